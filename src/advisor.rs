@@ -1,0 +1,139 @@
+//! The trait that every method implements, with its question and its answers.
+
+use serde::{Serialize, Serializer};
+use shakmaty::{Bitboard, Chess, Move, Position};
+
+use crate::games::{Ply, Turn};
+
+/// The most reasons that an [`Explanation`] shows.
+pub const MAX_REASONS: usize = 5;
+
+/// A position in which somebody must move.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'a> {
+    /// The position.
+    pub position: &'a Chess,
+    /// The moves that led to it, oldest first, as far as they are known.
+    pub recent: &'a [Ply],
+    /// The mover's rating on FIDE's scale, if known.
+    pub rating: Option<u16>,
+}
+
+impl<'a> Question<'a> {
+    /// A bare position.
+    pub fn new(position: &'a Chess) -> Self {
+        Self { position, recent: &[], rating: None }
+    }
+}
+
+impl<'a> From<Turn<'a>> for Question<'a> {
+    fn from(turn: Turn<'a>) -> Self {
+        Self { position: turn.position, recent: turn.recent, rating: turn.rating }
+    }
+}
+
+/// A legal move, and what a method makes of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    /// The move.
+    pub step: Move,
+    /// The method's own figure. Higher is likelier.
+    pub score: f64,
+    /// The chance that it is played. A position's probabilities add up to 1.
+    pub probability: f64,
+    /// How many chunks support it. With none, it is not proposed.
+    pub chunks: u32,
+}
+
+/// A chunk that moved a move's score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reason {
+    /// The squares it covers, on the real board.
+    #[serde(serialize_with = "serialize_squares")]
+    pub squares: Bitboard,
+    /// What it says, in a player's words.
+    pub text: String,
+    /// What it adds to the score. Negative counts against the move.
+    pub weight: f64,
+}
+
+pub(crate) fn serialize_squares<S: Serializer>(squares: &Bitboard, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(squares.into_iter().map(|square| square.to_string()))
+}
+
+/// Why a move has its score: the weights and the remainder add up to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Explanation {
+    /// The strongest reasons, strongest first.
+    pub reasons: Vec<Reason>,
+    /// The part of the score that these reasons leave.
+    pub remainder: f64,
+}
+
+impl Explanation {
+    /// Keeps the strongest of `reasons`, and leaves the rest of `score` as the remainder.
+    pub fn of(score: f64, mut reasons: Vec<Reason>) -> Self {
+        reasons.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+        reasons.truncate(MAX_REASONS);
+        Self { remainder: score - reasons.iter().map(|reason| reason.weight).sum::<f64>(), reasons }
+    }
+}
+
+/// How far a ranking can be trusted.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Confidence {
+    /// How often, in percent, the move played is among the first four of such a ranking.
+    pub top4: f64,
+    /// What gave the ranking, and where the figure comes from.
+    pub basis: String,
+}
+
+/// Where the best of the `played` moves stands among the candidates, from 1. A tie never counts in its favour.
+pub fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
+    let among = |wanted: bool| candidates.iter().filter(move |candidate| played.contains(&candidate.step) == wanted);
+    let best = among(true).map(|candidate| candidate.score).fold(f64::NEG_INFINITY, f64::max);
+    1 + among(false).filter(|candidate| candidate.score >= best).count()
+}
+
+/// Something that has learned which moves people play.
+pub trait Advisor: Send + Sync {
+    /// Replaces the content of `candidates` with every legal move, in no particular order.
+    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>);
+
+    /// The reasons for each of these legal moves. Kept apart from ranking, so that search never pays for words.
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation>;
+
+    /// How far this position's ranking can be trusted, for methods that can say.
+    fn confidence(&self, _question: Question<'_>) -> Option<Confidence> {
+        None
+    }
+
+    /// Every legal move, best first. Equal scores are in the order of their UCI names.
+    fn ranked(&self, question: Question<'_>) -> Vec<Candidate> {
+        let mut candidates = Vec::with_capacity(64);
+        self.rank(question, &mut candidates);
+        let name = |step: Move| {
+            let uci = step.to_uci(question.position.castles().mode());
+            (
+                [uci.from(), uci.to()].map(|square| square.map(|square| square.coords())),
+                step.promotion().map(|role| role.char()),
+            )
+        };
+        candidates.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| name(a.step).cmp(&name(b.step))));
+        candidates
+    }
+}
+
+impl<A: Advisor + ?Sized> Advisor for &A {
+    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+        (**self).rank(question, candidates);
+    }
+
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+        (**self).explain(question, moves)
+    }
+
+    fn confidence(&self, question: Question<'_>) -> Option<Confidence> {
+        (**self).confidence(question)
+    }
+}

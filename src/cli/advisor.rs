@@ -1,0 +1,127 @@
+//! The options that choose who is asked, shared by the commands that ask.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{Args, value_parser};
+
+use crate::{
+    advisor::Advisor,
+    games::Scale,
+    memory::{
+        Knowledge,
+        clamp::{Direction, Library, Scoring, Settings},
+        intuition::Intuition,
+    },
+    store::KnowledgeFile,
+};
+
+/// Opens a knowledge file, or the built-in model.
+pub(super) fn open(path: Option<&Path>) -> Result<KnowledgeFile> {
+    Ok(path.map_or_else(|| Ok(Intuition::built_in_file()), KnowledgeFile::open)?)
+}
+
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+#[command(next_help_heading = "CLAMP")]
+pub(super) struct LibraryOptions {
+    /// Pieces in a chunk, 2 to 7 [default: 2]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u8).range(2..=7))]
+    size: Option<u8>,
+    /// Only chunks that fit in N by N squares, 3 to 7 [default: 8, the whole board]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(3..=8))]
+    area: Option<u8>,
+    /// Only chunks whose pieces are connected by defence
+    #[arg(long)]
+    defensive: bool,
+}
+
+impl LibraryOptions {
+    pub fn library(self) -> Library {
+        let usual = Library::default();
+        Library {
+            size: self.size.unwrap_or(usual.size),
+            area: self.area.unwrap_or(usual.area),
+            defensive: self.defensive,
+        }
+    }
+
+    /// Options that would do nothing are refused, not ignored.
+    pub fn require_unused(self) -> Result<()> {
+        if self != Self::default() {
+            bail!(
+                "--size, --area and --defensive are for a file learned with --method clamp, and this is an intuition model"
+            );
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub(super) struct AdvisorOptions {
+    /// The knowledge file to ask [default: the built-in model]
+    #[arg(long, value_name = "FILE")]
+    pub with: Option<PathBuf>,
+    /// The mover's rating; the model tells 1000 to 2800 apart [default: the game's, or else 2200]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=i64::from(MAX_RATING)))]
+    elo: Option<u16>,
+    /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
+    #[arg(long, ignore_case = true)]
+    pub scale: Option<Scale>,
+    #[command(flatten)]
+    library: LibraryOptions,
+    /// What a matching chunk adds to a score [default: count]
+    #[arg(long, ignore_case = true, help_heading = "CLAMP")]
+    scoring: Option<Scoring>,
+    /// Which collections score a move [default: to]
+    #[arg(long, ignore_case = true, help_heading = "CLAMP")]
+    direction: Option<Direction>,
+    /// Try rare, specific chunks first, and say how far to trust the answer
+    #[arg(long, conflicts_with_all = ["size", "area", "defensive"], help_heading = "CLAMP")]
+    cascade: bool,
+    /// Divide a score by how rare its move is
+    #[arg(long, help_heading = "CLAMP")]
+    rareness: bool,
+}
+
+pub(super) const MAX_RATING: u16 = 4000;
+
+impl AdvisorOptions {
+    pub fn load(&self) -> Result<Knowledge> {
+        Ok(Knowledge::load(&open(self.with.as_deref())?)?)
+    }
+
+    /// `--elo`, on FIDE's scale.
+    pub fn rating(&self) -> Option<u16> {
+        self.elo.map(|rating| self.to_fide(rating))
+    }
+
+    pub fn to_fide(&self, rating: u16) -> u16 {
+        self.scale.unwrap_or(Scale::Fide).to_fide(rating)
+    }
+
+    /// An advisor for each knowledge file. CLAMP's options must apply to at least one.
+    pub fn advisors<'a>(&self, all: impl IntoIterator<Item = &'a Knowledge>) -> Result<Vec<Box<dyn Advisor + 'a>>> {
+        let settings = Settings {
+            library: self.library.library(),
+            scoring: self.scoring.unwrap_or_default(),
+            direction: self.direction.unwrap_or_default(),
+            rareness: self.rareness,
+            cascade: self.cascade,
+        };
+        let mut unused = self.library != LibraryOptions::default() || settings != Settings::default();
+        let advisor = |knowledge: &'a Knowledge| -> Result<Box<dyn Advisor + 'a>> {
+            Ok(match knowledge {
+                Knowledge::Intuition(model) => Box::new(&**model),
+                Knowledge::Clamp(clamp) => {
+                    unused = false;
+                    Box::new(clamp.advisor(settings)?)
+                }
+            })
+        };
+        let advisors = all.into_iter().map(advisor).collect::<Result<_>>()?;
+        if unused {
+            bail!("CLAMP's options need --with a file learned with --method clamp, and this is an intuition model");
+        }
+        Ok(advisors)
+    }
+}

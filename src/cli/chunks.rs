@@ -1,0 +1,156 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use serde_json::json;
+use shakmaty::{Bitboard, Position};
+
+use super::{
+    Console,
+    advisor::{LibraryOptions, open},
+};
+use crate::{
+    advisor::serialize_squares,
+    games::{Reader, SAMPLE, Source, san},
+    memory::{
+        Knowledge,
+        clamp::{Clamp, End, Library},
+        intuition::{Intuition, Strength, Theme},
+    },
+    perception::Placed,
+    render::{Diagram, thousands},
+    store::{Output, write_atomically},
+};
+
+/// Intuition is watched on about this many games of the bundled sample.
+const WATCHED_GAMES: usize = 150;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A knowledge file [default: the built-in model]
+    file: Option<PathBuf>,
+    /// How many chunks to list
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    top: u32,
+    /// How many of them to draw in the terminal
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    boards: usize,
+    /// Draw all that are listed into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Intuition: only chunks of this theme
+    #[arg(long, ignore_case = true)]
+    theme: Option<Theme>,
+    /// CLAMP: only the chunks before White's piece arrives on a square, such as Ne5 or Pd4
+    #[arg(long = "move", value_name = "MOVE", value_parser = arrival)]
+    arrival: Option<Placed>,
+    #[command(flatten)]
+    library: LibraryOptions,
+}
+
+fn arrival(text: &str) -> Result<Placed, &'static str> {
+    let named = if text.len() == 2 { format!("P{text}") } else { text.replace('x', "") };
+    End::To
+        .moves()
+        .find(|step| step.to_string().eq_ignore_ascii_case(&named))
+        .ok_or("expected a piece and a square that it can arrive on, such as Ne5")
+}
+
+#[derive(Serialize)]
+struct Listed {
+    text: String,
+    /// CLAMP: its support. Intuition: what it adds to a score, on average.
+    weight: f64,
+    #[serde(serialize_with = "serialize_squares")]
+    squares: Bitboard,
+    #[serde(flatten)]
+    more: serde_json::Value,
+    #[serde(skip)]
+    diagram: Diagram,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let output = arguments
+        .svg
+        .as_ref()
+        .map(|path| Output::new(path, &Vec::from_iter(arguments.file.iter().map(Source::from))))
+        .transpose()?;
+    let top = arguments.top as usize;
+    let listed = match Knowledge::load(&open(arguments.file.as_deref())?)? {
+        Knowledge::Clamp(_) if arguments.theme.is_some() => {
+            bail!("--theme is for an intuition model, and this file holds CLAMP")
+        }
+        Knowledge::Clamp(clamp) => of_clamp(&clamp, arguments.library.library(), arguments.arrival, top, console)?,
+        Knowledge::Intuition(_) if arguments.arrival.is_some() => {
+            bail!("--move is for a CLAMP file, and this is an intuition model")
+        }
+        Knowledge::Intuition(model) => {
+            arguments.library.require_unused()?;
+            of_intuition(&model, arguments.theme, top)?
+        }
+    };
+    if let Some(output) = output {
+        let diagrams: Vec<Diagram> = listed.iter().map(|chunk| chunk.diagram.clone()).collect();
+        write_atomically(output, |out| out.write_all(Diagram::svg_sheet(&diagrams).as_bytes()))?;
+    }
+    console.result(&json!({ "chunks": listed }), || {
+        let line = |(index, chunk): (usize, &Listed)| {
+            let board = if index < arguments.boards { format!("\n{}\n", chunk.diagram.text()) } else { String::new() };
+            format!("{:3}. {}\n{board}", index + 1, chunk.diagram.caption.join(" "))
+        };
+        listed.iter().enumerate().map(line).collect()
+    })
+}
+
+fn of_clamp(
+    clamp: &Clamp,
+    library: Library,
+    only: Option<Placed>,
+    top: usize,
+    console: &Console,
+) -> Result<Vec<Listed>> {
+    let list = |found: crate::memory::clamp::Supported| {
+        let (boards, text) = (clamp.boards(End::To, found.arrival), found.chunk.to_string());
+        let caption = format!(
+            "{text} is on {} of {} boards before {}",
+            thousands(found.support.into()),
+            thousands(boards as u64),
+            found.arrival
+        );
+        Listed {
+            weight: found.support.into(),
+            squares: found.chunk.squares(),
+            more: json!({ "move": found.arrival.to_string(), "support": found.support, "boards": boards }),
+            diagram: Diagram {
+                marked: found.chunk.squares(),
+                caption: vec![caption],
+                ..Diagram::new(found.chunk.board())
+            },
+            text,
+        }
+    };
+    Ok(clamp.strongest(library, only, top, console)?.into_iter().map(list).collect())
+}
+
+fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<Vec<Listed>> {
+    let (games, _) = Reader::new(&[SAMPLE], &()).collect()?;
+    let watched: Vec<_> = games.iter().step_by(games.len() / WATCHED_GAMES).cloned().collect();
+    let list = |Strength { text, theme, weight, seen, example: (position, step, squares) }: Strength| {
+        let (caption, played) = (format!("{weight:+.2} {text}"), san(&position, step));
+        let diagram = Diagram {
+            marked: squares,
+            arrow: Diagram::arrow_of(&position, step),
+            caption: vec![caption, format!("(as {played} does)")],
+            ..Diagram::new(position.board().clone())
+        };
+        let more = json!({ "theme": theme, "seen": seen, "fen": crate::games::fen(&position), "move": played });
+        Listed { text, weight, squares, more, diagram }
+    };
+    Ok(model
+        .strongest(&watched)
+        .into_iter()
+        .filter(|found| theme.is_none_or(|theme| theme == found.theme))
+        .take(top)
+        .map(list)
+        .collect())
+}

@@ -1,0 +1,107 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{
+    Console,
+    advisor::{LibraryOptions, open},
+};
+use crate::{
+    games::printable,
+    memory::{
+        Knowledge,
+        clamp::{Clamp, End, Library},
+        intuition::{Details, Validation},
+    },
+    render::{Cell, Table, thousands},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A knowledge file [default: the built-in model]
+    file: Option<PathBuf>,
+    /// Check every block, even of a file too large to be checked on opening
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    library: LibraryOptions,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let file = open(arguments.file.as_deref())?;
+    if arguments.verify {
+        file.verify()?;
+    }
+    let knowledge = Knowledge::load(&file)?;
+    if matches!(knowledge, Knowledge::Intuition(_)) {
+        arguments.library.require_unused()?;
+    }
+    describe(&knowledge, file.size() as u64, arguments.library.library(), console)
+}
+
+pub(super) fn describe(knowledge: &Knowledge, bytes: u64, library: Library, console: &Console) -> Result<()> {
+    let header = knowledge.header();
+    let mut json = json!({ "method": header.method, "games": header.games, "chunks": 0, "bytes": bytes, "details": header.details });
+    let (name, chunks, more) = match knowledge {
+        Knowledge::Intuition(model) => ("intuition", model.chunks(), intuition(model.details())),
+        Knowledge::Clamp(clamp) => {
+            json["library"] = json!(library);
+            ("clamp", clamp.count(library, console)?, collections(clamp, library))
+        }
+    };
+    json["chunks"] = chunks.into();
+    let (games, chunks, megabytes) = (thousands(header.games), thousands(chunks), bytes as f64 / 1e6);
+    console.result(&json, || {
+        format!("method      {name}\ngames       {games}\nchunks      {chunks}\nsize        {megabytes:.1} MB\n{more}")
+    })
+}
+
+fn collections(clamp: &Clamp, library: Library) -> String {
+    let options = clamp.options();
+    let filled = |end: End| {
+        let full = end.moves().filter(|&step| clamp.boards(end, step) == options.collection_size as usize).count();
+        format!(
+            "{full} of {} collections are full, at {} boards",
+            end.moves().count(),
+            thousands(options.collection_size.into())
+        )
+    };
+    format!(
+        "library     {library}, on at least {}% of a move-to collection\nmove-to     {}\nmove-from   {}\nfirst ply   {}\n",
+        options.support,
+        filled(End::To),
+        filled(End::From),
+        options.first_ply
+    )
+}
+
+fn intuition(details: &Details) -> String {
+    let start = if details.from_scratch { "from scratch" } else { "from an earlier model" };
+    let mut text =
+        format!("learned     {} positions in {} epochs, {start}\n", thousands(details.positions), details.epochs);
+    text += &format!("unrated     {} games, taken as {}\n", thousands(details.intake.unrated), details.default_rating);
+    if details.intake.set_up > 0 {
+        text +=
+            &format!("not used    {} games from set-up positions or of Chess960\n", thousands(details.intake.set_up));
+    }
+    let figures =
+        |validation: Validation| format!("top-1 {:.1}%, log loss {:.3}", validation.top1, validation.log_loss);
+    text += &format!(
+        "held out    {} positions: {}",
+        thousands(details.validation.positions as u64),
+        figures(details.validation)
+    );
+    text += &details.validation_before.map_or("\n".into(), |before| format!(" (before: {})\n", figures(before)));
+    if !details.player.is_empty() {
+        text += &format!("player      {}\n", printable(&details.player.join("; ")));
+    }
+    if !details.habits.is_empty() {
+        let mut table = Table::new(&["where the player differs most", "% of their moves", "% of others'"]);
+        details.habits.iter().for_each(|habit| {
+            table.push([habit.text.as_str().into(), Cell::Number(habit.player, 2), Cell::Number(habit.others, 2)])
+        });
+        text += &format!("\n{table}");
+    }
+    text
+}

@@ -1,0 +1,178 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::value_parser;
+
+use super::{Console, advisor::open, info, positive, source};
+use crate::{
+    games::{Game, Player, Reader, SAMPLE, Scale, Source},
+    memory::{
+        Knowledge,
+        clamp::{self, Clamp, Library},
+        intuition::{self, Intuition, Theme},
+    },
+    store::{Method, Output},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// PGN or TSV, plain or compressed; - for standard input
+    #[arg(value_name = "FILE", value_parser = source(), required_unless_present_any = ["sample", "collections"])]
+    files: Vec<Source>,
+    /// The knowledge file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// How to learn [default: intuition, or clamp with --collections]
+    #[arg(long, ignore_case = true)]
+    method: Option<Method>,
+    /// Learn from the bundled sample of world champions' games too
+    #[arg(long)]
+    sample: bool,
+    /// Learn only this player's moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    #[command(flatten)]
+    intuition: IntuitionOptions,
+    #[command(flatten)]
+    clamp: ClampOptions,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Intuition")]
+struct IntuitionOptions {
+    /// Start from nothing, and not from the built-in model
+    #[arg(long)]
+    from_scratch: bool,
+    /// Start from this model, and not from the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "from_scratch")]
+    with: Option<PathBuf>,
+    /// Go on from the checkpoint that an interrupted run left in OUT.checkpoint
+    #[arg(long)]
+    resume: bool,
+    /// How many times to go through the games [default: by their number]
+    #[arg(long, value_name = "N", value_parser = positive(1000.0))]
+    epochs: Option<f64>,
+    /// The size of the largest steps [default: by the number of games]
+    #[arg(long, value_name = "RATE", value_parser = positive(1e9))]
+    learning_rate: Option<f64>,
+    /// The seed of the shuffling [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
+    #[arg(long, ignore_case = true)]
+    scale: Option<Scale>,
+    /// Leave out themes of chunks, to see what they are worth
+    #[arg(long, value_name = "THEME", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    without: Vec<Theme>,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "CLAMP")]
+struct ClampOptions {
+    /// How many boards fill a collection [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(clamp::Options::MAX_COLLECTION_SIZE)))]
+    collection_size: Option<u32>,
+    /// The percentage of a collection's boards that a chunk must be on [default: 1]
+    #[arg(long, value_name = "PERCENT", value_parser = positive(100.0))]
+    support: Option<f64>,
+    /// How many plies of each game to pass over [default: 20]
+    #[arg(long, value_name = "N")]
+    first_ply: Option<u32>,
+    /// Read move-to collections from the .MAP files in this folder, in place of games
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "sample", "player", "first_ply"])]
+    collections: Option<PathBuf>,
+    /// Read move-from collections from this folder too
+    #[arg(long, value_name = "DIR", requires = "collections")]
+    move_from: Option<PathBuf>,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let sources: Vec<Source> = arguments.files.iter().cloned().chain(arguments.sample.then_some(SAMPLE)).collect();
+    let method = arguments.method.unwrap_or(if arguments.clamp.collections.is_some() {
+        Method::Clamp
+    } else {
+        Method::Intuition
+    });
+    if method == Method::Clamp
+        && arguments.intuition != (IntuitionOptions { seed: arguments.intuition.seed, ..Default::default() })
+    {
+        bail!("the options under \"Intuition\" in `learn --help` do not apply to --method clamp");
+    }
+    if method != Method::Clamp && arguments.clamp != ClampOptions::default() {
+        bail!("the options under \"CLAMP\" in `learn --help` need --method clamp");
+    }
+    let mut inputs = sources.clone();
+    inputs.extend(arguments.intuition.with.iter().map(Source::from));
+    for folder in arguments.clamp.collections.iter().chain(&arguments.clamp.move_from) {
+        inputs.extend(Clamp::map_files_in(folder)?.into_iter().map(Source::File));
+    }
+    let output = Output::new(&arguments.output, &inputs)?;
+    // A device such as /dev/null has no folder of its own to hold a checkpoint.
+    let checkpoint = (method == Method::Intuition && (arguments.output.is_file() || !arguments.output.exists()))
+        .then(|| arguments.output.with_added_extension("checkpoint"));
+    checkpoint.iter().try_for_each(|path| Output::new(path, &inputs).map(drop))?;
+
+    let reader = Reader::new(&sources, console);
+    let found = arguments.player.as_deref().map(|name| Player::find(name, &reader)).transpose()?;
+    let player = found.as_ref().map(|(player, games, summary)| {
+        console.warn_of_skips(summary);
+        (player, &games[..])
+    });
+    let knowledge = match method {
+        Method::Clamp => Knowledge::Clamp(learn_clamp(&arguments.clamp, &reader, player, console)?),
+        _ => Knowledge::Intuition(Box::new(learn_intuition(
+            &arguments.intuition,
+            checkpoint.clone(),
+            &reader,
+            player,
+            console,
+        )?)),
+    };
+    knowledge.save(&output)?;
+    checkpoint.iter().for_each(|path| Intuition::discard_checkpoint(path));
+    info::describe(&knowledge, arguments.output.metadata()?.len(), Library::default(), console)
+}
+
+fn learn_clamp(
+    chosen: &ClampOptions,
+    reader: &Reader<'_>,
+    player: Option<(&Player, &[Game])>,
+    console: &Console,
+) -> Result<Clamp> {
+    let usual = clamp::Options::default();
+    let options = clamp::Options {
+        collection_size: chosen.collection_size.unwrap_or(usual.collection_size),
+        support: chosen.support.unwrap_or(usual.support),
+        first_ply: chosen.first_ply.unwrap_or(usual.first_ply),
+    };
+    Ok(match (&chosen.collections, player) {
+        (Some(folder), _) => Clamp::import(folder, chosen.move_from.as_deref(), options)?,
+        (_, Some((player, games))) => Clamp::learn_games(games, Some(player), options)?,
+        _ => Clamp::learn(reader, options).inspect(|(_, summary)| console.warn_of_skips(summary))?.0,
+    })
+}
+
+fn learn_intuition(
+    chosen: &IntuitionOptions,
+    checkpoint: Option<PathBuf>,
+    reader: &Reader<'_>,
+    player: Option<(&Player, &[Game])>,
+    console: &Console,
+) -> Result<Intuition> {
+    let start = if chosen.from_scratch { None } else { Some(Intuition::load(&open(chosen.with.as_deref())?)?) };
+    let options = intuition::Options {
+        epochs: chosen.epochs,
+        learning_rate: chosen.learning_rate,
+        seed: chosen.seed.unwrap_or_default(),
+        scale: chosen.scale,
+        without: chosen.without.clone(),
+        checkpoint,
+        resume: chosen.resume,
+    };
+    Ok(match player {
+        Some((player, games)) => Intuition::learn_player(player, games, start.as_ref(), &options, console)?,
+        None => {
+            Intuition::learn(reader, start.as_ref(), &options).inspect(|(_, summary)| console.warn_of_skips(summary))?.0
+        }
+    })
+}

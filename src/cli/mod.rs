@@ -1,0 +1,115 @@
+//! The command line: one file a command, and no chess logic.
+
+mod advisor;
+mod bench;
+mod chunks;
+mod console;
+mod export;
+mod games;
+mod info;
+mod learn;
+mod score;
+mod study;
+mod suggest;
+mod suggestion;
+
+use std::{ffi::OsString, io};
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+
+/// Chess intuition that you can inspect: learn patterns from games, predict human moves, and see why.
+#[derive(Parser)]
+#[command(name = "degroot", version, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON, for programs
+    #[arg(long, global = true, help_heading = "Everywhere")]
+    json: bool,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Everywhere")]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Rank every legal move of a position, with the chunks behind each
+    Suggest(suggest::Arguments),
+    /// Learn from games, and write a knowledge file
+    Learn(learn::Arguments),
+    /// Measure how often the played move is predicted
+    Score(score::Arguments),
+    /// Read and check games
+    Games(games::Arguments),
+    /// Describe a knowledge file
+    Info(info::Arguments),
+    /// List and draw the strongest chunks of a knowledge file
+    Chunks(chunks::Arguments),
+    /// Write CLAMP's collections as the thesis's .MAP files
+    Export(export::Arguments),
+    /// Rerun an experiment: a report, its plots, and the CSV behind each
+    Study(study::Arguments),
+    /// Time a fixed workload
+    Bench,
+}
+
+/// Runs the command line, program name first, and returns the exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let arguments = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
+    if let Some(threads) = arguments.threads {
+        // A program that calls this twice keeps its first pool.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+    }
+    let console = Console::new(arguments.json);
+    let outcome = match arguments.command {
+        Command::Suggest(arguments) => suggest::run(&arguments, &console),
+        Command::Learn(arguments) => learn::run(&arguments, &console),
+        Command::Score(arguments) => score::run(&arguments, &console),
+        Command::Games(arguments) => games::run(&arguments, &console),
+        Command::Info(arguments) => info::run(&arguments, &console),
+        Command::Chunks(arguments) => chunks::run(&arguments, &console),
+        Command::Export(arguments) => export::run(&arguments, &console),
+        Command::Study(arguments) => study::run(&arguments, &console),
+        Command::Bench => bench::run(&console),
+    };
+    console.clear();
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            console.warn(format!("error: {error}"));
+            1
+        }
+        _ => 0,
+    }
+}
+
+/// A reader such as `head` that has seen enough is not a failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(crate::Error::Output(cause)) => Some(cause),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Reads a file argument, where `-` is standard input.
+fn source() -> impl clap::builder::TypedValueParser<Value = crate::games::Source> {
+    clap::builder::TypedValueParser::map(clap::builder::PathBufValueParser::new(), crate::games::Source::from)
+}
+
+/// Reads a number above 0 and at most `most`.
+fn positive(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|&number| number > 0.0 && number <= most)
+            .ok_or(format!("expected a number above 0 and at most {most}"))
+    }
+}

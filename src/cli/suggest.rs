@@ -1,0 +1,104 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::json;
+
+use super::{
+    Console,
+    advisor::{AdvisorOptions, MAX_RATING},
+    source,
+    suggestion::Suggestion,
+};
+use crate::{
+    advisor::Advisor,
+    games::{Source, excerpt, parse_move, parse_position},
+    store::{Output, write_atomically},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A FEN, or moves from the start in SAN or UCI; "startpos" is the start itself
+    #[arg(required_unless_present = "batch")]
+    position: Vec<String>,
+    /// Answer a file of positions, one a line with an optional TAB and rating, as JSON Lines
+    #[arg(long, value_name = "FILE", value_parser = source(), conflicts_with_all = ["position", "svg", "shown", "top"])]
+    batch: Option<Source>,
+    /// Give reasons in a batch too
+    #[arg(long)]
+    reasons: bool,
+    /// How many moves to print the reasons of [default: 3]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Explain and draw this move, however it ranks
+    #[arg(long = "move", value_name = "MOVE")]
+    shown: Option<String>,
+    /// Draw the board into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    advisor: AdvisorOptions,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let knowledge = arguments.advisor.load()?;
+    let advisor = &*arguments.advisor.advisors([&knowledge])?[0];
+    if let Some(batch) = &arguments.batch {
+        return run_batch(batch, advisor, arguments, console);
+    }
+    let game = parse_position(&arguments.position.join(" "))?;
+    let shown = arguments.shown.as_deref().map(|text| parse_move(text, &game.end())).transpose()?;
+    let top = arguments.top.unwrap_or(3);
+    let explained = if console.json || shown.is_some() { usize::MAX } else { top.max(1) };
+    let suggestion = Suggestion::new(advisor, &game, arguments.advisor.rating(), explained);
+    if let Some(path) = &arguments.svg {
+        let output = Output::new(path, &Vec::from_iter(arguments.advisor.with.iter().map(Source::from)))?;
+        write_atomically(output, |out| out.write_all(suggestion.diagram(shown).svg().as_bytes()))?;
+    }
+    console.result(&suggestion, || suggestion.text(top, shown))
+}
+
+fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, console: &Console) -> Result<()> {
+    let answer = |line: &str| {
+        if line.trim().is_empty() {
+            bail!("the line is blank; \"startpos\" is the starting position");
+        }
+        let (position, rating) =
+            line.split_once('\t').map_or((line, ""), |(position, rating)| (position, rating.trim()));
+        let rating = match rating.strip_suffix(".0").unwrap_or(rating).parse() {
+            Ok(rating @ 0..=MAX_RATING) => Some(arguments.advisor.to_fide(rating)),
+            _ if rating.is_empty() => arguments.advisor.rating(),
+            _ => bail!("unreadable rating {}", excerpt(rating)),
+        };
+        let suggestion = Suggestion::new(
+            advisor,
+            &parse_position(position)?,
+            rating,
+            if arguments.reasons { usize::MAX } else { 0 },
+        );
+        let mut json = Vec::with_capacity(4096);
+        serde_json::to_writer(&mut json, &suggestion)?;
+        Ok(json)
+    };
+    let (mut lines, mut failures, mut pending) = (0_u64, 0_u64, Vec::new());
+    let read = batch.map_lines(console, answer, |answer| {
+        lines += 1;
+        failures += u64::from(answer.is_err());
+        pending.extend(
+            answer
+                .unwrap_or_else(|error| json!({ "error": error.to_string(), "line": lines }).to_string().into_bytes()),
+        );
+        pending.push(b'\n');
+        if pending.len() >= 1 << 16 {
+            console.stream(&pending)?;
+            pending.clear();
+        }
+        Ok(())
+    });
+    console.stream(&pending)?;
+    read?;
+    if failures == 0 {
+        Ok(())
+    } else {
+        Err(anyhow!("{failures} of {lines} lines could not be answered; each has an error in its place"))
+    }
+}

@@ -1,0 +1,154 @@
+use shakmaty::{Chess, Color, FromSetup, Move, Position, PositionError, uci::UciMove};
+
+use super::{Scale, Tags};
+
+/// One side's move. `None` is a null move.
+pub type Ply = Option<Move>;
+
+/// A game, or a position with what is known about it. Every move is legal.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Game {
+    /// PGN's tags, or EPD's operations.
+    pub tags: Tags,
+    /// The position before the first move.
+    pub start: Chess,
+    /// The main line.
+    pub moves: Vec<Ply>,
+    /// Comments, glyphs and variations, in the order they were written.
+    pub annotations: Vec<Annotation>,
+    /// Which moves are there to be predicted.
+    pub task: Task,
+}
+
+/// A note, and where in the main line it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    /// How many plies of the main line come before it.
+    pub after: usize,
+    /// The note itself.
+    pub note: Note,
+}
+
+/// A piece of annotation. Variations are kept flat, so that no depth of nesting needs recursion.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Note {
+    /// A comment, with any clock or evaluation commands in it.
+    Comment(String),
+    /// A numeric annotation glyph.
+    Nag(u8),
+    /// A variation starts, in place of the move before it.
+    Open,
+    /// A move of the open variation.
+    Move(Ply),
+    /// The open variation ends.
+    Close,
+}
+
+/// Which of a record's moves are there to be predicted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Task {
+    /// All of them, as in PGN.
+    #[default]
+    EveryMove,
+    /// Only the last: the others lead up to it, as in TSV.
+    LastMove,
+    /// Any of these in the start position, as EPD's `bm` and `am` say. None for a bare FEN.
+    Best(Vec<Move>),
+}
+
+/// A moment at which somebody chose a move.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn<'a> {
+    /// The position before the move.
+    pub position: &'a Chess,
+    /// The moves that led here, oldest first.
+    pub recent: &'a [Ply],
+    /// The move played, or each of a test position's best moves. Never empty.
+    pub played: &'a [Move],
+    /// The mover's rating on FIDE's scale.
+    pub rating: Option<u16>,
+}
+
+impl Turn<'_> {
+    /// How many plies were played before this turn, by the position's move number.
+    pub fn ply(&self) -> u32 {
+        (self.position.fullmoves().get() - 1).saturating_mul(2).saturating_add(self.position.turn().fold_wb(0, 1))
+    }
+}
+
+impl Game {
+    /// The position after the main line.
+    pub fn end(&self) -> Chess {
+        let mut position = self.start.clone();
+        self.moves.iter().for_each(|&ply| play(&mut position, ply));
+        position
+    }
+
+    /// The main line in UCI notation.
+    pub fn uci(&self) -> String {
+        let mode = self.start.castles().mode();
+        let mut line = String::with_capacity(self.moves.len() * 5);
+        for ply in &self.moves {
+            ply.map_or(UciMove::Null, |played| played.to_uci(mode)).append_to_string(&mut line);
+            line.push(' ');
+        }
+        line.pop();
+        line
+    }
+
+    /// A player's name.
+    pub fn player(&self, color: Color) -> Option<&str> {
+        self.tags.get(color.fold_wb("White", "Black"))
+    }
+
+    /// A player's rating on FIDE's scale, converted from `scale` or else from the scale that the site implies.
+    pub fn rating(&self, color: Color, scale: Option<Scale>) -> Option<u16> {
+        let written = self.tags.get(color.fold_wb("WhiteElo", "BlackElo"))?;
+        // Lichess puts a question mark after a provisional rating, and databases write 0 for none.
+        let rating = written.trim().trim_end_matches('?').parse().ok().filter(|&rating| rating >= 100)?;
+        Some(scale.unwrap_or_else(|| Scale::of_site(self.tags.get("Site").unwrap_or_default())).to_fide(rating))
+    }
+
+    /// Visits each turn that is there to be predicted, with ratings read as [`Game::rating`] does.
+    pub fn for_each_turn(&self, scale: Option<Scale>, mut visit: impl FnMut(Turn<'_>)) {
+        let ratings = Color::ALL.map(|color| self.rating(color, scale));
+        let mut visit = |position: &Chess, recent: &[Ply], played: &[Move]| {
+            if !played.is_empty() {
+                visit(Turn { position, recent, played, rating: ratings[position.turn().fold_wb(0, 1)] });
+            }
+        };
+        let first = match &self.task {
+            Task::EveryMove => 0,
+            Task::LastMove => self.moves.len().saturating_sub(1),
+            Task::Best(best) => return visit(&self.start, &[], best),
+        };
+        let mut position = self.start.clone();
+        for (index, ply) in self.moves.iter().enumerate() {
+            if index >= first {
+                visit(&position, &self.moves[..index], ply.as_slice());
+            }
+            play(&mut position, *ply);
+        }
+    }
+}
+
+/// Plays a legal move, or passes when not in check.
+#[inline]
+pub(crate) fn play(position: &mut Chess, ply: Ply) {
+    match ply {
+        Some(played) => position.play_unchecked(played),
+        None => pass(position),
+    }
+}
+
+#[cold]
+fn pass(position: &mut Chess) {
+    let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
+    setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.fold_wb(0, 1));
+    setup.swap_turn();
+    if let Ok(passed) =
+        Chess::from_setup(setup, position.castles().mode()).or_else(PositionError::ignore_too_much_material)
+    {
+        *position = passed;
+    }
+}

@@ -1,0 +1,48 @@
+//! Files that are read a line at a time.
+
+use std::collections::VecDeque;
+
+use super::{
+    Source,
+    blocks::{Blocks, mend_line_ends},
+    text::decode,
+};
+use crate::{Progress, Result, error::InFile, parallel::map_in_order};
+
+const LINES_A_TASK: usize = 128;
+
+impl Source {
+    /// Maps every line on all threads, and hands the results to `consume` in order.
+    ///
+    /// # Errors
+    ///
+    /// If the source cannot be read, if a line is longer than [`MAX_GAME_BYTES`](super::MAX_GAME_BYTES), or if
+    /// `consume` fails.
+    pub fn map_lines<T: Send>(
+        &self,
+        progress: &dyn Progress,
+        map: impl Fn(&str) -> T + Sync,
+        mut consume: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        progress.start("Reading lines", self.size()?);
+        self.for_each_text(progress, |name, text| {
+            let (mut blocks, mut lines) = (Blocks::of_lines(text), VecDeque::new());
+            let next = || {
+                if lines.is_empty()
+                    && let Some(mut block) = blocks.next().in_file(name)?
+                {
+                    mend_line_ends(&mut block.text);
+                    lines
+                        .extend(decode(&block.text).lines().map(|line| line.trim_start_matches('\u{feff}').to_owned()));
+                }
+                Ok(Some(lines.drain(..lines.len().min(LINES_A_TASK)).collect::<Vec<_>>())
+                    .filter(|task| !task.is_empty()))
+            };
+            map_in_order(
+                next,
+                |task| task.iter().map(|line| map(line)).collect::<Vec<_>>(),
+                |results| results.into_iter().try_for_each(&mut consume),
+            )
+        })
+    }
+}

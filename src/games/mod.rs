@@ -1,0 +1,47 @@
+//! Reading and writing games and positions: PGN, EPD, FEN and TSV. Nothing else touches game text.
+//!
+//! ```
+//! let games = degroot::games::parse("1. e4 e5 2. Sf3 {German for Nf3} *")?;
+//! assert_eq!(games[0].uci(), "e2e4 e7e5 g1f3");
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod blocks;
+mod epd;
+mod game;
+mod lines;
+mod notation;
+mod pgn;
+mod player;
+mod position;
+mod rating;
+mod reader;
+mod source;
+mod tags;
+mod text;
+mod tsv;
+
+pub(crate) use game::play;
+pub use game::{Annotation, Game, Note, Ply, Task, Turn};
+pub use notation::{parse_move, san, uci};
+pub use pgn::MAX_NESTING;
+pub use player::Player;
+pub use position::{fen, parse_fen, parse_position};
+pub use rating::Scale;
+pub use reader::{Reader, Skipped, Summary, parse};
+pub use source::Source;
+pub use tags::Tags;
+pub(crate) use text::{excerpt, printable};
+
+/// The most text that one game, or one line of EPD or TSV, may take.
+pub const MAX_GAME_BYTES: usize = 16 << 20;
+
+/// Games of the world champions (public domain), for trying things with no set-up.
+pub const SAMPLE: Source = Source::Memory { name: "sample", bytes: include_bytes!("../../assets/sample.pgn.zst") };
+
+/// Where in its block of text a game went wrong, and why.
+#[derive(Debug)]
+struct Fault {
+    offset: usize,
+    reason: String,
+}

@@ -1,0 +1,256 @@
+//! One move as text: SAN, long algebraic and UCI, with the piece letters of several languages.
+
+use shakmaty::{Bitboard, CastlingSide, Chess, File, Move, Position, Rank, Role, Square, attacks, san::SanPlus};
+
+use super::{Ply, excerpt};
+use crate::{Error, Result};
+
+/// How a game spells its pieces. One game keeps to one dialect, which settles letters such as R (rook, or roi).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    English,
+    /// French, Spanish, Italian and Portuguese.
+    Romance,
+    /// German and Scandinavian, alone or mixed with English.
+    German,
+    /// English in the wrong letter case, where `b` may be a file or a bishop.
+    Caseless,
+}
+
+/// Why a word is not a move here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Misread {
+    Unreadable,
+    Illegal,
+    Ambiguous,
+}
+
+impl Misread {
+    pub(super) fn describe(self, word: &[u8], position: &Chess) -> String {
+        let what = match self {
+            Self::Unreadable => "unreadable",
+            Self::Illegal => "illegal",
+            Self::Ambiguous => "ambiguous",
+        };
+        let side = position.turn().fold_wb("White", "Black");
+        format!("{what} move {} for {side} at move {}", excerpt(word), position.fullmoves())
+    }
+}
+
+/// What a word says, before a position is consulted.
+#[derive(Clone, Copy)]
+enum Written {
+    Null,
+    Castle(CastlingSide),
+    /// With no role, the piece is whatever stands on the one square in `from`.
+    Step {
+        role: Option<Role>,
+        from: Bitboard,
+        to: Square,
+        promotion: Option<Role>,
+    },
+}
+
+impl Dialect {
+    pub(super) const ALL: [Self; 4] = [Self::English, Self::Romance, Self::German, Self::Caseless];
+
+    #[inline]
+    fn role(self, letter: u8) -> Option<Role> {
+        Some(match (self, letter) {
+            (Self::Romance, b'C') | (Self::German, b'S') => Role::Knight,
+            (Self::Romance, b'F' | b'A' | b'B') | (Self::German, b'L') => Role::Bishop,
+            (Self::Romance | Self::German, b'T') => Role::Rook,
+            (Self::Romance | Self::German, b'D') => Role::Queen,
+            (Self::Romance, b'R') => Role::King,
+            (Self::Romance, _) => return None,
+            (_, b'P') => Role::Pawn,
+            (_, b'N') => Role::Knight,
+            (_, b'B') => Role::Bishop,
+            (_, b'R') => Role::Rook,
+            (_, b'Q') => Role::Queen,
+            (_, b'K') => Role::King,
+            _ => return None,
+        })
+    }
+
+    /// The legal move that `word` names.
+    #[inline]
+    pub(super) fn read(self, word: &[u8], position: &Chess) -> Result<Ply, Misread> {
+        if self == Self::Caseless {
+            return read_caseless(word, position);
+        }
+        self.spell(word).ok_or(Misread::Unreadable)?.resolve(position)
+    }
+
+    #[inline]
+    fn spell(self, mut word: &[u8]) -> Option<Written> {
+        while let [rest @ .., b'+' | b'#'] = word {
+            word = rest;
+        }
+        let mut promotion = None;
+        if !matches!(word.last()?, b'1'..=b'8') {
+            word = match word {
+                b"O-O" | b"0-0" | b"o-o" | b"OO" | b"oo" | b"00" => {
+                    return Some(Written::Castle(CastlingSide::KingSide));
+                }
+                b"O-O-O" | b"0-0-0" | b"o-o-o" | b"OOO" | b"ooo" | b"000" => {
+                    return Some(Written::Castle(CastlingSide::QueenSide));
+                }
+                b"--" | b"Z0" | b"z0" | b"0000" | b"@@@@" => return Some(Written::Null),
+                [rest @ .., b'e', b'p'] | [rest @ .., b'e', b'.', b'p', b'.'] | [rest @ .., b'e', b'.', b'p']
+                    if rest.len() <= 8 =>
+                {
+                    return self.spell(rest);
+                }
+                [rest @ .., b':'] => rest,
+                [rest @ .., b'(', letter, b')'] | [rest @ .., b'=' | b'/', letter] | [rest @ .., letter] => {
+                    let letter = letter.to_ascii_uppercase();
+                    promotion = Some(self.role(letter).or(Self::English.role(letter))?);
+                    rest.strip_suffix(b"=").unwrap_or(rest)
+                }
+                [] => return None,
+            };
+        }
+        let [rest @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = word else { return None };
+        let (to_file, to_rank) = (File::new(u32::from(file - b'a')), Rank::new(u32::from(rank - b'1')));
+        let mut rest = rest;
+        if let [before @ .., b'x' | b'-' | b':'] = rest {
+            rest = before;
+        }
+        let mut role = None;
+        if let [letter @ b'A'..=b'Z', after @ ..] = rest {
+            (role, rest) = (Some(self.role(*letter)?), after);
+        }
+        let on_file = |letter: u8| Bitboard::from_file(File::new(u32::from(letter - b'a')));
+        let on_rank = |digit: u8| Bitboard::from_rank(Rank::new(u32::from(digit - b'1')));
+        let (role, from) = match (role, rest) {
+            (None | Some(Role::Pawn), []) => (Some(Role::Pawn), Bitboard::from_file(to_file)),
+            (_, []) => (role, Bitboard::FULL),
+            // "bb5" is a bishop in the wrong case, not a pawn that names its own file.
+            (None, [from]) if from == file => return None,
+            (_, [from @ b'a'..=b'h']) => (role.or(Some(Role::Pawn)), on_file(*from)),
+            (Some(_), [from @ b'1'..=b'8']) => (role, on_rank(*from)),
+            (_, [file @ b'a'..=b'h', rank @ b'1'..=b'8']) => (role, on_file(*file) & on_rank(*rank)),
+            _ => return None,
+        };
+        Some(Written::Step { role, from, to: Square::from_coords(to_file, to_rank), promotion })
+    }
+}
+
+/// A word in lower case, and the same with its first letter as a piece's.
+fn both_cases(word: &[u8]) -> [Vec<u8>; 2] {
+    let lower = word.to_ascii_lowercase();
+    let mut piece = lower.clone();
+    piece.iter_mut().take(1).for_each(u8::make_ascii_uppercase);
+    [lower, piece]
+}
+
+#[cold]
+fn read_caseless(word: &[u8], position: &Chess) -> Result<Ply, Misread> {
+    let [lower, piece] = both_cases(word);
+    let readings = [&lower, &piece].map(|spelling| Dialect::English.read(spelling, position));
+    match readings {
+        [_, Ok(bishop)] if word == piece && word != word.to_ascii_uppercase() => Ok(bishop),
+        [Ok(pawn), Ok(bishop)] if pawn != bishop => Err(Misread::Ambiguous),
+        [Ok(ply), _] | [_, Ok(ply)] => Ok(ply),
+        [Err(Misread::Unreadable), other] | [other, _] => other,
+    }
+}
+
+/// Whether a word is shaped like a move in some dialect, whatever the position.
+pub(super) fn looks_like_move(word: &[u8]) -> bool {
+    Dialect::ALL.iter().any(|dialect| dialect.spell(word).is_some()) || is_miscased(word)
+}
+
+/// Whether a word is a move only once its letter case is mended.
+pub(super) fn is_miscased(word: &[u8]) -> bool {
+    let spelt = |word: &[u8]| Dialect::English.spell(word).is_some();
+    !spelt(word) && both_cases(word).iter().any(|spelling| spelt(spelling))
+}
+
+impl Written {
+    /// Finds the move from the attack tables: generating every candidate, as shakmaty's SAN does, takes twice as long.
+    #[inline]
+    fn resolve(self, position: &Chess) -> Result<Ply, Misread> {
+        let only = |moves: &[Move]| moves.first().copied().map(Some).ok_or(Misread::Illegal);
+        let (named, from, to, promotion) = match self {
+            Self::Null => return if position.is_check() { Err(Misread::Illegal) } else { Ok(None) },
+            Self::Castle(side) => return only(&position.castling_moves(side)),
+            Self::Step { role, from, to, promotion } => (role, from, to, promotion),
+        };
+        let (board, us) = (position.board(), position.turn());
+        let role = named.or_else(|| board.role_at(from.first()?)).ok_or(Misread::Illegal)?;
+        let candidates = from & position.our(role);
+        let promotes = role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
+        if promotes != promotion.is_some() || matches!(promotion, Some(Role::Pawn | Role::King)) {
+            return Err(Misread::Illegal);
+        }
+        if role == Role::King && candidates == from {
+            return read_king_step(position, to);
+        }
+        if position.us().contains(to) {
+            return Err(Misread::Illegal);
+        }
+        let capture = board.role_at(to);
+        let reaching = match (role, capture) {
+            (Role::Pawn, None) if position.maybe_ep_square() == Some(to) && !candidates.intersects(to.file()) => {
+                let mut captures = position.en_passant_moves();
+                captures.retain(|capture| capture.from().is_some_and(|square| candidates.contains(square)));
+                return only(&captures);
+            }
+            (Role::Pawn, None) => {
+                let behind = Bitboard::from_square(to).shift(us.fold_wb(-8, 8));
+                behind | (behind & !board.occupied() & us.relative_rank(Rank::Third)).shift(us.fold_wb(-8, 8))
+            }
+            _ => attacks::attacks(to, role.of(!us), board.occupied()),
+        };
+        let king = board.king_of(us).ok_or(Misread::Illegal)?;
+        let mut found = Err(Misread::Illegal);
+        for from in candidates & reaching {
+            let occupied = board.occupied().without(from).with(to);
+            if board.attacks_to(if from == king { to } else { king }, !us, occupied).without(to).is_empty() {
+                if found.is_ok() {
+                    return Err(Misread::Ambiguous);
+                }
+                found = Ok(Some(Move::Normal { role, from, capture, to, promotion }));
+            }
+        }
+        found
+    }
+}
+
+/// A king's move with its origin written out, which may be castling: two files along, or onto its own rook.
+fn read_king_step(position: &Chess, to: Square) -> Result<Ply, Misread> {
+    let step = Written::Step { role: Some(Role::King), from: Bitboard::FULL, to, promotion: None };
+    step.resolve(position).or_else(|misread| {
+        let castles =
+            CastlingSide::ALL.into_iter().flat_map(|side| {
+                position.castling_moves(side).first().copied().filter(|castle| {
+                    castle.to() == to || side.king_to(position.turn()) == to && castle.from() != Some(to)
+                })
+            });
+        castles.map(Some).next().ok_or(misread)
+    })
+}
+
+/// Reads one move in SAN or UCI.
+///
+/// # Errors
+///
+/// If the text is not a move, or does not name exactly one legal move.
+pub fn parse_move(text: &str, position: &Chess) -> Result<Move> {
+    let word = text.trim().trim_end_matches(['!', '?']).as_bytes();
+    let dialect = if is_miscased(word) { Dialect::Caseless } else { Dialect::English };
+    let played = dialect.read(word, position).and_then(|ply| ply.ok_or(Misread::Illegal));
+    played.map_err(|misread| Error::Invalid(misread.describe(word, position)))
+}
+
+/// A legal move in SAN, with its check or mate sign.
+pub fn san(position: &Chess, played: Move) -> String {
+    SanPlus::from_move(position.clone(), played).to_string()
+}
+
+/// A legal move in UCI notation. In Chess960, castling is the king moving onto its rook.
+pub fn uci(position: &Chess, played: Move) -> String {
+    played.to_uci(position.castles().mode()).to_string()
+}

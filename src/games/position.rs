@@ -1,0 +1,111 @@
+//! Positions as people give them: a FEN, or moves from the start.
+
+use shakmaty::{
+    CastlingMode, Chess, Color, EnPassantMode, FromSetup, PositionError, PositionErrorKinds as Kinds, Setup, fen::Fen,
+};
+
+use super::{Game, excerpt, pgn, tsv};
+use crate::{Error, Result};
+
+const IMPOSSIBLE: [(Kinds, &str); 9] = [
+    (Kinds::EMPTY_BOARD, "the board is empty"),
+    (Kinds::MISSING_KING, "a king is missing"),
+    (Kinds::TOO_MANY_KINGS, "a side has two kings"),
+    (Kinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+    (Kinds::OPPOSITE_CHECK, "the side that is not to move is in check"),
+    (Kinds::TOO_MUCH_MATERIAL, "a side has more pieces than promotion can give"),
+    (Kinds::INVALID_CASTLING_RIGHTS, "a castling right has no king and rook in place"),
+    (Kinds::INVALID_EP_SQUARE, "no pawn can have just passed the en passant square"),
+    (Kinds::IMPOSSIBLE_CHECK, "no move can have given this check"),
+];
+
+/// Reads a FEN of four to six fields, standard or Chess960.
+///
+/// # Errors
+///
+/// If the text is not a FEN, or the position cannot arise in a game.
+pub fn parse_fen(text: &str) -> Result<Chess> {
+    set_up(fields(text)?, false).map_err(|error| impossible(&error))
+}
+
+/// Reads a FEN, or moves from the start in SAN or UCI, as a game whose [`Game::end`] is that position.
+///
+/// ```
+/// let game = degroot::games::parse_position("1. e4 c5 g1f3")?;
+/// assert_eq!(degroot::games::fen(&game.end()), "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2");
+/// # Ok::<(), degroot::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the FEN is not valid, or a move is unreadable or illegal.
+pub fn parse_position(text: &str) -> Result<Game> {
+    let text = text.trim();
+    let text = text.strip_prefix("startpos").map_or(text, |rest| rest.trim_start().trim_start_matches("moves"));
+    if starts_with_board(text.as_bytes()) {
+        return Ok(Game { start: parse_fen(text)?, ..Game::default() });
+    }
+    // Plain UCI is what programs send, and needs no lexer.
+    tsv::replay(text.as_bytes())
+        .map(|(game, _)| game)
+        .or_else(|_| pgn::parse_moves(text.as_bytes()))
+        .map_err(Error::Invalid)
+}
+
+/// A position's FEN.
+pub fn fen(position: &Chess) -> String {
+    Fen::from_position(position, EnPassantMode::Legal).to_string()
+}
+
+/// Whether the first word is meant as a FEN's board. A drawn result has two slashes too.
+pub(super) fn starts_with_board(line: &[u8]) -> bool {
+    let board = line.trim_ascii_start().split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    memchr::memchr_iter(b'/', board).count() > 2 && board.iter().all(|&c| c == b'/' || c.is_ascii_alphanumeric())
+}
+
+/// Reads a position from a file. Composers use extra pieces, and programs leave stale castling and en passant fields.
+pub(super) fn parse_lenient(text: &str, chess960: bool) -> Result<Chess> {
+    let setup = fields(text)?;
+    if Color::ALL.iter().any(|&color| setup.board.by_color(color).count() > 16) {
+        return Err(Error::invalid("impossible position: a side has more than 16 pieces"));
+    }
+    set_up(setup, chess960)
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(|error| impossible(&error))
+}
+
+fn fields(text: &str) -> Result<Setup> {
+    let mut fields: Vec<&str> = text.split_whitespace().take(7).collect();
+    if !(4..=6).contains(&fields.len()) {
+        let needed = "board, side to move, castling, en passant, and optionally two counters";
+        return Err(Error::Invalid(format!("a FEN has four to six fields ({needed}): {}", excerpt(text))));
+    }
+    let (turn, passed) = (fields[1].to_ascii_lowercase(), fields[3].to_ascii_lowercase());
+    (fields[1], fields[3]) = (&turn, &passed);
+    let fen: Fen = fields.join(" ").parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text))))?;
+    if fen.as_setup().pockets.is_some() || fen.as_setup().remaining_checks.is_some() {
+        return Err(Error::Invalid(format!("the FEN is of an unsupported variant: {}", excerpt(text))));
+    }
+    Ok(fen.into_setup())
+}
+
+#[expect(clippy::result_large_err, reason = "shakmaty's error holds the position, so that it can be accepted anyway")]
+fn set_up(setup: Setup, chess960: bool) -> Result<Chess, PositionError<Chess>> {
+    let rights_hold = |result: &Result<Chess, PositionError<Chess>>| {
+        !result.as_ref().is_err_and(|error| error.kinds().contains(Kinds::INVALID_CASTLING_RIGHTS))
+    };
+    let standard = Chess::from_setup(setup.clone(), CastlingMode::Standard);
+    if !chess960 && rights_hold(&standard) {
+        return standard;
+    }
+    let shuffled = Chess::from_setup(setup, CastlingMode::Chess960);
+    if chess960 || rights_hold(&shuffled) { shuffled } else { standard }
+}
+
+fn impossible(error: &PositionError<Chess>) -> Error {
+    let cause = IMPOSSIBLE.iter().find(|(kind, _)| error.kinds().contains(*kind));
+    Error::Invalid(format!("impossible position: {}", cause.map_or("it breaks the rules", |(_, words)| words)))
+}

@@ -1,0 +1,35 @@
+use serde::{Deserialize, Serialize};
+
+/// The scale that ratings are given on. The product works on FIDE's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    /// Over-the-board ratings, used as they are.
+    Fide,
+    /// Lichess or Chess.com ratings: FIDE = 150 + 0.85 x online.
+    #[cfg_attr(feature = "cli", value(alias = "lichess", alias = "chesscom", alias = "chess.com"))]
+    Online,
+}
+
+impl Scale {
+    /// The scale that a game's `Site` tag implies.
+    pub fn of_site(site: &str) -> Self {
+        let site = site.to_ascii_lowercase();
+        let online = site.contains("lichess") || site.contains("chess.com");
+        // The Week in Chess marks online events "INT", and gives their players' FIDE ratings.
+        if online && !site.ends_with(" int") { Self::Online } else { Self::Fide }
+    }
+
+    /// A rating on this scale, converted.
+    ///
+    /// ```
+    /// assert_eq!(degroot::games::Scale::Online.to_fide(2000), 1850);
+    /// ```
+    pub fn to_fide(self, rating: u16) -> u16 {
+        match self {
+            Self::Fide => rating,
+            Self::Online => 150 + (f32::from(rating) * 0.85).round() as u16,
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Streaming games through all cores, with results in file order.
+
+use std::{fmt, path::Path};
+
+use serde::Serialize;
+
+use super::{
+    Game, Source,
+    blocks::{Block, Blocks, Format, mend_line_ends},
+};
+use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
+
+/// The most skipped games that are listed one by one, so that memory stays bounded.
+const MAX_LISTED: usize = 100_000;
+
+/// A game that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Skipped {
+    /// The file that holds it.
+    pub file: String,
+    /// The line of the fault, from 1.
+    pub line: u64,
+    /// What the fault is.
+    pub reason: String,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}: {}", self.file, self.line, self.reason)
+    }
+}
+
+/// What a [`Reader`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    /// Games read. A line of EPD or TSV counts as one.
+    pub games: u64,
+    /// Moves in their main lines.
+    pub plies: u64,
+    /// How many games were skipped.
+    pub skipped_games: u64,
+    /// The first 100,000 of them.
+    pub skipped: Vec<Skipped>,
+}
+
+/// Reads games from any number of sources, in bounded memory.
+///
+/// ```
+/// use degroot::games::{Reader, SAMPLE};
+///
+/// let mut longest = 0;
+/// let summary = Reader::new(&[SAMPLE], &()).read(
+///     |most: &mut usize, game| *most = game.moves.len().max(*most),
+///     |most| Ok(longest = longest.max(most)),
+/// )?;
+/// assert!(summary.games > 1000 && longest > 200);
+/// # Ok::<(), degroot::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    sources: &'a [Source],
+    progress: &'a dyn Progress,
+}
+
+/// One block's results, with lines counted from its start.
+#[derive(Default)]
+struct Parsed<T> {
+    gathered: T,
+    games: u64,
+    plies: u64,
+    lines: u64,
+    faults: Vec<(u64, String)>,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader that reports the bytes it has read to `progress`.
+    pub fn new(sources: &'a [Source], progress: &'a dyn Progress) -> Self {
+        Self { sources, progress }
+    }
+
+    /// Where this reader reports progress.
+    pub fn progress(&self) -> &'a dyn Progress {
+        self.progress
+    }
+
+    /// Gathers runs of neighbouring games into a `T` each, on all threads, and hands those to `merge` in file order.
+    ///
+    /// # Errors
+    ///
+    /// If a source is unreadable, truncated or without any game, if a game is longer than
+    /// [`MAX_GAME_BYTES`](super::MAX_GAME_BYTES), or if `merge` fails. A faulty game is skipped instead.
+    pub fn read<T: Default + Send>(
+        &self,
+        gather: impl Fn(&mut T, Game) + Sync,
+        mut merge: impl FnMut(T) -> Result<()>,
+    ) -> Result<Summary> {
+        let sizes = self.sources.iter().map(Source::size).collect::<Result<Vec<_>>>()?;
+        self.progress.start("Reading games", sizes.into_iter().sum());
+        let mut summary = Summary::default();
+        for source in self.sources {
+            let before = summary.games + summary.skipped_games;
+            source.for_each_text(self.progress, |name, text| {
+                let (mut blocks, mut line) = (Blocks::new(text), 1);
+                map_in_order(
+                    || blocks.next().in_file(name),
+                    |block| parse_block(block, &gather),
+                    |parsed| {
+                        summary.add(&parsed, name, line);
+                        line += parsed.lines;
+                        merge(parsed.gathered)
+                    },
+                )
+            })?;
+            if summary.games + summary.skipped_games == before {
+                return Err(Error::file(Path::new(&source.name()), "no games found: expected PGN, EPD, FEN or TSV"));
+            }
+        }
+        Ok(summary)
+    }
+
+    /// Every game, in memory.
+    ///
+    /// # Errors
+    ///
+    /// As [`Reader::read`].
+    pub fn collect(&self) -> Result<(Vec<Game>, Summary)> {
+        let mut games = Vec::new();
+        let summary = self.read(Vec::push, |run: Vec<Game>| {
+            games.extend(run);
+            Ok(())
+        })?;
+        Ok((games, summary))
+    }
+}
+
+impl Summary {
+    fn add<T>(&mut self, parsed: &Parsed<T>, file: &str, first_line: u64) {
+        self.games += parsed.games;
+        self.plies += parsed.plies;
+        self.skipped_games += parsed.faults.len() as u64;
+        let listed = parsed.faults.iter().take(MAX_LISTED - self.skipped.len());
+        self.skipped.extend(listed.map(|(line, reason)| Skipped {
+            file: file.to_owned(),
+            line: first_line + line,
+            reason: reason.clone(),
+        }));
+    }
+}
+
+fn parse_block<T: Default>(Block { mut text, format, first }: Block, gather: impl Fn(&mut T, Game)) -> Parsed<T> {
+    mend_line_ends(&mut text);
+    let mut parsed = Parsed::<T>::default();
+    let mut counted = 0;
+    let mut lines_up_to = |offset: usize, lines: u64| {
+        let from = counted.min(offset);
+        counted = offset;
+        lines + memchr::memchr_iter(b'\n', &text[from..offset]).count() as u64
+    };
+    format.parse(&text, first, |game| match game {
+        Ok(game) => {
+            parsed.games += 1;
+            parsed.plies += game.moves.len() as u64;
+            gather(&mut parsed.gathered, game);
+        }
+        Err(fault) => {
+            parsed.lines = lines_up_to(fault.offset, parsed.lines);
+            parsed.faults.push((parsed.lines, fault.reason));
+        }
+    });
+    parsed.lines = lines_up_to(text.len(), parsed.lines);
+    parsed
+}
+
+/// Reads the games in a piece of PGN, EPD or TSV.
+///
+/// # Errors
+///
+/// At the first game that cannot be read.
+pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Game>> {
+    let text = text.as_ref();
+    let parsed = parse_block(Block { text: text.to_vec(), format: Format::of(text), first: true }, Vec::push);
+    match parsed.faults.first() {
+        Some((line, reason)) => Err(Error::Invalid(format!("line {}: {reason}", line + 1))),
+        None => Ok(parsed.gathered),
+    }
+}

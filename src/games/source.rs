@@ -1,0 +1,123 @@
+//! Opening input: files and standard input, compressed or not.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Cursor, Read, Seek},
+    path::{Path, PathBuf},
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{Error, Progress, Result, error::InFile};
+
+/// Where games come from. Compression is recognised by content, not by name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A file.
+    File(PathBuf),
+    /// Standard input.
+    Stdin,
+    /// Bytes built into the program.
+    Memory {
+        /// What messages call it.
+        name: &'static str,
+        /// The content.
+        bytes: &'static [u8],
+    },
+}
+
+impl<P: AsRef<Path>> From<P> for Source {
+    /// A file, or standard input for `-`.
+    fn from(path: P) -> Self {
+        if path.as_ref() == Path::new("-") { Self::Stdin } else { Self::File(path.as_ref().to_owned()) }
+    }
+}
+
+impl Source {
+    /// What messages call it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Stdin => "-".into(),
+            Self::Memory { name, .. } => (*name).into(),
+        }
+    }
+
+    /// Its size in bytes as stored, if that is known.
+    pub(super) fn size(&self) -> Result<Option<u64>> {
+        Ok(match self {
+            Self::File(path) => {
+                Some(path.metadata().in_file(path)?).filter(|file| file.is_file()).map(|file| file.len())
+            }
+            Self::Stdin => None,
+            Self::Memory { bytes, .. } => Some(bytes.len() as u64),
+        })
+    }
+
+    /// Visits the text, or each text of a zip archive, with its name. UTF-16 arrives as UTF-8.
+    pub(crate) fn for_each_text(
+        &self,
+        progress: &dyn Progress,
+        mut visit: impl FnMut(&str, &mut dyn Read) -> Result<()>,
+    ) -> Result<()> {
+        let name = self.name();
+        let mut visit = |name: &str, bytes: &mut dyn Read| {
+            visit(name, &mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+        };
+        let stored: Box<dyn Read> = match self {
+            Self::File(path) => Box::new(File::open(path).in_file(path)?),
+            Self::Stdin => Box::new(io::stdin().lock()),
+            Self::Memory { bytes, .. } => Box::new(*bytes),
+        };
+        let mut stored = Counted { inner: stored, progress };
+        let mut magic = Vec::new();
+        stored.by_ref().take(4).read_to_end(&mut magic).in_file(&name)?;
+        let mut stored = BufReader::with_capacity(1 << 16, Cursor::new(magic.clone()).chain(stored));
+        match magic[..] {
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+                visit(&name, &mut zstd::Decoder::with_buffer(stored).in_file(&name)?)
+            }
+            [0x1F, 0x8B, ..] => visit(&name, &mut flate2::bufread::MultiGzDecoder::new(stored)),
+            [b'B', b'Z', b'h', b'1'..=b'9'] => visit(&name, &mut bzip2::bufread::MultiBzDecoder::new(stored)),
+            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => for_each_member(&name, &mut stored, &mut visit),
+            [0xFD, b'7', b'z', b'X'] | [b'7', b'z', 0xBC, 0xAF] | [b'R', b'a', b'r', b'!'] => {
+                Err(Error::file(&name, "unsupported compression: unpack it first, or use zst, gz, bz2 or zip"))
+            }
+            _ => visit(&name, &mut stored),
+        }
+    }
+}
+
+fn for_each_member(
+    name: &str,
+    stored: &mut dyn Read,
+    visit: &mut dyn FnMut(&str, &mut dyn Read) -> Result<()>,
+) -> Result<()> {
+    // A zip's directory is at its end, and the input may be a pipe.
+    let mut copy = tempfile::tempfile().in_file(std::env::temp_dir())?;
+    io::copy(stored, &mut copy).and_then(|_| copy.rewind()).in_file(name)?;
+    let damaged = |error| Error::file(name, format!("truncated or damaged archive ({error})"));
+    let mut archive = zip::ZipArchive::new(BufReader::new(copy)).map_err(damaged)?;
+    let members = archive.len();
+    for index in 0..members {
+        let mut member = archive.by_index(index).map_err(damaged)?;
+        let inner = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let lower = inner.to_ascii_lowercase();
+        let holds_games = [".pgn", ".epd", ".fen", ".tsv"].iter().any(|extension| lower.ends_with(extension));
+        if members == 1 || holds_games && !lower.starts_with("__macosx/") {
+            visit(&format!("{name}/{}", super::printable(&inner)), &mut member)?;
+        }
+    }
+    Ok(())
+}
+
+struct Counted<'a> {
+    inner: Box<dyn Read>,
+    progress: &'a dyn Progress,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&bytes| self.progress.advance(bytes as u64))
+    }
+}

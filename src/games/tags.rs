@@ -1,0 +1,26 @@
+/// A game's tags in their original order. Names match in any letter case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tags {
+    /// A line a tag: its name, a space, its value. One string keeps reading to one allocation a game.
+    pub(super) lines: String,
+}
+
+impl Tags {
+    /// The value of the first tag of this name.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Every name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.lines.split_terminator('\n').filter_map(|line| line.split_once(' '))
+    }
+
+    /// Adds a tag. What PGN does not allow in a name is dropped, and line ends in the value become spaces.
+    pub fn push(&mut self, name: &str, value: &str) {
+        self.lines.extend(name.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_'));
+        self.lines.push(' ');
+        self.lines.extend(value.chars().map(|c| if matches!(c, '\n' | '\r') { ' ' } else { c }));
+        self.lines.push('\n');
+    }
+}

@@ -1,0 +1,58 @@
+//! A fixed workload on the bundled sample. Its counts change only when behaviour does.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::{Score, Selection};
+use crate::{
+    Result,
+    games::{Reader, SAMPLE},
+    memory::{
+        clamp::{Clamp, Library, Options, Settings},
+        intuition::Intuition,
+    },
+};
+
+const RANKED_GAMES: usize = 500;
+
+/// One part of the workload.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stage {
+    /// What was done, and what its nodes are.
+    pub name: &'static str,
+    /// How much of it.
+    pub nodes: u64,
+    /// How long it took.
+    pub seconds: f64,
+}
+
+/// Reads, learns, mines and predicts.
+///
+/// # Errors
+///
+/// Never, unless the program is broken.
+pub fn bench() -> Result<Vec<Stage>> {
+    let (mut stages, mut began) = (Vec::new(), Instant::now());
+    let mut finish = |name, nodes| {
+        stages.push(Stage {
+            name,
+            nodes,
+            seconds: std::mem::replace(&mut began, Instant::now()).elapsed().as_secs_f64(),
+        })
+    };
+    let reader = Reader::new(&[SAMPLE], &());
+    let (games, summary) = reader.collect()?;
+    finish("plies read", summary.plies);
+    let (clamp, summary) = Clamp::learn(&reader, Options::default())?;
+    finish("plies learned by CLAMP", summary.plies);
+    finish("chunks of 4 pieces mined", clamp.count(Library::window(8, 4), &())?);
+    let ranked = |advisor| {
+        Score::of_games(&games[..RANKED_GAMES], &Selection::default(), advisor, None)
+            .map(|score| score.accuracy.positions)
+    };
+    let prompter = clamp.advisor(Settings::default())?;
+    finish("positions ranked by CLAMP", ranked(&prompter)?);
+    finish("positions ranked by intuition", ranked(Intuition::built_in())?);
+    Ok(stages)
+}

@@ -1,0 +1,72 @@
+//! Intervals and correlations.
+
+use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
+
+/// Standard errors on each side of a 95% interval.
+const Z: f64 = 1.959_964;
+
+/// Wilson's 95% interval for a share, in percent.
+pub(super) fn wilson(hits: f64, trials: f64) -> [f64; 2] {
+    let (centre, whole) = (hits + Z * Z / 2.0, trials + Z * Z);
+    let spread = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
+    [centre - spread, centre + spread].map(|end| (100.0 * end / whole).clamp(0.0, 100.0))
+}
+
+/// Enough of a sample to give its mean and that mean's interval.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mean {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Mean {
+    pub fn add(&mut self, value: f64) {
+        *self = Self { count: self.count + 1.0, sum: self.sum + value, squares: self.squares + value * value };
+    }
+
+    pub fn value(self) -> f64 {
+        self.sum / self.count
+    }
+
+    pub fn interval(self) -> [f64; 2] {
+        let variance = (self.squares - self.sum * self.value()).max(0.0) / (self.count - 1.0).max(1.0);
+        [-Z, Z].map(|errors| self.value() + errors * (variance / self.count).sqrt())
+    }
+}
+
+/// Pearson's correlation.
+pub(super) fn correlation(pairs: &[(f64, f64)]) -> f64 {
+    let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
+    (&a).covariance(&b) / ((&a).std_dev() * (&b).std_dev())
+}
+
+/// Spearman's correlation.
+pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
+    let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
+    let [a, b] = [a, b].map(|values| Data::new(values).ranks(RankTieBreaker::Average));
+    correlation(&a.into_iter().zip(b).collect::<Vec<_>>())
+}
+
+pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    Data::new(values.into_iter().collect::<Vec<_>>()).median()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_matches_the_textbook_example() {
+        // Newcombe (1998), 81 of 263.
+        let [low, high] = wilson(81.0, 263.0);
+        assert!((low - 25.53).abs() < 0.01 && (high - 36.62).abs() < 0.01);
+    }
+
+    #[test]
+    fn rank_correlation_sees_order_and_not_distance() {
+        let pairs = [(1.0, 1.0), (2.0, 10.0), (3.0, 1000.0), (4.0, 100.0)];
+        assert!((rank_correlation(&pairs) - 0.8).abs() < 1e-12);
+        assert!(correlation(&pairs) < 0.4);
+    }
+}

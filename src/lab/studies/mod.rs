@@ -1,0 +1,82 @@
+//! The papers' experiments and our own, each giving a report with its tables and plots.
+
+mod accuracy;
+mod adaptation;
+mod families;
+mod inputs;
+mod libraries;
+mod positions;
+mod profiles;
+mod rareness;
+mod reasons;
+mod report;
+mod small_collections;
+mod suite;
+mod thesis;
+
+pub use inputs::Inputs;
+pub use report::Report;
+
+use crate::Result;
+
+/// An experiment that can be rerun.
+#[derive(Debug)]
+pub struct Study {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// What it finds out.
+    pub about: &'static str,
+    run: fn(&Inputs<'_>, &mut Report) -> Result<()>,
+}
+
+/// Every study.
+pub const STUDIES: &[Study] = &[
+    Study {
+        name: "libraries",
+        about: "CLAMP's 42 libraries: size and accuracy (Cook, Tables 12.1 and 12.2)",
+        run: libraries::run,
+    },
+    Study { name: "rareness", about: "How rare each arrival is (Cook, Table 6.1)", run: rareness::run },
+    Study { name: "profiles", about: "Which moves a chunk comes before (Cook, section 6.12)", run: profiles::run },
+    Study {
+        name: "coates-parkin",
+        about: "One position by arrivals, departures and both (Cook, Tables 7.1 and 8.1 to 8.4)",
+        run: positions::coates_parkin,
+    },
+    Study { name: "position-a", about: "De Groot's Position A (Cook, Table 7.12)", run: positions::position_a },
+    Study {
+        name: "bratko-kopec",
+        about: "The Bratko-Kopec test, given as an EPD file (Cook, section 7.8)",
+        run: suite::run,
+    },
+    Study {
+        name: "small-collections",
+        about: "Whether CLAMP's unfilled collections score like full ones",
+        run: small_collections::run,
+    },
+    Study {
+        name: "accuracy",
+        about: "Intuition's accuracy by rating and phase, and its calibration",
+        run: accuracy::run,
+    },
+    Study {
+        name: "families",
+        about: "What each theme and family of intuition's chunks contributes",
+        run: families::run,
+    },
+    Study { name: "reasons", about: "Whether intuition's reasons are what moves its scores", run: reasons::run },
+    Study { name: "adaptation", about: "What adapting intuition to one player gains", run: adaptation::run },
+];
+
+impl Study {
+    /// Runs the experiment.
+    ///
+    /// # Errors
+    ///
+    /// If an input that it needs is missing, unreadable or of the wrong method, or an outside engine fails.
+    pub fn run(&self, inputs: &Inputs<'_>) -> Result<Report> {
+        let mut report = Report::new(self);
+        (self.run)(inputs, &mut report)?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,32 @@
+//! Chess intuition that you can inspect: learn patterns ("chunks") from games, predict human moves, and see why.
+//!
+//! ```
+//! use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+//!
+//! let position = games::parse_fen("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq -")?;
+//! let (model, question) = (Intuition::built_in(), Question::new(&position));
+//! let best = model.ranked(question)[0];
+//! assert_eq!(games::san(&position, best.step), "Nxh4");
+//! for reason in &model.explain(question, &[best.step])[0].reasons {
+//!     println!("{:+.1} {}", reason.weight, reason.text);
+//! }
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+pub mod advisor;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod error;
+pub mod games;
+pub mod lab;
+pub mod memory;
+mod parallel;
+pub mod perception;
+mod progress;
+pub mod render;
+pub mod search;
+pub mod store;
+
+pub use error::{Error, Result};
+pub use progress::Progress;
+pub use shakmaty;

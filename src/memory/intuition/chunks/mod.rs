@@ -1,0 +1,198 @@
+//! The chunks that intuition recognises, in the mover's view: White is the mover throughout.
+//!
+//! A family's meaning is part of the file format. To change one, add a new family under a new name.
+
+mod board;
+mod families;
+mod family;
+mod history;
+mod moves;
+mod piece;
+mod structure;
+mod threats;
+mod words;
+
+use shakmaty::{Bitboard, ByColor, Move, Position, Role, Square};
+
+pub(crate) use families::Family;
+pub(super) use family::{ChunkId, Scope};
+pub use words::Theme;
+
+use self::history::History;
+use crate::{
+    advisor::Question,
+    perception::{self, Pawns, Placed, Scene, Tactic, View},
+};
+
+/// How many plies before a position are looked at.
+pub(super) const RECENT_PLIES: usize = 8;
+
+/// Receives chunks as they are recognised. Ranking keeps only their ids, so their squares cost it nothing.
+pub(super) trait Sink {
+    fn push(&mut self, id: ChunkId, squares: Bitboard, present: bool);
+
+    /// How many chunks it holds.
+    fn len(&self) -> usize;
+
+    #[inline(always)]
+    fn see<const N: usize>(&mut self, family: Family, fields: [usize; N], squares: impl Into<Bitboard>) {
+        self.push(family.id(fields), squares.into(), true);
+    }
+
+    /// Whether a chunk is present is hard to predict, so it is stored either way and only the count differs.
+    #[inline(always)]
+    fn see_if<const N: usize>(
+        &mut self,
+        present: bool,
+        family: Family,
+        fields: [usize; N],
+        squares: impl Into<Bitboard>,
+    ) {
+        self.push(family.id(fields), squares.into(), present);
+    }
+}
+
+/// Room for a position's chunk ids. The 270 moves that a position can have at most bring well under half as many.
+pub(super) type IdBuffer = [ChunkId; 1 << u16::BITS];
+
+/// Chunk ids alone. Any `len` is a valid index, so storing one needs no check.
+pub(super) struct Ids<'a> {
+    pub slots: &'a mut IdBuffer,
+    pub len: u16,
+}
+
+impl Sink for Ids<'_> {
+    #[inline(always)]
+    fn push(&mut self, id: ChunkId, _squares: Bitboard, present: bool) {
+        self.slots[usize::from(self.len)] = id;
+        self.len += u16::from(present);
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        usize::from(self.len)
+    }
+}
+
+impl Sink for Vec<(ChunkId, Bitboard)> {
+    fn push(&mut self, id: ChunkId, squares: Bitboard, present: bool) {
+        self.extend(present.then_some((id, squares)));
+    }
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+}
+
+/// Which stretch of a sink's chunks belongs to the board, to each piece that can move, and to each move.
+#[derive(Default)]
+pub(super) struct Layout {
+    pub board: std::ops::Range<usize>,
+    pub pieces: Vec<PieceSpan>,
+    pub moves: Vec<MoveSpan>,
+}
+
+pub(super) struct PieceSpan {
+    pub departure: Placed,
+    pub chunks: std::ops::Range<usize>,
+}
+
+pub(super) struct MoveSpan {
+    /// The move on the real board.
+    pub step: Move,
+    /// Its piece, as an index of [`Layout::pieces`].
+    pub piece: usize,
+    pub arrival: Placed,
+    pub chunks: std::ops::Range<usize>,
+}
+
+/// What is seen once in a position, and consulted for each of its moves.
+struct Sight {
+    scene: Scene,
+    pawns: ByColor<Pawns>,
+    tactics: ByColor<[Bitboard; Tactic::COUNT]>,
+    /// Pieces of both sides that are pinned to their king, and to their queen.
+    pins: [Bitboard; 2],
+    history: History,
+}
+
+/// A move, with the scene that it leaves.
+struct Step<'a> {
+    step: Move,
+    role: Role,
+    from: Square,
+    to: Square,
+    /// What the piece reaches from where it stood, and from where it lands.
+    reach: [Bitboard; 2],
+    after: &'a Scene,
+}
+
+#[inline(always)]
+fn pins(scene: &Scene) -> [Bitboard; 2] {
+    use shakmaty::Color::{Black, White};
+    let (ours, theirs) = (scene.board.white(), scene.board.black());
+    [
+        scene.cover.white.king_screens & ours | scene.cover.black.king_screens & theirs,
+        scene.queen_screens(White) & ours | scene.queen_screens(Black) & theirs,
+    ]
+}
+
+/// A role as a field of a chunk.
+#[inline(always)]
+fn kind(role: Role) -> usize {
+    role as usize - 1
+}
+
+/// An amount of material as a field of a chunk: nothing, 1, 2, 3, 4 or 5, or more.
+#[inline(always)]
+fn amount(pawns: i32) -> usize {
+    [0, 1, 2, 3, 4, 4, 5][pawns.clamp(0, 6) as usize]
+}
+
+/// Recognises the chunks of a position and of each legal move, into an empty sink.
+#[inline(always)]
+pub(super) fn recognise(question: Question<'_>, sink: &mut impl Sink, layout: &mut Layout) {
+    use shakmaty::Color::{Black, White};
+    let view = View(question.position.turn());
+    let scene = Scene::new(view.board(question.position.board()));
+    let sight = Sight {
+        pawns: Pawns::of(&scene.board),
+        tactics: ByColor { white: scene.tactics(White), black: scene.tactics(Black) },
+        pins: pins(&scene),
+        history: History::new(question.recent, view, &scene),
+        scene,
+    };
+    board::recognise(&sight, question.position, question.rating.unwrap_or(super::DEFAULT_RATING), sink);
+    layout.board = 0..sink.len();
+    layout.pieces.clear();
+    layout.moves.clear();
+    let (mut piece_on, mut after) = ([u8::MAX; 64], sight.scene.clone());
+    for &real in &question.position.legal_moves() {
+        let step = view.step(real);
+        let (departure, arrival) = (Placed::departure(step), Placed::arrival(step));
+        let (from, to) = (departure.square(), arrival.square());
+        let reach = perception::reach(departure.piece(), from, sight.scene.board.occupied());
+        if piece_on[from.to_usize()] == u8::MAX {
+            piece_on[from.to_usize()] = layout.pieces.len() as u8;
+            let start = sink.len();
+            piece::recognise(&sight, step.role(), from, reach, sink);
+            layout.pieces.push(PieceSpan { departure, chunks: start..sink.len() });
+        }
+        after.follow(&sight.scene, step);
+        let reach = [reach, perception::reach(arrival.piece(), to, after.board.occupied())];
+        let step = Step { step, role: step.role(), from, to, reach, after: &after };
+        let start = sink.len();
+        moves::placement(&sight.scene, &step, sink);
+        moves::exchange(&sight.scene, &step, sink);
+        threats::recognise(&sight, &step, sink);
+        // A quarter of all moves just put a piece where it is lost. Only their tactics can speak for them.
+        if step.step.is_capture() || after.loss(to) < 2 {
+            moves::neighbours(&step, sink);
+            moves::activity(&sight.scene, &step, sink);
+            structure::recognise(&sight, &step, sink);
+            history::recognise(&sight, &step, sink);
+        }
+        let piece = usize::from(piece_on[from.to_usize()]);
+        layout.moves.push(MoveSpan { step: real, piece, arrival, chunks: start..sink.len() });
+    }
+}

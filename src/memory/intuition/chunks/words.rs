@@ -1,0 +1,154 @@
+//! The vocabulary of chunks: their themes, and the words that fill their phrases.
+
+use super::{
+    Family,
+    family::Field::{self, Words},
+};
+
+/// What a chunk is about. Chunks of one theme say the same kind of thing, and make one reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub enum Theme {
+    /// Pieces on squares and their relations, anywhere on the board.
+    Pattern,
+    /// The rating, the material, castling rights and the last moves.
+    Situation,
+    /// Which piece goes from where to where.
+    Placement,
+    /// What stands around the destination.
+    Neighbours,
+    /// Captures, and the exchange on the destination.
+    Exchange,
+    /// What attacks and defends the piece where it stood.
+    Escape,
+    /// Enemy pieces attacked, threatened, pinned or let go.
+    Attack,
+    /// Own pieces defended, saved or left to be taken.
+    Defence,
+    /// Checks, and pressure on the enemy king.
+    KingAttack,
+    /// Checks, forks and mates allowed or prevented.
+    Safety,
+    /// Pawn structure, files and outposts.
+    Structure,
+    /// Squares gained and taken away.
+    Activity,
+    /// How the move relates to the last few.
+    History,
+}
+
+impl Theme {
+    /// Every theme.
+    pub const ALL: [Self; 13] = [
+        Self::Pattern,
+        Self::Situation,
+        Self::Placement,
+        Self::Neighbours,
+        Self::Exchange,
+        Self::Escape,
+        Self::Attack,
+        Self::Defence,
+        Self::KingAttack,
+        Self::Safety,
+        Self::Structure,
+        Self::Activity,
+        Self::History,
+    ];
+
+    pub(crate) fn families(self) -> impl Iterator<Item = Family> {
+        Family::ALL.iter().copied().filter(move |family| family.theme() == self)
+    }
+}
+
+pub(super) const ROLE: Field = Words(&crate::perception::ROLE_NAMES);
+pub(super) const BY: Field = Words(&["a pawn", "a knight", "a bishop", "a rook", "the queen", "the king", "nothing"]);
+pub(super) const PIECE: Field = Words(&[
+    "own pawn",
+    "own knight",
+    "own bishop",
+    "own rook",
+    "own queen",
+    "own king",
+    "enemy pawn",
+    "enemy knight",
+    "enemy bishop",
+    "enemy rook",
+    "enemy queen",
+    "enemy king",
+]);
+pub(super) const SIDE: Field = Words(&["own", "enemy"]);
+pub(super) const TIMES: Field = Words(&["by nothing", "once", "twice", "three times"]);
+pub(super) const AMOUNT: Field =
+    Words(&["nothing", "a pawn", "two pawns' worth", "a piece", "a rook's worth", "more than a rook"]);
+pub(super) const GUARDED: Field = Words(&["an undefended", "a defended", "a twice defended"]);
+pub(super) const PRESSED: Field = Words(&["a loose", "a safe", "an attacked", "a threatened"]);
+pub(super) const TACTIC: Field = Words(&[
+    "mate",
+    "a check that forks",
+    "a knight fork",
+    "a pawn fork",
+    "promotion",
+    "a queen check",
+    "a rook check",
+    "a knight or bishop check",
+    "a discovered check",
+    "a discovered attack on the queen",
+    "a pawn push against a piece",
+]);
+pub(super) const FILES: Field = Words(&[
+    "in line with",
+    "a file from",
+    "two files from",
+    "three files from",
+    "four files from",
+    "five or more files from",
+]);
+pub(super) const RANKS: Field = Words(&[
+    "three or more ranks below it",
+    "two ranks below it",
+    "a rank below it",
+    "on its rank",
+    "a rank above it",
+    "two ranks above it",
+    "three or more ranks above it",
+]);
+pub(super) const FAR_RANKS: Field = Words(&[
+    "seven ranks short of it",
+    "six ranks short of it",
+    "five ranks short of it",
+    "four ranks short of it",
+    "three ranks short of it",
+    "two ranks short of it",
+    "a rank short of it",
+    "on its rank",
+    "a rank past it",
+    "two or more ranks past it",
+]);
+pub(super) const FILE_KIND: Field =
+    Words(&["an open file", "a file with only an own pawn", "a half-open file", "a closed file"]);
+pub(super) const PASSER: Field = Words(&[
+    "",
+    ", behind an own passed pawn",
+    ", in front of an own passed pawn",
+    ", in front of an enemy passed pawn",
+    ", behind an enemy passed pawn",
+]);
+pub(super) const CHASE: Field =
+    Words(&["no pawn can ever attack", "a pawn may attack later", "a pawn can attack at once", "a pawn attacks"]);
+pub(super) const SUPPORT: Field = Words(&["", ", with a pawn's support"]);
+pub(super) const RANK: Field = Words(&["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "last"]);
+pub(super) const AGO: Field = Words(&["last move", "two moves ago", "three moves ago", "four moves ago"]);
+pub(super) const CHANGE: Field = Words(&[
+    "far fewer",
+    "many fewer",
+    "fewer",
+    "slightly fewer",
+    "as many",
+    "slightly more",
+    "more",
+    "many more",
+    "far more",
+]);
+pub(super) const ROYAL: Field = Words(&["king", "queen"]);
+pub(super) const SAFELY: Field = Words(&["", ", at the cost of material"]);

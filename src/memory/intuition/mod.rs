@@ -1,0 +1,157 @@
+//! Intuition: recognised chunks vote for moves, with learned weights and no look-ahead beyond exchanges.
+//!
+//! ```
+//! use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+//!
+//! let game = games::parse_position("1. e4 d5 2. exd5 Qxd5 3. Nc3 Nf6")?;
+//! let position = game.end();
+//! let question = Question { position: &position, recent: &game.moves, rating: Some(1800) };
+//! let best = Intuition::built_in().ranked(question)[0];
+//! assert_eq!(games::san(&position, best.step), "Nxd5");
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod chunks;
+mod explain;
+mod glance;
+mod network;
+mod survey;
+mod training;
+
+use std::{path::Path, sync::OnceLock};
+
+use fearless_simd::Level;
+use serde::{Deserialize, Serialize};
+use shakmaty::Move;
+
+pub(crate) use self::{chunks::Family, explain::Removal};
+pub use self::{
+    chunks::Theme,
+    survey::{Habit, Strength},
+    training::{Intake, Options, Validation},
+};
+use self::{glance::Glance, network::Network};
+use crate::{
+    Result,
+    advisor::{Advisor, Candidate, Explanation, Question},
+    store::{self, Header, KnowledgeFile, Method},
+};
+
+/// The rating assumed for a mover who has none, in learning and in predicting.
+pub const DEFAULT_RATING: u16 = 2200;
+
+/// A learned model.
+#[derive(Clone)]
+pub struct Intuition {
+    network: Network,
+    details: Details,
+    level: Level,
+}
+
+/// How a model was learned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    /// What became of the games.
+    pub intake: Intake,
+    /// How many positions were shown to it, repeats included.
+    pub positions: u64,
+    /// How many times it went through the games.
+    pub epochs: f64,
+    /// The seed of its shuffling.
+    pub seed: u64,
+    /// Whether it started from nothing, and not from another model.
+    pub from_scratch: bool,
+    /// The rating that it assumes when given none.
+    pub default_rating: u16,
+    /// How it does on the games that were held out.
+    pub validation: Validation,
+    /// How the model that it started from does on them.
+    pub validation_before: Option<Validation>,
+    /// The spellings of the name of the player whose moves it learned.
+    pub player: Vec<String>,
+    /// The chunks in which that player differs most from others.
+    pub habits: Vec<Habit>,
+}
+
+impl Intuition {
+    /// The model that ships in the program.
+    pub fn built_in() -> &'static Self {
+        static MODEL: OnceLock<Intuition> = OnceLock::new();
+        MODEL.get_or_init(|| Self::load(&Self::built_in_file()).expect("the built-in model is tested"))
+    }
+
+    /// The knowledge file of the built-in model.
+    pub fn built_in_file() -> KnowledgeFile {
+        KnowledgeFile::from_bytes("built-in model", &include_bytes!("../../../assets/intuition.degroot")[..])
+            .expect("the built-in model is tested")
+    }
+
+    /// Reads a model from a knowledge file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is of another method, is damaged, or has chunk families that this release does not know.
+    pub fn load(file: &KnowledgeFile) -> Result<Self> {
+        Ok(Self {
+            details: file.details(Method::Intuition)?,
+            network: Network::from_sections(file)?,
+            level: Level::new(),
+        })
+    }
+
+    /// Writes a knowledge file.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails. An earlier file at `path` is then untouched.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        store::write(path.as_ref(), &self.header(), &self.network.to_sections())
+    }
+
+    /// What its knowledge file says about it.
+    pub fn header(&self) -> Header {
+        Header::new(Method::Intuition, self.details.intake.used, &self.details)
+    }
+
+    /// How it was learned.
+    pub fn details(&self) -> &Details {
+        &self.details
+    }
+
+    /// How many chunks it has learned weights for.
+    pub fn chunks(&self) -> u64 {
+        self.network.chunks()
+    }
+
+    /// The same model, blind to these families.
+    pub(crate) fn without(&self, families: impl IntoIterator<Item = Family>) -> Self {
+        let mut model = self.clone();
+        families.into_iter().for_each(|family| model.network.silence(family));
+        model
+    }
+
+    fn rated<'a>(&self, question: Question<'a>) -> Question<'a> {
+        Question { rating: question.rating.or(Some(self.details.default_rating)), ..question }
+    }
+}
+
+impl Advisor for Intuition {
+    /// A move's score is the natural logarithm of how many times likelier it is than a move picked at random.
+    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+        Glance::with_spare(|glance| {
+            glance.look(self.level, &self.network, self.rated(question));
+            let chance = glance.chance_score();
+            candidates.clear();
+            candidates.extend(glance.layout.moves.iter().enumerate().map(|(index, span)| Candidate {
+                step: span.step,
+                score: f64::from(glance.pass.scores[index] - chance),
+                probability: f64::from(glance.probabilities[index]),
+                chunks: (span.chunks.len() + glance.layout.pieces[span.piece].chunks.len()) as u32,
+            }));
+        });
+    }
+
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+        explain::explain(self, self.rated(question), moves)
+    }
+}

@@ -1,0 +1,197 @@
+//! All of the network's vector arithmetic. Widths are multiples of 16.
+
+use fearless_simd::{Simd, f32x16, prelude::*};
+
+const LANES: usize = 16;
+/// Matrix products work on this many rows at once, so row counts are padded to it.
+pub(super) const ROW_BLOCK: usize = 4;
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[f32], vector: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[vector * LANES..][..LANES])
+}
+
+#[inline(always)]
+fn store<S: Simd>(value: f32x16<S>, values: &mut [f32], vector: usize) {
+    value.store_slice(&mut values[vector * LANES..][..LANES]);
+}
+
+/// `sum += row`
+#[inline(always)]
+pub(super) fn add<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N]) {
+    for vector in 0..N / LANES {
+        store(load(simd, sum, vector) + load(simd, row, vector), sum, vector);
+    }
+}
+
+/// `sum += scale * row`
+#[inline(always)]
+pub(super) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N], scale: f32) {
+    let scale = f32x16::splat(simd, scale);
+    for vector in 0..N / LANES {
+        store(load(simd, row, vector).mul_add(scale, load(simd, sum, vector)), sum, vector);
+    }
+}
+
+/// `sum += a * b` lane by lane, where whichever of the three is shorter wraps around.
+#[inline(always)]
+pub(super) fn add_product<S: Simd, const N: usize, const A: usize, const B: usize>(
+    simd: S,
+    sum: &mut [f32; N],
+    a: &[f32; A],
+    b: &[f32; B],
+) {
+    for vector in 0..N.max(A).max(B) / LANES {
+        let (a, b) = (load(simd, a, vector % (A / LANES)), load(simd, b, vector % (B / LANES)));
+        store(a.mul_add(b, load(simd, sum, vector % (N / LANES))), sum, vector % (N / LANES));
+    }
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd, const N: usize>(simd: S, a: &[f32; N], b: &[f32; N]) -> f32 {
+    let mut sums = [f32x16::splat(simd, 0.0); 2];
+    for vector in 0..N / LANES {
+        sums[vector % 2] = load(simd, a, vector).mul_add(load(simd, b, vector), sums[vector % 2]);
+    }
+    (sums[0] + sums[1]).reduce_sum()
+}
+
+#[inline(always)]
+pub(super) fn rectify(values: &mut [f32]) {
+    for value in values {
+        *value = if *value > 0.0 { *value } else { 0.0 };
+    }
+}
+
+/// Zeroes the gradient of each unit that was not active.
+#[inline(always)]
+pub(super) fn mask(gradient: &mut [f32], activation: &[f32]) {
+    for (gradient, &activation) in gradient.iter_mut().zip(activation) {
+        *gradient = if activation > 0.0 { *gradient } else { 0.0 };
+    }
+}
+
+/// Visits the place of each positive value.
+#[inline(always)]
+pub(super) fn for_each_active<S: Simd, const N: usize>(simd: S, values: &[f32; N], mut visit: impl FnMut(usize)) {
+    for word in 0..N / 64 {
+        let mut active = 0;
+        for part in 0..64 / LANES {
+            active |= load(simd, values, 64 / LANES * word + part).simd_gt(0.0).to_bitmask() << (part * LANES);
+        }
+        while active != 0 {
+            visit(64 * word + active.trailing_zeros() as usize);
+            active &= active - 1;
+        }
+    }
+}
+
+/// `out += a b`
+#[inline(always)]
+pub(super) fn multiply<S: Simd, const K: usize, const N: usize>(
+    simd: S,
+    out: &mut [[f32; N]],
+    a: &[[f32; K]],
+    b: &[[f32; N]],
+) {
+    for (out, a) in out.as_chunks_mut().0.iter_mut().zip(a.as_chunks::<ROW_BLOCK>().0) {
+        accumulate(
+            simd,
+            out,
+            &b[..K],
+            #[inline(always)]
+            |k| [a[0][k], a[1][k], a[2][k], a[3][k]],
+        );
+    }
+}
+
+/// `out += aᵀ b`
+#[inline(always)]
+pub(super) fn multiply_transposed<S: Simd, const K: usize, const N: usize>(
+    simd: S,
+    out: &mut [[f32; N]],
+    a: &[[f32; K]],
+    b: &[[f32; N]],
+) {
+    for (block, out) in out[..K].as_chunks_mut().0.iter_mut().enumerate() {
+        accumulate(
+            simd,
+            out,
+            &b[..a.len()],
+            #[inline(always)]
+            |k| a[k].as_chunks().0[block],
+        );
+    }
+}
+
+/// Adds to four rows the rows of `b`, each times its four `factors`, in as many columns at a time as registers hold.
+#[inline(always)]
+fn accumulate<S: Simd, const N: usize>(
+    simd: S,
+    out: &mut [[f32; N]; ROW_BLOCK],
+    b: &[[f32; N]],
+    factors: impl Fn(usize) -> [f32; ROW_BLOCK],
+) {
+    let lanes = S::f32s::LEN;
+    let vectors = if lanes == LANES { (N / lanes).min(4) } else { 2 };
+    for start in (0..N).step_by(vectors * lanes) {
+        let columns = |vector: usize| start + vector * lanes..start + (vector + 1) * lanes;
+        let mut sums = [[S::f32s::splat(simd, 0.0); 4]; ROW_BLOCK];
+        for row in 0..ROW_BLOCK {
+            for vector in 0..vectors {
+                sums[row][vector] = S::f32s::from_slice(simd, &out[row][columns(vector)]);
+            }
+        }
+        for (k, b) in b.iter().enumerate() {
+            let factors = factors(k);
+            for vector in 0..vectors {
+                let weights = S::f32s::from_slice(simd, &b[columns(vector)]);
+                for row in 0..ROW_BLOCK {
+                    sums[row][vector] = weights.mul_add(factors[row], sums[row][vector]);
+                }
+            }
+        }
+        for row in 0..ROW_BLOCK {
+            for vector in 0..vectors {
+                sums[row][vector].store_slice(&mut out[row][columns(vector)]);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn vector_code_equals_plain_arithmetic() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // Small whole numbers make every order of summing exact.
+        let a: Vec<[f32; 64]> = (0..8).map(|_| std::array::from_fn(|_| f32::from(random.i8(-9..9)))).collect();
+        let b: Vec<[f32; 128]> = (0..64).map(|_| std::array::from_fn(|_| f32::from(random.i8(-9..9)))).collect();
+        for level in [Level::new(), Level::baseline()] {
+            let (mut product, mut transposed, mut folded, mut active) =
+                (vec![[1.0; 128]; 8], vec![[1.0; 128]; 64], [0.0; 64], vec![]);
+            let inner = dispatch!(level, simd => {
+                multiply(simd, &mut product, &a, &b);
+                multiply_transposed(simd, &mut transposed, &a, &b);
+                add_product(simd, &mut folded, &b[0], &b[1]);
+                for_each_active(simd, &b[0], |place| active.push(place));
+                dot(simd, &b[0], &b[1])
+            });
+            for column in 0..128 {
+                for row in 0..8 {
+                    assert_eq!(product[row][column], 1.0 + (0..64).map(|k| a[row][k] * b[k][column]).sum::<f32>());
+                }
+                for row in 0..64 {
+                    assert_eq!(transposed[row][column], 1.0 + (0..8).map(|k| a[k][row] * b[k][column]).sum::<f32>());
+                }
+            }
+            assert!((0..64).all(|k| folded[k] == b[0][k] * b[1][k] + b[0][k + 64] * b[1][k + 64]));
+            assert_eq!(inner, (0..128).map(|k| b[0][k] * b[1][k]).sum::<f32>());
+            assert_eq!(active, (0..128).filter(|&k| b[0][k] > 0.0).collect::<Vec<_>>());
+        }
+    }
+}

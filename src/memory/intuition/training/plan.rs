@@ -1,0 +1,62 @@
+//! How long and how fast to learn, chosen from the size of the corpus.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Options, corpus::Page, example::Example, optimiser::Pace};
+
+/// Weights decay once in this many steps.
+const DECAY_INTERVAL: u64 = 16;
+/// The share of a large corpus's positions in which a drill is tried. About one try in five gives one.
+const DRILL_ATTEMPTS: f32 = 0.012;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Plan {
+    pub epochs: f64,
+    /// How many positions will be shown in all.
+    pub positions: u64,
+    /// The share of opening positions that are shown. Openings repeat, so a large corpus has more than are needed.
+    opening_share: f32,
+    pub batch: usize,
+    pub seed: u64,
+    rate: f32,
+    /// How many times over a weight that nothing renews would shrink by a factor of e, at the highest rate.
+    forgetting: f32,
+}
+
+impl Plan {
+    pub fn new(pages: &[Page], from_scratch: bool, options: &Options) -> Self {
+        let games: u64 = pages.iter().map(|page| page.games).sum();
+        let opening_share = (30_000.0 / games as f64).clamp(0.3, 1.0);
+        let per_epoch: f64 =
+            pages.iter().map(|page| opening_share * page.positions[0] as f64 + page.positions[1] as f64).sum();
+        let epochs = options.epochs.unwrap_or(if from_scratch || per_epoch < 300_000.0 { 2.0 } else { 1.0 });
+        let positions = (epochs * per_epoch).max(1.0);
+        let rate = options.learning_rate.unwrap_or(if from_scratch { 0.004 } else { 0.0005 });
+        Self {
+            epochs,
+            positions: positions as u64,
+            opening_share: opening_share as f32,
+            batch: ((positions.sqrt() / 3.0) as usize).next_power_of_two().clamp(128, 4096),
+            seed: options.seed,
+            rate: rate as f32,
+            forgetting: if from_scratch { (positions.log10() as f32 - 4.0).max(1.0) } else { 0.0 },
+        }
+    }
+
+    /// What is shown for one position of the games: mostly itself, at times nothing, and rarely a drill too.
+    pub fn lessons(&self, example: Example, random: &mut fastrand::Rng) -> impl Iterator<Item = Example> + use<> {
+        let is_large = self.opening_share < 1.0;
+        let drill = (is_large && random.f32() < DRILL_ATTEMPTS).then(|| example.drill(random)).flatten();
+        (!example.in_opening || random.f32() < self.opening_share).then_some(example).into_iter().chain(drill)
+    }
+
+    /// The rate rises briefly, then falls in a straight line to nothing.
+    pub fn pace(&self, shown: u64, step: u64) -> Pace {
+        let steps = self.positions as f32 / self.batch as f32;
+        let warm_up = ((step + 1) as f32 / (0.1 * steps).min(200.0)).min(1.0);
+        let share = warm_up * (1.0 - shown as f32 / self.positions as f32).max(0.0);
+        let decays = step % DECAY_INTERVAL == DECAY_INTERVAL - 1;
+        let decay = if decays { (share * self.forgetting * DECAY_INTERVAL as f32 / steps).min(0.1) } else { 0.0 };
+        Pace { rate: self.rate * share, decay }
+    }
+}

@@ -1,0 +1,127 @@
+//! A board with both sides' attacks and defences worked out.
+
+use shakmaty::{Bitboard, Board, ByColor, Color, Move, Rank, Role, Square, attacks};
+
+use super::{Coverage, Placed, exchange, value};
+
+/// Attacks, defences and the pieces that can be won, for a board that has both kings.
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub board: Board,
+    pub kings: ByColor<Square>,
+    pub cover: ByColor<Coverage>,
+    /// The pieces of both sides that the other side would win material by taking.
+    pub threatened: Bitboard,
+    /// The most that each side stands to lose on one square.
+    pub at_stake: ByColor<i32>,
+    losses: [u8; 64],
+}
+
+impl Scene {
+    #[inline(always)]
+    pub fn new(board: Board) -> Self {
+        let kings = ByColor::new_with(|color| board.king_of(color).unwrap_or(Square::A1));
+        let mut scene = Self {
+            board,
+            kings,
+            cover: ByColor::default(),
+            threatened: Bitboard::EMPTY,
+            at_stake: ByColor::default(),
+            losses: [0; 64],
+        };
+        scene.survey();
+        scene
+    }
+
+    /// Becomes the scene after a legal move by White in `before`. Working in place saves copying a scene a move.
+    #[inline(always)]
+    pub fn follow(&mut self, before: &Self, step: Move) {
+        let mut board = before.board.clone();
+        board.discard_piece_at(Placed::departure(step).square());
+        if let Some(side) = step.castling_side() {
+            board.discard_piece_at(step.to());
+            board.set_piece_at(side.rook_to(Color::White), Color::White.rook());
+        } else if step.is_en_passant() {
+            board.discard_piece_at(Square::from_coords(step.to().file(), Rank::Fifth));
+        }
+        let arrival = Placed::arrival(step);
+        board.set_piece_at(arrival.square(), arrival.piece());
+        self.board = board;
+        self.kings = ByColor {
+            white: if step.role() == Role::King { arrival.square() } else { before.kings.white },
+            ..before.kings
+        };
+        self.survey();
+    }
+
+    #[inline(always)]
+    fn survey(&mut self) {
+        self.cover.white = Coverage::of(&self.board, Color::White, self.kings.white);
+        self.cover.black = Coverage::of(&self.board, Color::Black, self.kings.black);
+        (self.threatened, self.at_stake, self.losses) = (Bitboard::EMPTY, ByColor::default(), [0; 64]);
+        self.find_threats(Color::White);
+        self.find_threats(Color::Black);
+    }
+
+    #[inline(always)]
+    fn find_threats(&mut self, owner: Color) {
+        let (board, guard, attack) = (&self.board, self.cover.get(owner), self.cover.get(!owner));
+        let outranked = board.queens() & attack.by_less_than(Role::Queen)
+            | board.rooks() & attack.by_less_than(Role::Rook)
+            | !board.pawns() & attack.by.pawn;
+        let suspects = (outranked | attack.twice | attack.once & !guard.once) & board.by_color(owner) & !board.kings();
+        for square in suspects {
+            let role = self.role(square);
+            let loss = if !guard.once.contains(square) {
+                value(role)
+            } else if !attack.twice.contains(square) {
+                (value(role) - value(Role::ALL[attack.cheapest(square).min(5)])).max(0)
+            } else {
+                exchange::gain(board, square, role, !owner, self.tied(square))
+            };
+            self.losses[square.to_usize()] = loss as u8;
+            self.threatened.set(square, loss > 0);
+            let at_stake = self.at_stake.get_mut(owner);
+            *at_stake = loss.max(*at_stake);
+        }
+    }
+
+    /// The pinned pieces that cannot leave their line for `square`.
+    #[inline(always)]
+    fn tied(&self, square: Square) -> Bitboard {
+        let tied = |color| {
+            self.cover.get(color).king_screens
+                & self.board.by_color(color)
+                & !attacks::ray(*self.kings.get(color), square)
+        };
+        tied(Color::White) | tied(Color::Black)
+    }
+
+    /// What the owner of the piece on `square` loses, in pawns, if the other side starts taking there.
+    #[inline(always)]
+    pub fn loss(&self, square: Square) -> i32 {
+        i32::from(self.losses[square.to_usize()])
+    }
+
+    /// The kind of piece on an occupied square, found without a branch.
+    #[inline(always)]
+    pub fn role(&self, square: Square) -> Role {
+        let board = &self.board;
+        let bit = |squares: Bitboard| usize::from(squares.contains(square));
+        let odd = bit(board.knights() | board.rooks() | board.kings());
+        Role::ALL[(odd + 2 * bit(board.bishops() | board.rooks()) + 4 * bit(board.queens() | board.kings())).min(5)]
+    }
+
+    /// The squares on which a piece of `color` would not simply be taken. It is taken to reach them itself.
+    #[inline(always)]
+    pub fn safe_squares(&self, role: Role, color: Color) -> Bitboard {
+        let (ours, theirs) = (self.cover.get(color), self.cover.get(!color));
+        !(self.board.by_color(color) | theirs.by_less_than(role) | theirs.once & !ours.twice)
+    }
+
+    /// The squares that a king can step to.
+    #[inline(always)]
+    pub fn flights(&self, color: Color) -> Bitboard {
+        self.cover.get(color).by.king & self.safe_squares(Role::King, color)
+    }
+}

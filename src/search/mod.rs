@@ -1,0 +1,5 @@
+//! Looking ahead.
+
+mod outside;
+
+pub use outside::OutsideEngine;

@@ -1,0 +1,69 @@
+//! The knowledge file: a header and named sections, checksummed in blocks. `docs/knowledge-file.md` has the layout.
+
+mod atomic;
+mod reader;
+mod writer;
+
+use serde::{Deserialize, Serialize};
+
+pub use atomic::{Output, write_atomically};
+pub use reader::KnowledgeFile;
+pub(crate) use writer::write;
+
+/// The version of the layout that this program writes. It reads every version up to this one.
+pub const FORMAT_VERSION: u32 = 1;
+
+const MAGIC: &[u8; 8] = b"DEGROOT\x1A";
+/// The magic bytes, then the format version, the length of the table of contents, and its checksum.
+const PREAMBLE_BYTES: usize = MAGIC.len() + 3 * 4;
+const ALIGNMENT: usize = 64;
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// A way of learning from games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Chunks of pieces and their relations, with learned weights.
+    #[default]
+    Intuition,
+    /// Cook's Chunk Learning And Move Prompting.
+    Clamp,
+    /// An unfinished run of learning, which can only be resumed.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Checkpoint,
+}
+
+/// What a knowledge file says about itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// How it was learned.
+    pub method: Method,
+    /// How many games it was learned from.
+    pub games: u64,
+    /// The method's options, and what it found while learning.
+    pub details: serde_json::Value,
+    /// The version of the program that wrote it.
+    pub program: String,
+}
+
+impl Header {
+    pub(crate) fn new(method: Method, games: u64, details: &impl Serialize) -> Self {
+        let details = serde_json::to_value(details).expect("details are plain data");
+        Self { method, games, details, program: env!("CARGO_PKG_VERSION").into() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    header: Header,
+    sections: Vec<Section>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Section {
+    name: String,
+    bytes: usize,
+    /// The CRC-32 of each block.
+    checksums: Vec<u32>,
+}
