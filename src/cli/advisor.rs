@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use crate::{
     advisor::Advisor,
-    games::Scale,
+    games::{MAX_RATING, Scale},
     memory::{
         Knowledge,
         clamp::{Direction, Library, Scoring, Settings},
@@ -82,8 +82,6 @@ pub(super) struct AdvisorOptions {
     #[arg(long, help_heading = "CLAMP")]
     rareness: bool,
 }
-
-pub(super) const MAX_RATING: u16 = 4000;
 
 impl AdvisorOptions {
     pub fn load(&self) -> Result<Knowledge> {

@@ -146,11 +146,5 @@ fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<V
         let more = json!({ "theme": theme, "seen": seen, "fen": crate::games::fen(&position), "move": played });
         Listed { text, weight, squares, more, diagram }
     };
-    Ok(model
-        .strongest(&watched)
-        .into_iter()
-        .filter(|found| theme.is_none_or(|theme| theme == found.theme))
-        .take(top)
-        .map(list)
-        .collect())
+    Ok(model.strongest(&watched, theme).into_iter().take(top).map(list).collect())
 }

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use anyhow::Result;
 
 use super::{Console, source};
@@ -23,29 +21,32 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let reader = Reader::new(&arguments.files, console);
-    let summary = if arguments.moves && console.json {
-        let (mut lines, gather) = (Vec::new(), |run: &mut Vec<String>, game: Game| run.push(game.uci()));
-        let mut json = serde_json::to_value(reader.read(gather, |run| Ok(lines.append(&mut { run })))?)?;
-        json["moves"] = lines.into();
-        return console.result(&json, String::new);
-    } else {
-        let write = |text: &mut Vec<u8>, game: Game| match (arguments.moves, arguments.pgn) {
-            (true, _) => drop(writeln!(text, "{}", game.uci())),
-            (_, true) => drop(writeln!(text, "{game}")),
-            _ => {}
-        };
-        reader.read(write, |text| {
-            Ok(if !text.is_empty() {
-                console.stream(&text)?
-            })
-        })?
+    let write = |text: &mut String, game: Game| {
+        if arguments.moves || arguments.pgn {
+            *text += &if arguments.moves { game.uci() } else { game.to_string() };
+            text.push('\n');
+        }
     };
-    if !console.json {
-        summary.skipped.iter().for_each(|skipped| console.warn(format!("skipped {skipped}")));
+    let mut lines = Vec::new();
+    let summary = reader.read(write, |text| {
+        if console.json {
+            lines.extend(text.lines().map(str::to_owned));
+        } else if !text.is_empty() {
+            console.stream(text.as_bytes())?;
+        }
+        Ok(())
+    })?;
+    if console.json {
+        let mut json = serde_json::to_value(&summary)?;
+        if arguments.moves {
+            json["moves"] = lines.into();
+        }
+        return console.result(&json, String::new);
     }
-    if arguments.moves || arguments.pgn {
-        return Ok(());
+    summary.skipped.iter().for_each(|skipped| console.warn(format!("skipped {skipped}")));
+    if !arguments.moves && !arguments.pgn {
+        let [games, plies, skipped] = [summary.games, summary.plies, summary.skipped_games].map(thousands);
+        console.print(format!("{games} games, {plies} plies, {skipped} skipped\n"))?;
     }
-    let [games, plies, skipped] = [summary.games, summary.plies, summary.skipped_games].map(thousands);
-    console.result(&summary, || format!("{games} games, {plies} plies, {skipped} skipped\n"))
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, bail};
 use clap::value_parser;
@@ -13,6 +13,9 @@ use crate::{
     },
     store::{Method, Output},
 };
+
+/// A run shorter than this is quicker to repeat than to resume.
+const FIRST_CHECKPOINT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -166,7 +169,7 @@ fn learn_intuition(
         seed: chosen.seed.unwrap_or_default(),
         scale: chosen.scale,
         without: chosen.without.clone(),
-        checkpoint,
+        checkpoint: checkpoint.map(|path| (path, FIRST_CHECKPOINT)),
         resume: chosen.resume,
     };
     Ok(match player {

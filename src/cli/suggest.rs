@@ -1,17 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{
-    Console,
-    advisor::{AdvisorOptions, MAX_RATING},
-    source,
-    suggestion::Suggestion,
-};
+use super::{Console, advisor::AdvisorOptions, source, suggestion::Suggestion};
 use crate::{
     advisor::Advisor,
-    games::{Source, excerpt, parse_move, parse_position},
+    games::{Source, parse_batch_line, parse_move, parse_position},
     store::{Output, write_atomically},
 };
 
@@ -58,25 +53,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
 }
 
 fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, console: &Console) -> Result<()> {
-    let answer = |line: &str| {
-        if line.trim().is_empty() {
-            bail!("the line is blank; \"startpos\" is the starting position");
-        }
-        let (position, rating) =
-            line.split_once('\t').map_or((line, ""), |(position, rating)| (position, rating.trim()));
-        let rating = match rating.strip_suffix(".0").unwrap_or(rating).parse() {
-            Ok(rating @ 0..=MAX_RATING) => Some(arguments.advisor.to_fide(rating)),
-            _ if rating.is_empty() => arguments.advisor.rating(),
-            _ => bail!("unreadable rating {}", excerpt(rating)),
-        };
-        let suggestion = Suggestion::new(
-            advisor,
-            &parse_position(position)?,
-            rating,
-            if arguments.reasons { usize::MAX } else { 0 },
-        );
+    let answer = |line: &str| -> Result<Vec<u8>> {
+        let (game, rating) = parse_batch_line(line)?;
+        let rating = rating.map(|rating| arguments.advisor.to_fide(rating)).or(arguments.advisor.rating());
         let mut json = Vec::with_capacity(4096);
-        serde_json::to_writer(&mut json, &suggestion)?;
+        serde_json::to_writer(
+            &mut json,
+            &Suggestion::new(advisor, &game, rating, if arguments.reasons { usize::MAX } else { 0 }),
+        )?;
         Ok(json)
     };
     let (mut lines, mut failures, mut pending) = (0_u64, 0_u64, Vec::new());
@@ -96,9 +80,6 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
     });
     console.stream(&pending)?;
     read?;
-    if failures == 0 {
-        Ok(())
-    } else {
-        Err(anyhow!("{failures} of {lines} lines could not be answered; each has an error in its place"))
-    }
+    ensure!(failures == 0, "{failures} of {lines} lines could not be answered; each has an error in its place");
+    Ok(())
 }

@@ -27,12 +27,12 @@ impl Format {
 
     /// Reads a block whose lines end in LF or CRLF. `first` says that it starts the file, and may start with a title.
     pub(super) fn parse(self, text: &[u8], first: bool, mut emit: impl FnMut(Result<Game, Fault>)) {
-        let (recognises, parse_line): (fn(&[u8]) -> bool, fn(&[u8]) -> _) = match self {
-            Self::Pgn => return pgn::parse(text, emit),
-            Self::Epd => (starts_with_board, epd::parse_line),
-            Self::Tsv => (tsv::recognises, tsv::parse_line),
-        };
-        for (offset, line) in lines(text).skip_while(|(_, line)| first && !recognises(line)) {
+        if self == Self::Pgn {
+            return pgn::parse(text, emit);
+        }
+        let is_title = if self == Self::Epd { epd::is_title } else { tsv::is_title };
+        let parse_line = if self == Self::Epd { epd::parse_line } else { tsv::parse_line };
+        for (offset, line) in lines(text).skip_while(|(_, line)| first && is_title(line)) {
             if !matches!(line.trim_ascii(), [] | [0x1A] | [b'#' | b'%' | b';', ..]) {
                 emit(parse_line(line).map_err(|reason| Fault { offset, reason }));
             }

@@ -5,6 +5,11 @@ use shakmaty::{Chess, Move, Position};
 use super::{Game, Task, parse_move, position::parse_lenient, text::decode};
 use crate::Result;
 
+/// Whether a line has too few slashes for even a garbled board.
+pub(super) fn is_title(line: &[u8]) -> bool {
+    memchr::memchr_iter(b'/', line).count() < 5
+}
+
 pub(super) fn parse_line(line: &[u8]) -> Result<Game, String> {
     parse(&decode(line)).map_err(|error| error.to_string())
 }

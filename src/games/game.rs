@@ -1,6 +1,6 @@
 use shakmaty::{Chess, Color, FromSetup, Move, Position, PositionError, uci::UciMove};
 
-use super::{Scale, Tags};
+use super::{MAX_RATING, Scale, Tags};
 
 /// One side's move. `None` is a null move.
 pub type Ply = Option<Move>;
@@ -105,7 +105,8 @@ impl Game {
     pub fn rating(&self, color: Color, scale: Option<Scale>) -> Option<u16> {
         let written = self.tags.get(color.fold_wb("WhiteElo", "BlackElo"))?;
         // Lichess puts a question mark after a provisional rating, and databases write 0 for none.
-        let rating = written.trim().trim_end_matches('?').parse().ok().filter(|&rating| rating >= 100)?;
+        let rating =
+            written.trim().trim_end_matches('?').parse().ok().filter(|rating| (100..=MAX_RATING).contains(rating))?;
         Some(scale.unwrap_or_else(|| Scale::of_site(self.tags.get("Site").unwrap_or_default())).to_fide(rating))
     }
 

@@ -12,7 +12,7 @@ use crate::{Progress, Result, error::InFile, parallel::map_in_order};
 const LINES_A_TASK: usize = 128;
 
 impl Source {
-    /// Maps every line on all threads, and hands the results to `consume` in order.
+    /// Maps every line on all threads, and hands the results to `consume` in order. Blank lines at the end do not count.
     ///
     /// # Errors
     ///
@@ -26,14 +26,22 @@ impl Source {
     ) -> Result<()> {
         progress.start("Reading lines", self.size()?);
         self.for_each_text(progress, |name, text| {
-            let (mut blocks, mut lines) = (Blocks::of_lines(text), VecDeque::new());
+            let (mut blocks, mut lines, mut blanks) = (Blocks::of_lines(text), VecDeque::new(), 0);
             let next = || {
-                if lines.is_empty()
+                while lines.is_empty()
                     && let Some(mut block) = blocks.next().in_file(name)?
                 {
                     mend_line_ends(&mut block.text);
-                    lines
-                        .extend(decode(&block.text).lines().map(|line| line.trim_start_matches('\u{feff}').to_owned()));
+                    for line in decode(&block.text).lines().map(|line| line.trim_start_matches('\u{feff}')) {
+                        if line.trim_matches(|c: char| c.is_whitespace() || c == '\x1A').is_empty() {
+                            blanks += 1;
+                        } else {
+                            lines.extend(
+                                std::iter::repeat_n(String::new(), std::mem::take(&mut blanks))
+                                    .chain([line.to_owned()]),
+                            );
+                        }
+                    }
                 }
                 Ok(Some(lines.drain(..lines.len().min(LINES_A_TASK)).collect::<Vec<_>>())
                     .filter(|task| !task.is_empty()))

@@ -27,11 +27,12 @@ pub use notation::{parse_move, san, uci};
 pub use pgn::MAX_NESTING;
 pub use player::Player;
 pub use position::{fen, parse_fen, parse_position};
-pub use rating::Scale;
+pub use rating::{MAX_RATING, Scale};
 pub use reader::{Reader, Skipped, Summary, parse};
 pub use source::Source;
 pub use tags::Tags;
 pub(crate) use text::{excerpt, printable};
+pub use tsv::parse_batch_line;
 
 /// The most text that one game, or one line of EPD or TSV, may take.
 pub const MAX_GAME_BYTES: usize = 16 << 20;

@@ -114,7 +114,9 @@ impl Dialect {
         let [rest @ .., file @ b'a'..=b'h', rank @ b'1'..=b'8'] = word else { return None };
         let (to_file, to_rank) = (File::new(u32::from(file - b'a')), Rank::new(u32::from(rank - b'1')));
         let mut rest = rest;
-        if let [before @ .., b'x' | b'-' | b':'] = rest {
+        if let [before @ .., b'x' | b'-' | b':'] = rest
+            && !before.is_empty()
+        {
             rest = before;
         }
         let mut role = None;

@@ -8,6 +8,7 @@ use super::{Game, Reader, Summary, excerpt};
 use crate::{Error, Result};
 
 const MAX_LISTED: usize = 20;
+const MAX_WORDS: usize = 16;
 
 /// One person, under every spelling that some games have for them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,17 +16,13 @@ pub struct Player {
     spellings: Vec<String>,
 }
 
-/// A name's words without accents, letter case, a country in brackets, or the differences between transliterations.
-fn words(name: &str) -> Vec<String> {
-    let plain = deunicode::deunicode(name.split(" (").next().unwrap_or(name)).to_lowercase();
-    // A handle is one word, and every letter of it counts.
-    let mut words: Vec<String> =
-        plain.split([' ', ',', '.', '\t']).filter(|word| !word.is_empty()).map(str::to_owned).collect();
-    if words.len() > 1 {
-        words =
-            words.iter().flat_map(|word| word.split('-')).filter(|word| !word.is_empty()).map(str::to_owned).collect();
-    }
-    words
+/// A name without accents, letter case, punctuation, or a country in brackets.
+struct Name {
+    words: Vec<String>,
+    /// Whether a comma shows that the surname comes first.
+    has_comma: bool,
+    /// Whether it is an online name, of which every letter counts.
+    is_handle: bool,
 }
 
 /// Whether two given names can be one person's: an initial or abbreviation, or Mihail and Mikhail.
@@ -39,15 +36,36 @@ fn compatible(a: &str, b: &str) -> bool {
     a.starts_with(&b) || b.starts_with(&a)
 }
 
-/// If the query fits a name, the name's words other than the one they share in full.
-fn fit(query: &[String], name: &[String]) -> Option<Vec<String>> {
-    let shared = name.iter().position(|word| query.contains(word) && (word.len() > 1 || name.len() == 1))?;
-    let mut others = name.to_vec();
-    let surname = others.remove(shared);
-    let asked: Vec<&String> = query.iter().filter(|&word| *word != surname).collect();
-    let found = asked.iter().filter(|word| others.iter().any(|other| compatible(word, other))).count();
-    // One of the two may have a middle name that the other lacks, but a bare surname proves nothing.
-    (found >= asked.len().min(others.len().max(1))).then_some(others)
+impl Name {
+    fn new(written: &str) -> Self {
+        let plain = deunicode::deunicode(written.split(" (").next().unwrap_or(written).trim()).to_lowercase();
+        let words = plain
+            .split([' ', ',', '.', '-', '\t'])
+            .filter(|word| !word.is_empty())
+            .take(MAX_WORDS)
+            .map(str::to_owned)
+            .collect();
+        Self { words, has_comma: plain.contains(','), is_handle: !plain.contains([' ', ',']) }
+    }
+
+    /// The first of its words, other than initials, that `query` has too.
+    fn shared(&self, query: &Self) -> Option<&String> {
+        self.words.iter().find(|&word| query.words.contains(word) && (word.len() > 1 || self.is_handle))
+    }
+
+    /// Whether `query` can mean this name: they share a word, and their other words agree.
+    fn fits(&self, query: &Self) -> bool {
+        let Some(shared) = self.shared(query) else { return false };
+        if self.is_handle {
+            return self.words == query.words;
+        }
+        let [asked, others] =
+            [query, self].map(|name| name.words.iter().filter(|&word| word != shared).collect::<Vec<_>>());
+        let found = asked.iter().filter(|word| others.iter().any(|other| compatible(word, other))).count();
+        // A surname is never abbreviated, and one of the two may have a middle name that the other lacks.
+        let surname_agrees = !self.has_comma || asked.is_empty() || *shared == self.words[0];
+        surname_agrees && found >= asked.len().min(others.len().max(1))
+    }
 }
 
 impl Player {
@@ -57,17 +75,16 @@ impl Player {
     ///
     /// If reading fails, if nobody fits, or if several people do. The message then lists them.
     pub fn find(name: &str, reader: &Reader<'_>) -> Result<(Self, Vec<Game>, Summary)> {
-        let query = words(name);
-        // Namesakes are kept at first, because they make an initial ambiguous.
-        let is_near =
-            |name: &str| words(name).iter().any(|word| query.contains(word) && (word.len() > 1 || query.len() == 1));
+        let query = Name::new(name);
+        // Namesakes are noted too, because they make an initial ambiguous.
+        let is_near = |name: &str| Name::new(name).shared(&query).is_some();
         let (mut games, mut counts) = (Vec::new(), BTreeMap::<String, u64>::new());
         let summary = reader.read(
             |(games, names): &mut (Vec<Game>, Vec<String>), mut game| {
                 let near = Color::ALL.into_iter().filter_map(|color| game.player(color)).filter(|name| is_near(name));
                 let known = names.len();
                 names.extend(near.map(str::to_owned));
-                if names[known..].iter().any(|name| fit(&query, &words(name)).is_some()) {
+                if names[known..].iter().any(|name| Name::new(name).fits(&query)) {
                     game.annotations = Vec::new();
                     games.push(game);
                 }
@@ -84,23 +101,22 @@ impl Player {
     }
 
     fn among(name: &str, counts: &BTreeMap<String, u64>) -> Result<Self> {
-        let query = words(name);
+        let query = Name::new(name);
         let (fitting, namesakes): (Vec<&String>, Vec<&String>) =
-            counts.keys().partition(|name| fit(&query, &words(name)).is_some());
-        let given = |name: &str| fit(&query, &words(name)).unwrap_or_default().into_iter().next().unwrap_or_default();
+            counts.keys().partition(|name| Name::new(name).fits(&query));
         let is_one_person = |names: &Vec<&String>| {
-            let given: Vec<String> = names.iter().map(|name| given(name)).collect();
-            !names.is_empty() && given.iter().all(|a| given.iter().all(|b| compatible(a, b)))
+            let names: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
+            !names.is_empty() && names.iter().all(|a| names.iter().all(|b| a.fits(b) || b.fits(a)))
         };
-        let keep = |wanted: &dyn Fn(&[String]) -> bool| {
-            fitting.iter().copied().filter(|name| wanted(&words(name))).collect::<Vec<_>>()
-        };
+        let keep =
+            |wanted: &dyn Fn(&Name) -> bool| fitting.iter().copied().filter(|name| wanted(&Name::new(name))).collect();
         let could_be_namesake =
-            |name: &[String]| namesakes.iter().any(|other| name.len() > 1 && fit(name, &words(other)).is_some());
+            |name: &Name| !name.is_handle && namesakes.iter().any(|other| Name::new(other).fits(name));
+        // Everybody who fits, or else those with that surname, or else that very spelling.
         let readings = [
-            keep(&|name| name == query || !could_be_namesake(name)),
-            keep(&|name| query == name[..1]),
-            keep(&|name| name == query),
+            keep(&|name| name.words == query.words || !could_be_namesake(name)),
+            keep(&|name| query.words == name.words[..1]),
+            keep(&|name| name.words == query.words),
         ];
         if let Some(names) = readings.into_iter().find(is_one_person) {
             return Ok(Self { spellings: names.into_iter().cloned().collect() });
@@ -142,7 +158,7 @@ mod tests {
         "Tal M",
         "Mikhail Tal",
         "Shaked, Tal",
-        "Taleb, M",
+        "Taleb, Mikhail",
         "Polgar, Judit",
         "Polgar,Ju",
         "Polgar, Sofia",
@@ -168,6 +184,7 @@ mod tests {
         assert_eq!(find("Karpov, Anatoly").unwrap(), ["Karpov, Anatoly", "Karpov,An"]);
         assert_eq!(find("HUBNER").unwrap(), ["Hübner, Robert (GER)"]);
         assert_eq!(find("Vachier Lagrave").unwrap(), ["Vachier-Lagrave, Maxime"]);
+        assert_eq!(find("vachier-lagrave").unwrap(), ["Vachier-Lagrave, Maxime"]);
         assert_eq!(find("Knight_Rider").unwrap(), ["knight_rider"]);
     }
 

@@ -1,5 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+/// The highest number that is taken for a rating.
+pub const MAX_RATING: u16 = 4000;
+
 /// The scale that ratings are given on. The product works on FIDE's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]

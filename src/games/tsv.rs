@@ -1,35 +1,80 @@
 //! Our test format: moves from the start, TAB, the move played, TAB, the mover's rating.
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Position, uci::UciMove};
 
-use super::{Game, Task, excerpt, notation::Dialect, play};
+use super::{
+    Game, MAX_RATING, Task, excerpt,
+    notation::{Dialect, Misread},
+    parse_position, play,
+};
+use crate::Error;
+
+/// A line's fields. A spreadsheet may have quoted them, or put semicolons or commas in place of the tabs.
+fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let separator = b"\t;,".iter().find(|separator| line.contains(separator)).unwrap_or(&b'\t');
+    line.split(move |byte| byte == separator).map(unquote)
+}
+
+fn is_uci(word: &[u8]) -> bool {
+    UciMove::from_ascii(&word.to_ascii_lowercase()).is_ok()
+}
 
 /// Whether a line is laid out as TSV, valid or not.
 pub(super) fn recognises(line: &[u8]) -> bool {
-    let mut fields = line.split(|&byte| byte == b'\t').map(unquote);
-    let is_uci = |word: &[u8]| shakmaty::uci::UciMove::from_ascii(&word.to_ascii_lowercase()).is_ok();
+    let mut fields = fields(line);
     fields.next().is_some_and(|moves| words(moves).take(1).all(is_uci))
         && fields.next().is_some_and(is_uci)
         && fields.next().is_none_or(|rating| !is_uci(rating))
 }
 
+/// Whether a line has nothing that could be a move, as a title has not.
+pub(super) fn is_title(line: &[u8]) -> bool {
+    !fields(line).flat_map(words).any(is_uci)
+}
+
 pub(super) fn parse_line(line: &[u8]) -> Result<Game, String> {
     let line = line.to_ascii_lowercase();
-    let mut fields = line.split(|&byte| byte == b'\t').map(unquote);
+    let mut fields = fields(&line);
     let (Some(moves), Some(played)) = (fields.next(), fields.next()) else {
         return Err("expected moves, a TAB and the move played".into());
     };
     let (mut game, position) = replay(moves)?;
     game.moves.push(Dialect::English.read(played, &position).map_err(|misread| misread.describe(played, &position))?);
     game.task = Task::LastMove;
-    if let Some(written) = fields.next().filter(|rating| !matches!(*rating, b"" | b"?" | b"-")) {
-        // Spreadsheets add ".0" to whole numbers.
-        let rating = str::from_utf8(written).ok().and_then(|text| text.parse::<f32>().ok());
-        let rating = rating.filter(|rating| rating.fract() == 0.0 && (0.0..=4000.0).contains(rating));
-        let rating = rating.ok_or_else(|| format!("unreadable rating {}", excerpt(written)))?;
-        game.tags.push(position.turn().fold_wb("WhiteElo", "BlackElo"), &(rating as u16).to_string());
+    if let Some(rating) = parse_rating(fields.next().unwrap_or_default())? {
+        game.tags.push(position.turn().fold_wb("WhiteElo", "BlackElo"), &rating.to_string());
     }
     Ok(game)
+}
+
+/// Reads a line of a batch: a position as [`parse_position`] takes it, and optionally a TAB and a rating.
+///
+/// # Errors
+///
+/// If the line is blank, or the position or the rating is not valid.
+pub fn parse_batch_line(line: &str) -> crate::Result<(Game, Option<u16>)> {
+    if line.trim().is_empty() {
+        return Err(Error::invalid("the line is blank; \"startpos\" is the starting position"));
+    }
+    let (position, rating) = line.split_once('\t').unwrap_or((line, ""));
+    Ok((
+        parse_position(position.trim().trim_matches('"'))?,
+        parse_rating(unquote(rating.as_bytes())).map_err(Error::Invalid)?,
+    ))
+}
+
+fn parse_rating(written: &[u8]) -> Result<Option<u16>, String> {
+    if matches!(written, b"" | b"?" | b"-") {
+        return Ok(None);
+    }
+    // Spreadsheets add ".0" to whole numbers.
+    let rating = str::from_utf8(written).ok().and_then(|text| text.parse::<f64>().ok());
+    let rating = rating.filter(|&rating| {
+        rating.fract() == 0.0 && (rating == 0.0 || (100.0..=f64::from(MAX_RATING)).contains(&rating))
+    });
+    rating
+        .map(|rating| Some(rating as u16).filter(|&rating| rating > 0))
+        .ok_or_else(|| format!("unreadable rating {}", excerpt(written)))
 }
 
 /// Plays UCI moves from the start, and returns the game with its last position.
@@ -39,7 +84,7 @@ pub(super) fn replay(moves: &[u8]) -> Result<(Game, Chess), String> {
     for word in words(moves) {
         let ply = match word {
             [b'a'..=b'h', b'1'..=b'8', _, _, ..] | b"0000" => Dialect::English.read(word, &position),
-            _ => Err(super::notation::Misread::Unreadable),
+            _ => Err(Misread::Unreadable),
         };
         let ply = ply.map_err(|misread| misread.describe(word, &position))?;
         play(&mut position, ply);

@@ -125,3 +125,58 @@ impl Scene {
         self.cover.get(color).by.king & self.safe_squares(Role::King, color)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Chess, Position};
+
+    use super::*;
+    use crate::{
+        games::parse_fen,
+        perception::{Tactic, View},
+    };
+
+    fn scene(fen: &str) -> Scene {
+        Scene::new(parse_fen(fen).unwrap().board().clone())
+    }
+
+    #[test]
+    fn exchanges_count_batteries_and_leave_out_pinned_pieces() {
+        for (fen, square, loss) in [
+            ("4k3/8/8/3p4/8/8/3R4/4K3 w - -", Square::D5, 1),
+            ("3rk3/8/8/3p4/8/8/3R4/4K3 w - -", Square::D5, 0),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", Square::D5, 1),
+            ("4k3/8/2p5/3q4/8/2N5/8/4K3 w - -", Square::D5, 6),
+            ("4k3/8/2p5/1B1n4/8/8/3R4/4K3 w - -", Square::D5, 3),
+            ("4k3/3n4/8/8/8/8/3R4/4K3 w - -", Square::D7, 0),
+            ("4k3/3n4/8/8/6B1/8/3R4/4K3 w - -", Square::D7, 3),
+        ] {
+            assert_eq!(scene(fen).loss(square), loss, "{fen}");
+        }
+    }
+
+    #[test]
+    fn tactics_are_seen_where_they_are() {
+        let found = |fen, tactic: Tactic| scene(fen).tactics(Color::White)[tactic as usize];
+        assert_eq!(found("6k1/5ppp/8/8/8/8/8/R3K3 w - -", Tactic::Mate), Square::A8.into());
+        assert_eq!(found("6k1/5pp1/7p/8/8/8/8/R3K3 w - -", Tactic::Mate), Bitboard::EMPTY);
+        assert_eq!(found("r3k3/8/8/3N4/8/8/8/4K3 w - -", Tactic::KnightFork), Square::C7.into());
+        assert_eq!(found("4k3/8/2n1r3/8/2PP4/8/8/K7 w - -", Tactic::PawnFork), Square::D5.into());
+    }
+
+    #[test]
+    fn following_a_move_equals_playing_it() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..40 {
+            let mut position = Chess::new();
+            while let Some(step) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 80) {
+                let view = View(position.turn());
+                let before = Scene::new(view.board(position.board()));
+                let mut after = before.clone();
+                after.follow(&before, view.step(step));
+                position.play_unchecked(step);
+                assert_eq!(format!("{after:?}"), format!("{:?}", Scene::new(view.board(position.board()))));
+            }
+        }
+    }
+}

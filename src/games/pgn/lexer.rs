@@ -202,7 +202,9 @@ impl<'a> Lexer<'a> {
     /// A comment ends at the brace that balances it, or else at the first `}`. It never runs into the next game.
     fn comment(&mut self) -> Token<'a> {
         let (from, text) = (self.at, self.text);
-        let (mut depth, mut first_close, mut at) = (1, None, from);
+        let (mut depth, mut at) = (1, from);
+        // Where it ends if nothing balances it, and whether a brace ends it there.
+        let mut early_end = None;
         let stop = loop {
             let Some(found) = memchr3(b'{', b'}', b'\n', &text[at..]) else { break text.len() };
             at += found + 1;
@@ -214,18 +216,20 @@ impl<'a> Lexer<'a> {
                 }
                 b'}' => {
                     depth -= 1;
-                    first_close.get_or_insert(at);
-                    if from < self.unbalanced_until {
-                        break self.unbalanced_until;
-                    }
+                    early_end.get_or_insert((at, true));
                 }
                 _ if starts_tags(&text[at..]) => break at,
+                _ if text[at..].starts_with(b"1.") && early_end.is_none() => early_end = Some((at, false)),
                 _ => {}
+            }
+            if early_end.is_some() && from < self.unbalanced_until {
+                break self.unbalanced_until;
             }
         };
         self.unbalanced_until = stop;
-        self.at = first_close.unwrap_or(stop);
-        first_close.map_or(Token::UnclosedComment, |end| Token::DoubtfulComment(&text[from..end - 1]))
+        let (end, closed) = early_end.unwrap_or((stop, false));
+        self.at = end;
+        if closed { Token::DoubtfulComment(&text[from..end - 1]) } else { Token::UnclosedComment }
     }
 
     /// Whether a blank line lies between `from` and the last token.

@@ -6,7 +6,7 @@ use super::{
     symbols,
 };
 use crate::games::{
-    Fault, Game,
+    Fault, Game, Note,
     notation::{Dialect, is_miscased, looks_like_move},
 };
 
@@ -45,7 +45,7 @@ fn skip_stray_text(lexer: &mut Lexer<'_>) -> bool {
                 continue;
             }
             Token::UnclosedComment => lexer.at = before,
-            _ if starts_moves(token, lexer.clone()) => lexer.at = opening_comment.unwrap_or(before),
+            _ if starts_moves(token, &lexer.text[lexer.at..]) => lexer.at = opening_comment.unwrap_or(before),
             _ => {
                 // Tags may follow on the same line, where files were glued together.
                 let line = lexer.rest_of_line();
@@ -60,7 +60,8 @@ fn skip_stray_text(lexer: &mut Lexer<'_>) -> bool {
 }
 
 /// Whether a line outside any game is the start of one without tags.
-fn starts_moves<'a>(first: Token<'a>, mut rest: Lexer<'a>) -> bool {
+fn starts_moves<'a>(first: Token<'a>, rest: &'a [u8]) -> bool {
+    let mut rest = Lexer::new(&rest[..rest.len().min(256)]);
     let is_move = |token| matches!(token, Token::Word(word) if looks_like_move(&symbols::respell(word)));
     let Token::Number(number) = first else { return is_move(first) };
     // With its first move garbled, a game still shows itself by the number of its second.
@@ -149,6 +150,7 @@ fn read_moves(header: &Header<'_>, lexer: &mut Lexer<'_>, dialect: Dialect) -> R
     let mut state = Builder::new(&header.lines, header.set_up.is_some(), dialect)
         .map_err(|reason| Fault { offset: header.set_up.unwrap_or(lexer.at), reason });
     let (mut words, mut depth, mut result, mut last) = (0, 0_usize, None, lexer.at);
+    let mut cut_short = false;
     loop {
         let before = lexer.at;
         let Some(token) = lexer.next() else { break };
@@ -162,7 +164,7 @@ fn read_moves(header: &Header<'_>, lexer: &mut Lexer<'_>, dialect: Dialect) -> R
                 }
                 None => words += 1,
             },
-            Token::Number(1) if words >= 2 && depth == 0 && restarts(header, lexer, before) => {
+            Token::Number(1) if (words >= 2 && depth == 0 || cut_short) && restarts(header, lexer, before) => {
                 lexer.at = before;
                 break;
             }
@@ -172,6 +174,7 @@ fn read_moves(header: &Header<'_>, lexer: &mut Lexer<'_>, dialect: Dialect) -> R
                 lexer.at = before;
                 break;
             }
+            Token::UnclosedComment => cut_short = true,
             Token::Open => depth += 1,
             Token::Close => depth = depth.saturating_sub(1),
             _ => {}
@@ -204,7 +207,7 @@ fn feed(builder: &mut Builder, token: Token<'_>) -> Result<(), String> {
         Token::UnclosedComment => return Err("a comment is not closed".into()),
         Token::Open => return builder.open(),
         Token::Close => return builder.close(),
-        Token::Nag(nag) => builder.note(crate::games::Note::Nag(nag)),
+        Token::Nag(nag) => builder.note(Note::Nag(nag)),
         Token::Number(_) | Token::Tag { .. } => {}
     }
     Ok(())

@@ -53,15 +53,19 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 
     let mut told = table("the model is told");
     told.push(row("the rating and the last moves".into(), &Accuracy::of(&judged)));
-    let withheld: [(&str, fn(Question<'_>) -> Question<'_>); 3] = [
-        ("the last moves", |question| Question { rating: None, ..question }),
-        ("the rating", |question| Question { recent: &[], ..question }),
-        ("a bare FEN", |question| Question::new(question.position)),
-    ];
-    for (name, withhold) in withheld {
-        let judged: Vec<Verdict> =
-            trials.par_iter().map(|trial| Verdict::of(&*model, withhold(trial.question()), &trial.played)).collect();
-        told.push(row(name.into(), &Accuracy::of(&judged)));
+    for (name, rated, with_history) in
+        [("the last moves", false, true), ("the rating", true, false), ("a bare FEN", false, false)]
+    {
+        let judge = |trial: &Trial| {
+            let Question { position, recent, rating } = trial.question();
+            let question = Question {
+                position,
+                recent: if with_history { recent } else { &[] },
+                rating: rating.filter(|_| rated),
+            };
+            Verdict::of(&*model, question, &trial.played)
+        };
+        told.push(row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Vec<_>>())));
     }
     report.table("overall", "Overall", told);
 

@@ -140,7 +140,7 @@ fn write_line(board: &PackedBoard) -> [u8; 65] {
 }
 
 fn read_line(line: &str) -> Result<Option<PackedBoard>, String> {
-    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\x1A');
+    let line = line.trim();
     if line.is_empty() {
         return Ok(None);
     }

@@ -69,7 +69,9 @@ impl Inquiry<'_> {
     /// Every reason for and against one move, however slight.
     pub fn reasons(&mut self, index: usize) -> Vec<Reason> {
         let mut members = self.single_effects(index);
-        let theme = |place: usize| self.chunks[place].0.family(Scope::Move).theme();
+        let family = |place: usize| self.chunks[place].0.family(Scope::Move);
+        let present: Vec<_> = members.iter().map(|&(place, _)| family(place)).collect();
+        let theme = |place: usize| family(place).topic(&present);
         members.sort_by_cached_key(|&(place, _)| theme(place));
         let groups: Vec<_> = members.chunk_by(|a, b| theme(a.0) == theme(b.0)).collect();
         let places: Vec<Vec<usize>> =
@@ -83,9 +85,7 @@ impl Inquiry<'_> {
         let view = View(self.question.position.turn());
         let speak = |(group, weight): (&&[(usize, f32)], f32)| {
             // The group speaks through the chunk that pulls hardest in its direction.
-            let pull = |&(place, effect): &(usize, f32)| {
-                effect * weight.signum() * self.chunks[place].0.family(Scope::Move).voice()
-            };
+            let pull = |&(place, effect): &(usize, f32)| effect * weight.signum() * self.chunks[place].0.voice();
             let &(place, _) = group.iter().max_by(|a, b| pull(a).total_cmp(&pull(b)))?;
             let (id, squares) = self.chunks[place];
             Some(Reason { squares, text: id.phrase(Scope::Move, view), weight: f64::from(weight) })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Move, Position};
 
 use super::{
-    Glance, Intuition, Theme,
+    Family, Glance, Intuition, Theme,
     chunks::{ChunkId, Scope},
     explain::Inquiry,
 };
@@ -17,8 +17,9 @@ use crate::{
     perception::View,
 };
 
-/// A chunk must have been seen in this many positions before its average means anything.
+/// A chunk must have been seen on this many moves before its average means anything.
 const MIN_SEEN: u32 = 15;
+const LISTED_OF_A_FAMILY: usize = 3;
 const HABITS: usize = 12;
 const HABITS_OF_A_THEME: usize = 3;
 
@@ -31,7 +32,7 @@ pub struct Strength {
     pub theme: Theme,
     /// What it adds to a move's score, on average.
     pub weight: f64,
-    /// In how many of the positions it was seen.
+    /// On how many moves it was seen.
     pub seen: u32,
     /// A position in which it counts most, the move that has it, and the squares it covers.
     pub example: (Chess, Move, Bitboard),
@@ -48,21 +49,19 @@ pub struct Habit {
     pub others: f64,
 }
 
+/// One chunk's effects, added up.
+#[derive(Clone, Copy, Default)]
+struct Sightings<'a> {
+    sum: f64,
+    count: u32,
+    /// Where it was weakest and strongest: its effect, the position, the move and the squares.
+    extremes: Option<[(f32, &'a Chess, Move, Bitboard); 2]>,
+}
+
 impl Intuition {
-    /// The chunks of White's legal moves in these games, by the size of their average effect.
-    pub fn strongest(&self, games: &[Game]) -> Vec<Strength> {
-        let watch = |(position, recent): &(Chess, &[Ply])| {
-            Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| {
-                let mut seen = BTreeMap::new();
-                for (index, span) in inquiry.glance.layout.moves.iter().enumerate() {
-                    for (place, effect) in inquiry.single_effects(index) {
-                        let (id, squares) = inquiry.chunks[place];
-                        seen.entry(id).or_insert((effect, span.step, squares));
-                    }
-                }
-                seen
-            })
-        };
+    /// The chunks of White's legal moves in these games, by the size of their average effect. With a theme, that is
+    /// all of its chunks; without, the few strongest of each family that a player would name.
+    pub fn strongest(&self, games: &[Game], theme: Option<Theme>) -> Vec<Strength> {
         let mut turns = Vec::new();
         for game in games {
             game.for_each_turn(None, |turn| {
@@ -71,33 +70,51 @@ impl Intuition {
                 );
             });
         }
-        let mut totals = BTreeMap::new();
-        for run in turns.chunks(1024) {
-            let watched: Vec<_> = run.par_iter().map(watch).collect();
-            for ((position, _), seen) in run.iter().zip(watched) {
-                for (id, sighting) in seen {
-                    let (sum, count, example) = totals.entry(id).or_insert((0.0, 0, (position, sighting)));
-                    (*sum, *count) = (*sum + f64::from(sighting.0), *count + 1);
-                    if f64::from(sighting.0 - example.1.0) * *sum > 0.0 {
-                        *example = (position, sighting);
-                    }
+        let watch = |(position, recent): &(Chess, &[Ply])| {
+            Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| {
+                let mut seen = Vec::new();
+                for (index, span) in inquiry.glance.layout.moves.iter().enumerate() {
+                    let effects = inquiry.single_effects(index).into_iter();
+                    seen.extend(effects.map(|(place, effect)| (inquiry.chunks[place], span.step, effect)));
+                }
+                seen
+            })
+        };
+        let mut totals = vec![Sightings::default(); Scope::Move.chunks()];
+        for run in turns.chunks(256) {
+            for ((position, _), seen) in run.iter().zip(run.par_iter().map(watch).collect::<Vec<_>>()) {
+                for ((id, squares), step, effect) in seen {
+                    let (total, here) = (&mut totals[id.index()], (effect, position, step, squares));
+                    let [least, most] = total.extremes.unwrap_or([here; 2]);
+                    let extremes =
+                        Some([if effect < least.0 { here } else { least }, if effect > most.0 { here } else { most }]);
+                    *total = Sightings { sum: total.sum + f64::from(effect), count: total.count + 1, extremes };
                 }
             }
         }
-        let describe = |(id, (sum, seen, (position, (_, step, squares)))): (
-            ChunkId,
-            (f64, u32, (&Chess, (f32, Move, Bitboard))),
-        )| Strength {
-            text: id.phrase(Scope::Move, View(Color::White)),
-            theme: id.family(Scope::Move).theme(),
-            weight: sum / f64::from(seen),
-            seen,
-            example: (position.clone(), step, squares),
+        let mut found: Vec<_> = (0..).map(ChunkId).zip(totals).filter(|(_, total)| total.count >= MIN_SEEN).collect();
+        let mean = |total: &Sightings<'_>| total.sum / f64::from(total.count);
+        found.sort_by(|a, b| mean(&b.1).abs().total_cmp(&mean(&a.1).abs()));
+        let mut listed = vec![0; Family::ALL.len()];
+        found.retain(|(id, _)| {
+            let family = id.family(Scope::Move);
+            listed[family as usize] += 1;
+            theme.map_or(id.voice() >= 1.0 && listed[family as usize] <= LISTED_OF_A_FAMILY, |theme| {
+                theme == family.theme()
+            })
+        });
+        let describe = |(id, total): (ChunkId, Sightings<'_>)| {
+            let (_, position, step, squares) = total.extremes?[usize::from(total.sum > 0.0)];
+            let (text, theme) = (id.phrase(Scope::Move, View(Color::White)), id.family(Scope::Move).theme());
+            Some(Strength {
+                text,
+                theme,
+                weight: mean(&total),
+                seen: total.count,
+                example: (position.clone(), step, squares),
+            })
         };
-        let mut strengths: Vec<Strength> =
-            totals.into_iter().filter(|(_, total)| total.1 >= MIN_SEEN).map(describe).collect();
-        strengths.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-        strengths
+        found.into_iter().filter_map(describe).collect()
     }
 
     /// The chunks that this model chooses most differently from `others` in these positions.
@@ -121,7 +138,7 @@ impl Intuition {
             let turns = questions.iter().filter(|question| question.position.turn() == color).count() as f64;
             for (id, (own, usual)) in (0..).map(ChunkId).zip(own.iter().zip(&usual)) {
                 let (own, usual) = (own[side], usual[side]);
-                if own + usual >= 10.0 && id.family(Scope::Move).voice() >= 1.0 {
+                if own + usual >= 10.0 && id.voice() >= 1.0 {
                     // The difference in standard errors, so that common and rare chunks compare.
                     differences.push((
                         (own - usual).abs() / (own + usual).sqrt(),

@@ -55,7 +55,7 @@ families! {
         LastCapture "{0} plies before the last, a {1} took {2}" [Count(4), ROLE, BY];
     }
     Placement {
-        Route "takes the {0} from {1} to {2}" [ROLE, Square, Square];
+        Route "plays the {0} from {1} to {2}" [ROLE, Square, Square];
         Arrival "puts a {0} on {1}" [ROLE, Square];
         Departure "moves the {0} off {1}" [ROLE, Square];
         Castle "castles {0}" [Words(&["short", "long"])];
@@ -66,7 +66,7 @@ families! {
         LeavesEnemyKing "moves the {0} that stood {1} the enemy king, {2}" [ROLE, FILES, FAR_RANKS];
     }
     Neighbours {
-        Neighbour "puts the {0} where an {1} stands {2} and {3}" [
+        Neighbour "puts the {0} near an {1} ({2}, {3})" [
             ROLE,
             PIECE,
             Words(&["two ranks back", "a rank back", "on the same rank", "a rank ahead", "two ranks ahead"]),
@@ -76,9 +76,9 @@ families! {
     Exchange {
         Takes "takes {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
         TakesOn "takes a {0} on {1}" [ROLE, Square];
-        Wins "wins {0} by taking a {1}" [AMOUNT, ROLE];
+        Wins "takes a {1} and wins {0}" [AMOUNT, ROLE];
         Trades "trades the {0} evenly for a {1}" [ROLE, ROLE];
-        Loses "gives up {1} by letting the {0} be taken{2}" [ROLE, AMOUNT, Words(&["", " after its capture"])];
+        Loses "lets the {0} be taken{2}, losing {1}" [ROLE, AMOUNT, Words(&["", " after its capture"])];
         TakesAttacker "takes a {0} that attacked {2} {1}" [ROLE, ROLE, PRESSED];
         TakesDefender "takes a {0} that defended {2} {1}" [ROLE, ROLE, PRESSED];
         Deflects "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(&["an attacked", "a threatened"])];
@@ -86,12 +86,12 @@ families! {
         EnPassant "takes en passant" [];
         Lands "puts the {0} where {1} attacks it and {2} defends it" [ROLE, BY, BY];
         Contested "puts the {0} where it is attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
-        Reckoning "takes {0}, leaves {1} to be won, and threatens to win {2}{3}" [AMOUNT, AMOUNT, AMOUNT, Words(&["", ", with check"])];
+        Reckoning "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(&["", ", with check"])];
     }
     Escape {
-        Flees "moves the {0} from the {1}'s attack, where {2} defended it" [ROLE, ROLE, BY];
+        Flees "moves the {0} from the {1}'s attack{2}" [ROLE, ROLE, THOUGH];
         Stood "moves a {0} that was attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
-        Rescues "moves the {0} that was about to lose {1}" [ROLE, AMOUNT];
+        Rescues "gets the {0} out of danger, saving {1}" [ROLE, AMOUNT];
         WasPinned "moves the {0} that was pinned to the {1}" [ROLE, ROYAL];
         AnswersCheck "answers the check with the {0}{1}" [ROLE, Words(&["", ", by a capture"])];
     }
@@ -99,23 +99,23 @@ families! {
         Attacks "attacks {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
         AttacksOn "aims the {0} at the {1} on {2}" [ROLE, ROLE, Square];
         KeepsAttacking "keeps the {0} aimed at {2} {1}" [ROLE, ROLE, GUARDED];
-        StopsAttacking "takes the {0}'s attack off {2} {1}" [ROLE, ROLE, GUARDED];
+        StopsAttacking "stops attacking {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
         AttacksPinned "attacks a pinned {1} with the {0}" [ROLE, ROLE];
         Uncovers "uncovers an attack on {1} {0}" [ROLE, GUARDED];
         XRays "lines the {0} up with the {1}, behind an {2}" [ROLE, ROLE, PIECE];
-        Threatens "threatens to win {1} by taking the {0}{2}" [ROLE, AMOUNT, Words(&[", which has no safe square", ", which has one safe square", ""])];
-        KeepsThreat "passes over the chance to win {1} by taking the {0}" [ROLE, AMOUNT];
-        DropsThreat "gives up the threat to win {1} by taking the {0}" [ROLE, AMOUNT];
+        Threatens "threatens the {0}{2} to win {1}" [ROLE, AMOUNT, Words(&[", which has no safe square,", ", which has one safe square,", ""])];
+        KeepsThreat "passes over taking the {0}, which would win {1}" [ROLE, AMOUNT];
+        DropsThreat "gives up the threat to the {0}, worth {1}" [ROLE, AMOUNT];
         Forks "threatens two things at once with the {0}{1}" [ROLE, SAFELY];
         Pins "{0} the enemy {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against its king", "against its queen"])];
     }
     Defence {
         Defends "defends {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
         DefendsOn "defends the attacked {0} on {1}" [ROLE, Square];
-        StopsDefending "takes the {0}'s defence away from {2} {1}" [ROLE, ROLE, PRESSED];
-        Saves "saves the {0} from losing {1}, by a {2} move" [ROLE, AMOUNT, ROLE];
-        Ignores "leaves the {0} to lose {1}" [ROLE, AMOUNT];
-        Exposes "exposes the {0} to losing {1}{2}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
+        StopsDefending "stops defending {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
+        Saves "rescues the {0} by a {2} move, saving {1}" [ROLE, AMOUNT, ROLE];
+        Ignores "leaves the {0} hanging, to lose {1}" [ROLE, AMOUNT];
+        Exposes "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
         Loosens "leaves the {0} {1}" [ROLE, Words(&["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
         SelfPins "{0} the own {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against the king", "against the queen"])];
     }
@@ -129,14 +129,14 @@ families! {
         ];
         DiscoversCheck "gives {0} check" [Words(&["discovered", "double"])];
         Prepares "{0} {1}{2}" [Words(&["threatens", "gives up the chance of", "keeps in hand"]), TACTIC, SAFELY];
-        Besieges "brings the attacks around the enemy king from {0} to {1}" [Count(9), Count(9)];
+        Besieges "changes the attacks around the enemy king from {0} to {1}" [Count(9), Count(9)];
         EyesKing "points the {0} at {1} of the squares around the enemy king" [ROLE, Count(4)];
-        Confines "takes the enemy king from {0} free squares to {1}" [Count(6), Count(6)];
+        Confines "changes the enemy king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
     Safety {
         Allows "{0} {1}{2}" [Words(&["allows", "prevents", "does nothing about"]), TACTIC, Words(&["", ", but with check"])];
-        Shelters "brings the attacks around the own king from {0} to {1}" [Count(9), Count(9)];
-        Breathes "takes the own king from {0} free squares to {1}" [Count(6), Count(6)];
+        Shelters "changes the attacks around the own king from {0} to {1}" [Count(9), Count(9)];
+        Breathes "changes the own king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
     Structure {
         ToFile "puts the {0} on {1}{2}" [ROLE, FILE_KIND, PASSER];
@@ -151,7 +151,7 @@ families! {
             Words(&["", ", where it is blocked"])
         ];
         Reshapes "leaves {1} {0} {2} pawns" [SIDE, Words(&["fewer", "more"]), Words(&["passed", "isolated", "doubled"])];
-        Approaches "takes the {0} from {2} to {3} steps from the nearest {1}" [
+        Approaches "moves the {0} from {2} to {3} steps from the nearest {1}" [
             Words(&["king", "knight"]),
             Words(&["own passed pawn", "enemy passed pawn", "weak enemy pawn", "enemy king"]),
             Count(8),
@@ -163,7 +163,7 @@ families! {
         Reaches "gives the {0} {1} safe squares" [ROLE, Count(15)];
         Reached "moves a {0} that had {1} safe squares" [ROLE, Count(15)];
         Advances "lets the {0} reach {1} safe squares in the enemy's half" [ROLE, Count(7)];
-        Frees "leaves the own pieces {1} squares, by a {0} move" [ROLE, CHANGE];
+        Frees "gives the own pieces {1} squares, by a {0} move" [ROLE, CHANGE];
         Cramps "leaves the enemy pieces {1} squares, by a {0} move" [ROLE, CHANGE];
         Restrains "makes the {0} {1} a square that an enemy {2} could use" [ROLE, Words(&["guard", "stop guarding"]), ROLE];
         Backs "makes the {0} {1} a pawn's advance{2}" [ROLE, Words(&["support", "stop supporting"]), Words(&["", " against an enemy pawn"])];
@@ -176,8 +176,8 @@ families! {
             Words(&["has just moved", "has not just moved"])
         ];
         MovesAgain "moves the {0} that moved {1}{2}" [ROLE, AGO, Words(&["", " with a capture"])];
-        Returns "takes the {0} back to where it stood {1}{2}" [ROLE, AGO, Words(&["", ", as the opponent has done"])];
-        Dawdles "takes the {0} where it could have gone last move" [ROLE];
+        Returns "moves the {0} back to the square that it left {1}{2}" [ROLE, AGO, Words(&["", ", as the opponent has done"])];
+        Dawdles "moves the {0} where it could have gone last move" [ROLE];
         Follows "moves the {0} {1} the square that {2} left {3}" [ROLE, Words(&["onto", "across"]), Words(&["an own piece", "an enemy piece"]), AGO];
         Chased "moves the {0} that the last move's {1} attacks" [ROLE, ROLE];
         Confronts "attacks the {1} that has just moved, with the {0}" [ROLE, ROLE];
@@ -189,20 +189,7 @@ families! {
             "what the own last move attacked", "what the last move attacked, to defend it",
             "what the last move stopped defending", "the own piece that moved last",
         ])];
-        Near "plays {1} steps from {0}, and from {2} steps away" [Words(&["the last move", "the own last move"]), Count(8), Count(8)];
+        Near "moves a piece from {2} to {1} steps away from {0}" [Words(&["the last move", "the own last move"]), Count(8), Count(8)];
         Succeeds "moves a {0} after a {1} move and the reply by a {2}" [ROLE, ROLE, ROLE];
-    }
-}
-
-impl Family {
-    /// How readily it speaks for its theme. Where two chunks pull about as hard, the one in a player's words is quoted.
-    pub fn voice(self) -> f32 {
-        use Family::*;
-        match self {
-            Castle | Promotion | Mates | Takes | Flees | Threatens | Forks | Recaptures | Saves | Loses | Checks => 3.0,
-            Reckoning | Lands | Contested | Stood | Near | Succeeds | Reached | FromPost | FromFile | LeavesOwnKing
-            | LeavesEnemyKing | NearOwnKing | NearEnemyKing => 0.3,
-            _ => 1.0,
-        }
     }
 }

@@ -1,7 +1,11 @@
 //! How a chunk is numbered: by its family, and by the value of each of the family's fields.
 
+use arrayvec::ArrayVec;
+
 use super::{Family, Theme, families::SPECS};
 use crate::perception::View;
+
+const MAX_FIELDS: usize = 4;
 
 /// One blank in a family's phrase.
 #[derive(Clone, Copy)]
@@ -115,21 +119,52 @@ impl ChunkId {
         families[families.partition_point(|&family| STARTS[family as usize] <= self.index()) - 1]
     }
 
-    /// The chunk in words, for the mover of `view`.
-    pub fn phrase(self, scope: Scope, view: View) -> String {
+    /// The value of each of its family's fields.
+    pub(super) fn values(self, scope: Scope) -> ArrayVec<usize, MAX_FIELDS> {
         let family = self.family(scope);
-        let spec = &SPECS[family as usize];
-        let (mut rest, mut phrase) = (self.index() - family.ids().start, spec.phrase.to_owned());
-        for (at, field) in spec.fields.iter().enumerate().rev() {
+        let mut rest = self.index() - family.ids().start;
+        let split_off = |field: &Field| {
             let value = rest % field.values();
             rest /= field.values();
-            let word = match field {
-                Field::Square => view.square(shakmaty::Square::new(value as u32)).to_string(),
-                Field::Words(words) => words[value].to_owned(),
-                Field::Count(_) => value.to_string(),
-            };
-            phrase = phrase.replace(&format!("{{{at}}}"), &word);
+            value
+        };
+        let mut values: ArrayVec<_, _> = SPECS[family as usize].fields.iter().rev().map(split_off).collect();
+        values.reverse();
+        values
+    }
+
+    /// The chunk in words, for the mover of `view`.
+    pub fn phrase(self, scope: Scope, view: View) -> String {
+        let (spec, values) = (&SPECS[self.family(scope) as usize], self.values(scope));
+        let mut parts = spec.phrase.split(['{', '}']);
+        let mut phrase = parts.next().unwrap_or_default().to_owned();
+        while let (Some(Ok(at)), Some(after)) = (parts.next().map(str::parse::<usize>), parts.next()) {
+            match spec.fields[at] {
+                Field::Square => phrase += &view.square(shakmaty::Square::new(values[at] as u32)).to_string(),
+                Field::Words(words) => phrase += words[values[at]],
+                Field::Count(_) => phrase += &values[at].to_string(),
+            }
+            phrase += after;
         }
         phrase
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_id_decodes_into_words_of_its_own() {
+        for &family in Family::ALL {
+            let mut phrases = HashSet::new();
+            for id in family.ids().map(|id| ChunkId(id as u16)) {
+                assert_eq!(id.family(family.scope()), family);
+                let phrase = id.phrase(family.scope(), View(shakmaty::Color::White));
+                assert!(!phrase.contains(['{', '}']) && phrases.insert(phrase.clone()), "{family:?}: {phrase}");
+            }
+        }
     }
 }

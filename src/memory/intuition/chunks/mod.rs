@@ -8,6 +8,7 @@ mod family;
 mod history;
 mod moves;
 mod piece;
+mod speech;
 mod structure;
 mod threats;
 mod words;

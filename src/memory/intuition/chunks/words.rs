@@ -80,7 +80,34 @@ pub(super) const PIECE: Field = Words(&[
 pub(super) const SIDE: Field = Words(&["own", "enemy"]);
 pub(super) const TIMES: Field = Words(&["by nothing", "once", "twice", "three times"]);
 pub(super) const AMOUNT: Field =
-    Words(&["nothing", "a pawn", "two pawns' worth", "a piece", "a rook's worth", "more than a rook"]);
+    Words(&["nothing", "1 point", "2 points", "3 points", "4 or 5 points", "6 points or more"]);
+pub(super) const TAKING: Field =
+    Words(&["takes nothing", "takes a pawn", "takes 2 points", "takes a piece", "takes a rook", "takes a queen"]);
+pub(super) const RISKING: Field = Words(&[
+    "risks nothing",
+    "risks 1 point",
+    "risks 2 points",
+    "risks 3 points",
+    "risks 4 or 5 points",
+    "risks 6 points or more",
+]);
+pub(super) const THREATENING: Field = Words(&[
+    "threatens nothing",
+    "threatens to win 1 point",
+    "threatens to win 2 points",
+    "threatens to win 3 points",
+    "threatens to win 4 or 5 points",
+    "threatens to win 6 points or more",
+]);
+pub(super) const THOUGH: Field = Words(&[
+    ", though a pawn defended it",
+    ", though a knight defended it",
+    ", though a bishop defended it",
+    ", though a rook defended it",
+    ", though the queen defended it",
+    ", though the king defended it",
+    "",
+]);
 pub(super) const GUARDED: Field = Words(&["an undefended", "a defended", "a twice defended"]);
 pub(super) const PRESSED: Field = Words(&["a loose", "a safe", "an attacked", "a threatened"]);
 pub(super) const TACTIC: Field = Words(&[

@@ -202,3 +202,45 @@ fn back_sparse<S: Simd, const N: usize>(
     );
     at_input
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::{advisor::Question, games::parse_position, memory::intuition::Glance};
+
+    #[test]
+    fn the_gradient_equals_finite_differences() {
+        let game = parse_position("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O b5").unwrap();
+        let (position, level, mut random) = (game.end(), Level::new(), fastrand::Rng::with_seed(3));
+        let question = Question { position: &position, recent: &game.moves, rating: Some(1900) };
+        let mut network = Network::random(1);
+        for layer in [Layer::Board, Layer::Gates, Layer::Move] {
+            network[layer].values_mut().fill_with(|| 0.2 * random.f32() - 0.1);
+        }
+        let errors = [(0, 0.5), (3, -1.0), (4, 0.25), (11, 1.0), (20, -0.75)];
+        let (mut glance, mut gradient) = (Glance::default(), Gradient::default());
+        glance.look(level, &network, question);
+        let (weights, chunks) = ((&network, &Transposed::of(&network)), (glance.ids.as_slice(), &glance.layout));
+        dispatch!(level, simd => gradient.add(simd, weights, chunks, &mut glance.pass, &errors));
+
+        for layer in Layer::ALL {
+            // Along the gradient itself, the loss must rise at the gradient's length.
+            let direction = gradient.sums[layer].values();
+            let length = direction.iter().map(|value| value * value).sum::<f32>().sqrt();
+            let mut loss_at = |distance: f32| {
+                let mut moved = network.clone();
+                moved[layer]
+                    .values_mut()
+                    .iter_mut()
+                    .zip(direction)
+                    .for_each(|(weight, part)| *weight += distance * part / length);
+                glance.look(level, &moved, question);
+                errors.iter().map(|&(step, error)| error * glance.pass.scores[step]).sum::<f32>()
+            };
+            let slope = (loss_at(0.001) - loss_at(-0.001)) / 0.002;
+            assert!(length > 0.0 && (slope / length - 1.0).abs() < 0.03, "{layer:?}: {slope} against {length}");
+        }
+    }
+}

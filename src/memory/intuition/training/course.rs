@@ -1,6 +1,6 @@
 //! A whole run of training: the validation split, rounds of shuffled positions, checkpoints.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 use fearless_simd::Level;
@@ -26,7 +26,6 @@ const ROUND_POSITIONS: usize = 400_000;
 const MAX_VALIDATION_GAMES: u64 = 1000;
 /// How many times a long run reports on the held-out games.
 const REPORTS: u64 = 10;
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 /// A log loss above chance's by this factor is not slow learning, but divergence.
 const DIVERGED: f64 = 1.5;
 
@@ -81,13 +80,13 @@ impl Course {
         );
         let mut place = Place::start(self.corpus.fingerprint, plan, options.without.clone());
         if options.resume {
-            let path =
-                options.checkpoint.as_deref().ok_or_else(|| Error::invalid("there is no checkpoint to resume from"))?;
+            let (path, _) =
+                options.checkpoint.as_ref().ok_or_else(|| Error::invalid("there is no checkpoint to resume from"))?;
             place = checkpoint::load(path, &place, &mut learner)?;
         }
         progress.start("Learning", Some(plan.positions));
         progress.advance(place.shown);
-        let (mut examples, mut next_checkpoint) = (Vec::new(), Instant::now() + CHECKPOINT_INTERVAL);
+        let (mut examples, mut rested_until) = (Vec::new(), Instant::now());
         while place.shown < plan.positions {
             let reported = place.shown * REPORTS / plan.positions;
             self.round(&mut learner, &mut place, &mut examples, progress)?;
@@ -101,11 +100,13 @@ impl Course {
                     100 * place.shown / plan.positions
                 ));
             }
-            if let Some(path) = options.checkpoint.as_deref().filter(|_| Instant::now() >= next_checkpoint) {
+            if let Some((path, _)) =
+                options.checkpoint.as_ref().filter(|(_, wait)| Instant::now() >= rested_until + *wait)
+            {
                 let began = Instant::now();
                 checkpoint::save(path, &place, &learner)?;
                 // However slow the disk, checkpoints take at most a two-hundredth of the time.
-                next_checkpoint = Instant::now() + CHECKPOINT_INTERVAL.max(200 * began.elapsed());
+                rested_until = Instant::now() + 200 * began.elapsed();
             }
         }
         learner.network.round();

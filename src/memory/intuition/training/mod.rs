@@ -8,7 +8,10 @@ mod learner;
 mod optimiser;
 mod plan;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use shakmaty::Color;
 
@@ -39,8 +42,8 @@ pub struct Options {
     pub scale: Option<Scale>,
     /// Themes of chunks to leave out, to see what they are worth.
     pub without: Vec<Theme>,
-    /// Where to save progress every few minutes.
-    pub checkpoint: Option<PathBuf>,
+    /// Where to save progress, and how long to work before first doing so.
+    pub checkpoint: Option<(PathBuf, Duration)>,
     /// Whether to go on from that checkpoint.
     pub resume: bool,
 }
@@ -119,7 +122,7 @@ fn train(
             "too few games: at least {needed} are needed {purpose}, and {used} can be used{unused}"
         )));
     }
-    if let Some(path) = options.checkpoint.as_deref().filter(|path| path.exists() && !options.resume) {
+    if let Some((path, _)) = options.checkpoint.as_ref().filter(|(path, _)| path.exists() && !options.resume) {
         if !checkpoint::is_at(path) {
             return Err(Error::file(path, "is not a sound checkpoint, and is in the place of one: move it away"));
         }

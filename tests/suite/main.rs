@@ -1,0 +1,45 @@
+//! Tests through the public interfaces, in one program so that it is linked once.
+
+mod clamp;
+#[cfg(feature = "cli")]
+mod cli;
+mod intuition;
+mod notation;
+mod pgn;
+mod scoring;
+mod sources;
+mod store;
+#[cfg(feature = "cli")]
+mod studies;
+
+use std::sync::LazyLock;
+
+use degroot::{
+    games::{Game, Reader, SAMPLE},
+    shakmaty::{Chess, Position},
+};
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
+
+static SAMPLE_GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| Reader::new(&[SAMPLE], &()).collect().unwrap().0);
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// A game of random legal moves.
+fn random_game(start: Chess, seed: u64, plies: usize) -> Game {
+    let (mut random, mut position) = (fastrand::Rng::with_seed(seed), start.clone());
+    let step = || random.choice(position.legal_moves()).inspect(|&step| position.play_unchecked(step));
+    Game { moves: std::iter::from_fn(step).take(plies).map(Some).collect(), start, ..Game::default() }
+}
+
+/// The same position with the colours swapped.
+fn mirrored(position: &Chess) -> Chess {
+    let setup = position.to_setup(degroot::shakmaty::EnPassantMode::Legal).into_mirrored();
+    setup.position(position.castles().mode()).unwrap()
+}
+
+/// Some of the sample's games as PGN.
+fn sample_pgn(games: std::ops::Range<usize>) -> String {
+    SAMPLE_GAMES[games].iter().map(|game| format!("{game}\n")).collect()
+}

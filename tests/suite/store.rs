@@ -1,0 +1,66 @@
+use std::fs;
+
+use degroot::{
+    advisor::{Advisor, Question},
+    games::{self, Source},
+    memory::{Knowledge, clamp::Settings},
+    store::{KnowledgeFile, Output, write_atomically},
+};
+
+/// Written by the first release from the sample's games, with collections of three boards. It must always open.
+const FORMAT_1_CLAMP: &[u8] = include_bytes!("../fixtures/clamp-format-1.degroot");
+
+fn open(bytes: Vec<u8>) -> Result<Knowledge, String> {
+    KnowledgeFile::from_bytes("test", bytes).and_then(|file| Knowledge::load(&file)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_file_of_format_1_opens_whole() {
+    let Ok(Knowledge::Clamp(clamp)) = open(FORMAT_1_CLAMP.to_vec()) else { panic!("it holds CLAMP") };
+    let position = games::parse_position("e4 e5").unwrap().end();
+    assert!(clamp.advisor(Settings::default()).unwrap().ranked(Question::new(&position))[0].chunks > 0);
+    let folder = tempfile::tempdir().unwrap();
+    clamp.save(folder.path().join("again")).unwrap();
+    let again = fs::read(folder.path().join("again")).unwrap();
+    assert!(again.ends_with(&FORMAT_1_CLAMP[1024..]));
+}
+
+#[test]
+fn every_changed_byte_and_every_cut_is_noticed() {
+    for place in (0..1024).chain((1024..FORMAT_1_CLAMP.len()).step_by(97)) {
+        let mut bytes = FORMAT_1_CLAMP.to_vec();
+        bytes[place] ^= 0x10;
+        assert!(open(bytes).is_err(), "byte {place}");
+        assert!(open(FORMAT_1_CLAMP[..place].to_vec()).is_err(), "{place} bytes");
+    }
+    assert!(open([FORMAT_1_CLAMP, b"x"].concat()).err().unwrap().contains("damaged"));
+}
+
+#[test]
+fn a_newer_format_asks_for_an_upgrade() {
+    let mut bytes = FORMAT_1_CLAMP.to_vec();
+    bytes[8] = 200;
+    assert!(open(bytes).err().unwrap().contains("newer"));
+}
+
+#[test]
+fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    fs::write(&path, "earlier").unwrap();
+    let failed =
+        write_atomically(&path, |out| out.write_all(&[0; 100_000]).and(Err(std::io::ErrorKind::StorageFull.into())));
+    assert!(failed.is_err());
+    assert_eq!((fs::read_to_string(&path).unwrap().as_str(), fs::read_dir(&folder).unwrap().count()), ("earlier", 1));
+}
+
+#[test]
+fn an_input_is_no_output_under_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, link] = ["games.pgn", "link"].map(|name| folder.path().join(name));
+    fs::write(&input, "1. e4 *").unwrap();
+    fs::hard_link(&input, &link).unwrap();
+    for output in [input.clone(), link, folder.path().join("./games.pgn")] {
+        assert!(Output::new(output, &[Source::from(&input)]).unwrap_err().to_string().contains("also an input"));
+    }
+}
