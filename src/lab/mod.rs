@@ -1,9 +1,11 @@
 //! Measuring: how well a method predicts, the papers' experiments, and a fixed benchmark.
 
+mod accuracy;
 mod bench;
 mod score;
 mod stats;
 pub mod studies;
 
+pub use accuracy::{Accuracy, Estimate, THRESHOLDS};
 pub use bench::{Stage, bench};
-pub use score::{Accuracy, Comparison, Estimate, Score, Selection, THRESHOLDS, score};
+pub use score::{Comparison, Score, Selection, score};

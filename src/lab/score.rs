@@ -1,20 +1,18 @@
 //! How often a method predicts the move that was played.
 
-use std::cell::RefCell;
-
 use rayon::prelude::*;
-use serde::Serialize;
-use shakmaty::{Color, Move, Position};
+use shakmaty::{Color, Position};
 
-use super::stats::{Mean, wilson};
+use super::{
+    Accuracy, Estimate,
+    accuracy::{Tally, Verdict},
+    stats::Mean,
+};
 use crate::{
     Error, Result,
-    advisor::{Advisor, Candidate, Question, rank_of},
+    advisor::Advisor,
     games::{Game, Player, Reader, Scale, Summary, Turn},
 };
-
-/// The thesis's success thresholds: at 90, the played move must be in the top tenth of the ranking.
-pub const THRESHOLDS: [u32; 6] = [40, 50, 60, 70, 80, 90];
 
 /// Which turns are asked about, and what is told of them.
 #[derive(Clone, Debug, Default)]
@@ -50,152 +48,6 @@ impl Selection {
     }
 }
 
-/// What one ranking made of the move played.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Verdict {
-    pub rank: usize,
-    pub legal: usize,
-    /// How many of the legal moves count as played.
-    right: usize,
-    /// Whether any move was proposed.
-    answered: bool,
-    log_loss: f64,
-    /// The probability of the likeliest move.
-    pub confidence: f64,
-}
-
-impl Verdict {
-    pub fn of(advisor: &dyn Advisor, question: Question<'_>, played: &[Move]) -> Self {
-        thread_local!(static CANDIDATES: RefCell<Vec<Candidate>> = RefCell::default());
-        // Taken and put back, since an advisor may run other tasks of the pool on this thread.
-        let mut candidates = CANDIDATES.take();
-        advisor.rank(question, &mut candidates);
-        let right = || candidates.iter().filter(|candidate| played.contains(&candidate.step));
-        let verdict = Self {
-            rank: rank_of(&candidates, played),
-            legal: candidates.len(),
-            right: right().count(),
-            answered: candidates.iter().any(|candidate| candidate.chunks > 0),
-            log_loss: -right().map(|candidate| candidate.probability).sum::<f64>().ln(),
-            confidence: candidates.iter().map(|candidate| candidate.probability).fold(0.0, f64::max),
-        };
-        CANDIDATES.set(candidates);
-        verdict
-    }
-
-    /// The chance that a shuffled ranking has a right move in its first `places`.
-    fn chance(&self, places: usize) -> f64 {
-        let wrong = self.legal - self.right;
-        1.0 - (0..places.min(self.legal))
-            .map(|place| wrong.saturating_sub(place) as f64 / (self.legal - place) as f64)
-            .product::<f64>()
-    }
-
-    /// How many places of the ranking lie above a success threshold.
-    fn places_above(&self, threshold: u32) -> usize {
-        self.legal * (100 - threshold as usize) / 100
-    }
-}
-
-/// A measured figure.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Estimate {
-    /// The figure.
-    pub value: f64,
-    /// Its 95% interval, taking positions as independent.
-    pub interval: [f64; 2],
-    /// What shuffled rankings would give.
-    pub chance: f64,
-}
-
-/// How well one method predicted. Shares are in percent.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Accuracy {
-    /// How many positions were asked about.
-    pub positions: u64,
-    /// How often the played move was first, in the first two, three and four.
-    pub top: [Estimate; 4],
-    /// The mean of minus the natural logarithm of the played move's probability.
-    pub log_loss: Estimate,
-    /// How often the played move was above each of [`THRESHOLDS`].
-    pub success: [Estimate; THRESHOLDS.len()],
-    /// In how many positions any move was proposed.
-    pub scored: f64,
-    /// Success at the 50% threshold, among those positions.
-    pub effect: Estimate,
-}
-
-/// Hits, and the hits that chance would give.
-#[derive(Clone, Copy, Default)]
-struct Hits {
-    trials: f64,
-    hits: f64,
-    chance: f64,
-}
-
-impl Hits {
-    fn add(&mut self, verdict: &Verdict, places: usize) {
-        self.trials += 1.0;
-        self.hits += f64::from(verdict.rank <= places);
-        self.chance += verdict.chance(places);
-    }
-
-    fn estimate(self) -> Estimate {
-        Estimate {
-            value: 100.0 * self.hits / self.trials,
-            interval: wilson(self.hits, self.trials),
-            chance: 100.0 * self.chance / self.trials,
-        }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Tally {
-    top: [Hits; 4],
-    success: [Hits; THRESHOLDS.len()],
-    effect: Hits,
-    log_loss: Mean,
-    chance_loss: Mean,
-}
-
-impl Tally {
-    pub fn add(&mut self, verdict: &Verdict) {
-        (1..).zip(&mut self.top).for_each(|(places, hits)| hits.add(verdict, places));
-        THRESHOLDS
-            .into_iter()
-            .zip(&mut self.success)
-            .for_each(|(threshold, hits)| hits.add(verdict, verdict.places_above(threshold)));
-        if verdict.answered {
-            self.effect.add(verdict, verdict.places_above(50));
-        }
-        self.log_loss.add(verdict.log_loss);
-        self.chance_loss.add((verdict.legal as f64 / verdict.right as f64).ln());
-    }
-
-    pub fn accuracy(&self) -> Accuracy {
-        Accuracy {
-            positions: self.top[0].trials as u64,
-            top: self.top.map(Hits::estimate),
-            log_loss: Estimate {
-                value: self.log_loss.value(),
-                interval: self.log_loss.interval(),
-                chance: self.chance_loss.value(),
-            },
-            success: self.success.map(Hits::estimate),
-            scored: 100.0 * self.effect.trials / self.top[0].trials,
-            effect: self.effect.estimate(),
-        }
-    }
-}
-
-impl Accuracy {
-    pub(super) fn of<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
-        let mut tally = Tally::default();
-        verdicts.into_iter().for_each(|verdict| tally.add(verdict));
-        tally.accuracy()
-    }
-}
-
 /// A second method on the same positions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
@@ -215,30 +67,28 @@ pub struct Score {
 }
 
 struct Scorer<'a> {
-    advisors: (&'a dyn Advisor, Option<&'a dyn Advisor>),
     selection: &'a Selection,
-}
-
-type Judged = Vec<(Verdict, Option<Verdict>)>;
-
-impl Scorer<'_> {
-    fn judge(&self, judged: &mut Judged, game: &Game) {
-        self.selection.for_each_turn(game, |turn| {
-            let verdict = |advisor| Verdict::of(advisor, turn.into(), turn.played);
-            judged.push((verdict(self.advisors.0), self.advisors.1.map(verdict)));
-        });
-    }
-}
-
-#[derive(Default)]
-struct Totals {
+    advisor: &'a dyn Advisor,
+    against: Option<&'a dyn Advisor>,
     tallies: [Tally; 2],
     differences: [Mean; 3],
 }
 
-impl Totals {
-    fn add(&mut self, judged: Judged) {
-        for (first, second) in judged {
+impl<'a> Scorer<'a> {
+    fn new(selection: &'a Selection, advisor: &'a dyn Advisor, against: Option<&'a dyn Advisor>) -> Self {
+        Self { selection, advisor, against, tallies: Default::default(), differences: Default::default() }
+    }
+
+    fn add(&mut self, games: &[Game]) {
+        let judge = |game| {
+            let mut judged = Vec::new();
+            self.selection.for_each_turn(game, |turn| {
+                let verdict = |advisor| Verdict::of(advisor, turn.into(), turn.played);
+                judged.push((verdict(self.advisor), self.against.map(verdict)));
+            });
+            judged
+        };
+        for (first, second) in games.par_iter().map(judge).collect::<Vec<_>>().into_iter().flatten() {
             self.tallies[0].add(&first);
             let Some(second) = second else { continue };
             self.tallies[1].add(&second);
@@ -272,15 +122,12 @@ pub fn score(
     advisor: &dyn Advisor,
     against: Option<&dyn Advisor>,
 ) -> Result<(Score, Summary)> {
-    let (scorer, mut totals) = (Scorer { advisors: (advisor, against), selection }, Totals::default());
-    let summary = reader.read(
-        |judged, game| scorer.judge(judged, &game),
-        |judged| {
-            totals.add(judged);
-            Ok(())
-        },
-    )?;
-    Ok((totals.finish()?, summary))
+    let mut scorer = Scorer::new(selection, advisor, against);
+    let summary = reader.read(Vec::push, |games: Vec<Game>| {
+        scorer.add(&games);
+        Ok(())
+    })?;
+    Ok((scorer.finish()?, summary))
 }
 
 impl Score {
@@ -295,12 +142,8 @@ impl Score {
         advisor: &dyn Advisor,
         against: Option<&dyn Advisor>,
     ) -> Result<Self> {
-        let (scorer, mut totals) = (Scorer { advisors: (advisor, against), selection }, Totals::default());
-        let judge = |mut judged, game| {
-            scorer.judge(&mut judged, game);
-            judged
-        };
-        games.par_iter().fold(Judged::new, judge).collect::<Vec<_>>().into_iter().for_each(|judged| totals.add(judged));
-        totals.finish()
+        let mut scorer = Scorer::new(selection, advisor, against);
+        scorer.add(games);
+        scorer.finish()
     }
 }

@@ -98,7 +98,7 @@ impl Diagram {
                 outline.split_inclusive('Z').map(|contour| format!(r##"<path fill="#fff" d="{contour}"/>"##)).collect();
             let _ = write!(
                 svg,
-                r#"<g id="piece{number}" transform="translate(0.6 43) scale(0.0255)">{body}<path d="{outline}"/></g>"#
+                r#"<g id="piece{number}" transform="translate(2 41.5) scale(0.024)">{body}<path d="{outline}"/></g>"#
             );
         }
         svg.push_str("</defs>\n");

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result,
     advisor::Question,
-    lab::{Accuracy, Selection, score::Verdict},
+    lab::{Accuracy, Selection, accuracy::Verdict},
     render::{Cell, Mark, Plot, Table},
 };
 

@@ -10,7 +10,7 @@ use crate::{
     Error, Progress, Result,
     advisor::{Advisor, Question},
     games::{Game, Ply, Reader, SAMPLE, Source},
-    lab::{Selection, score::Verdict},
+    lab::{Selection, accuracy::Verdict},
     memory::{
         clamp::{Clamp, Options},
         intuition::Intuition,

@@ -42,7 +42,8 @@ fn beside_thesis(row: &Row) -> Option<(f64, f64)> {
 }
 
 fn table(rows: &[Row], decimals: usize) -> Table {
-    let mut table = Table::new(&["move", "score", "thesis", "engine", "thesis's Fritz"]);
+    let columns = ["move", "score", "thesis", "engine", "thesis's Fritz"];
+    let mut table = Table::new(&columns[..4 + usize::from(rows.iter().any(|row| row.fritz.is_some()))]);
     for row in rows {
         let number = |value: Option<f64>, decimals| value.map(|value| Cell::Number(value, decimals)).into();
         table.push([

@@ -22,6 +22,8 @@ mod library;
 mod map_files;
 mod mining;
 mod prompter;
+mod reasons;
+mod settings;
 
 use std::path::Path;
 
@@ -32,7 +34,8 @@ use self::collection::{Collection, PackedBoard};
 pub use self::{
     cascade::CASCADE,
     library::{Library, Supported},
-    prompter::{Direction, Prompter, Scoring, Settings},
+    prompter::Prompter,
+    settings::{Direction, Scoring, Settings},
 };
 use crate::{
     Error, Result,

@@ -7,14 +7,14 @@ use shakmaty::{Move, Position};
 use statrs::statistics::Statistics;
 
 use super::{
-    CASCADE, Clamp, Collection, End, Library, PackedBoard, cascade,
+    CASCADE, Clamp, Collection, Direction, End, Library, PackedBoard, Scoring, Settings, cascade,
     collection::Index,
     mining::{Extension, Miner},
 };
 use crate::{
     Error, Result,
-    advisor::{Advisor, Candidate, Confidence, Explanation, MAX_REASONS, Question, Reason},
-    perception::{Chunk, Placed, ROLE_NAMES, View},
+    advisor::{Advisor, Candidate, Confidence, Explanation, Question},
+    perception::{Placed, View},
 };
 
 /// In a small collection chance alone lifts many rare chunks to the threshold, so the bar is raised by up to this part
@@ -23,62 +23,10 @@ const SMALL_SAMPLE_MARGIN: f64 = 0.6;
 /// A move that scores one standard deviation more than another is e to this power times as likely.
 const SHARPNESS: f64 = 0.35;
 
-/// What a matching chunk adds to a score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Scoring {
-    /// One, as the thesis's text says.
-    #[default]
-    Count,
-    /// The number of boards that it is on, as the thesis's tables show.
-    Support,
-}
-
-/// Which collections score a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Direction {
-    /// Its arrival's.
-    #[default]
-    To,
-    /// Its departure's, so all moves of one piece score alike.
-    From,
-    /// The product of the two, each as a share of the position's highest (section 8.2).
-    Both,
-    /// The best arrival that its piece has, so all moves of one piece score alike (section 8.1).
-    Best,
-}
-
-/// How moves are scored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
-    /// Which chunks count.
-    pub library: Library,
-    /// What each adds.
-    pub scoring: Scoring,
-    /// Which collections are asked.
-    pub direction: Direction,
-    /// Whether an arrival's score is divided by its rareness, in millions of positions (section 7.3).
-    pub rareness: bool,
-    /// Whether the first library of the cascade that has an answer takes the place of `library`.
-    pub cascade: bool,
-}
-
-impl Settings {
-    /// The settings of the thesis's main results.
-    pub const THESIS: Self = Self {
-        library: Library::window(8, 4),
-        scoring: Scoring::Support,
-        direction: Direction::To,
-        rareness: true,
-        cascade: false,
-    };
-}
-
 /// CLAMP as an [`Advisor`].
 #[derive(Clone, Copy)]
 pub struct Prompter<'a> {
-    clamp: &'a Clamp,
+    pub(super) clamp: &'a Clamp,
     settings: Settings,
 }
 
@@ -106,30 +54,30 @@ impl Clamp {
 
 /// One collection's verdict on a position.
 #[derive(Clone, Copy)]
-struct Tally {
-    end: End,
-    step: Placed,
+pub(super) struct Tally {
+    pub end: End,
+    pub step: Placed,
     chunks: u32,
-    score: f64,
+    pub score: f64,
 }
 
 /// A move's score, and the one or two tallies that it comes from.
-struct Scored {
-    step: Move,
-    score: f64,
-    tallies: ArrayVec<Tally, 2>,
+pub(super) struct Scored {
+    pub step: Move,
+    pub score: f64,
+    pub tallies: ArrayVec<Tally, 2>,
 }
 
 /// A position in White's view, and the library that answers it.
-struct Asked {
-    view: View,
-    pieces: ArrayVec<Placed, { PackedBoard::MAX_PIECES }>,
+pub(super) struct Asked {
+    pub view: View,
+    pub pieces: ArrayVec<Placed, { PackedBoard::MAX_PIECES }>,
     library: Library,
 }
 
 impl Asked {
     /// Visits the chunks of the position that are in a collection's library.
-    fn mine(&self, collection: &Collection, mut visit: impl FnMut(&Index, &[u16], &[Extension])) {
+    pub(super) fn mine(&self, collection: &Collection, mut visit: impl FnMut(&Index, &[u16], &[Extension])) {
         thread_local!(static MINER: RefCell<Miner> = RefCell::default());
         let index = collection.index();
         let mut slots: ArrayVec<u16, { PackedBoard::MAX_PIECES }> =
@@ -144,7 +92,7 @@ impl Asked {
 
 impl Prompter<'_> {
     /// What one chunk adds to a collection's score, scaled to a full collection.
-    fn worth(&self, collection: &Collection, support: u32) -> f64 {
+    pub(super) fn worth(&self, collection: &Collection, support: u32) -> f64 {
         let (exact, marginal) = (collection.exact_threshold(), support == collection.index().threshold);
         let bar = exact + SMALL_SAMPLE_MARGIN * (1.0 - collection.fullness());
         let counted = if marginal { (f64::from(support) + 1.0 - bar).min(1.0) } else { 1.0 };
@@ -223,7 +171,7 @@ impl Prompter<'_> {
     }
 
     /// Scores every legal move. Also returns the step of the cascade that answered, if one did.
-    fn answer(&self, question: Question<'_>) -> (Asked, Vec<Scored>, Option<usize>) {
+    pub(super) fn answer(&self, question: Question<'_>) -> (Asked, Vec<Scored>, Option<usize>) {
         let (view, legal) = (View(question.position.turn()), question.position.legal_moves());
         let pieces = Placed::all_on(&view.board(question.position.board())).take(PackedBoard::MAX_PIECES).collect();
         let mut asked = Asked { view, pieces, library: self.settings.library };
@@ -246,56 +194,6 @@ impl Prompter<'_> {
     pub fn cascade_step(&self, question: Question<'_>) -> Option<usize> {
         self.settings.cascade.then(|| self.answer(question).2).flatten()
     }
-
-    /// A tally's most telling chunks: those most frequent before this move, compared with before the other moves.
-    fn reasons(&self, asked: &Asked, tally: Tally, share_of_score: f64, usual: &[f64]) -> Vec<Reason> {
-        let collection = self.clamp.collection(tally.end, tally.step);
-        let boards = collection.boards.len();
-        let mut best: Vec<(f64, u32, Chunk)> = Vec::new();
-        asked.mine(collection, |index, first, last| {
-            let usual = |slot: u16| usual[index.pieces[usize::from(slot)].index()];
-            let expected: f64 = first.iter().map(|&slot| usual(slot)).product();
-            for last in last {
-                let share = f64::from(last.support) / boards as f64;
-                let telling = share * (share / (expected * usual(last.slot))).ln();
-                let place = best.partition_point(|other| other.0 >= telling);
-                if place < MAX_REASONS {
-                    best.insert(place, (telling, last.support, index.chunk(first, last.slot)));
-                    best.truncate(MAX_REASONS);
-                }
-            }
-        });
-        let (role, square) = (tally.step.piece().role, asked.view.square(tally.step.square()));
-        let verb = if tally.end == End::To { "went to" } else { "left" };
-        let reason = |(_, support, chunk): (f64, u32, Chunk)| {
-            let chunk: Chunk = chunk.pieces().iter().map(|&placed| asked.view.placed(placed)).collect();
-            let text = format!(
-                "{chunk} was on {support} of {boards} boards before a {} {verb} {square}",
-                ROLE_NAMES[role as usize - 1]
-            );
-            Reason {
-                squares: chunk.squares(),
-                text,
-                weight: share_of_score * self.worth(collection, support) / tally.score,
-            }
-        };
-        best.into_iter().map(reason).collect()
-    }
-
-    /// How often each piece of the position is on the boards of its moves' collections, by [`Placed::index`].
-    fn usual_shares(&self, asked: &Asked, scored: &[Scored]) -> Vec<f64> {
-        let (mut shares, mut boards) = (vec![0.0; Placed::COUNT], 0.0);
-        for tally in scored.iter().flat_map(|scored| &scored.tallies) {
-            let collection = self.clamp.collection(tally.end, tally.step);
-            boards += collection.boards.len() as f64;
-            for &piece in &asked.pieces {
-                let index = collection.index();
-                shares[piece.index()] +=
-                    index.slot(piece).map_or(0.0, |slot| f64::from(index.supports[usize::from(slot)]));
-            }
-        }
-        shares.iter().map(|share| share / boards).collect()
-    }
 }
 
 impl Advisor for Prompter<'_> {
@@ -315,22 +213,7 @@ impl Advisor for Prompter<'_> {
     }
 
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        let (asked, scored, _) = self.answer(question);
-        let usual = self.usual_shares(&asked, &scored);
-        let explain = |&step: &Move| {
-            let Some(scored) = scored.iter().find(|scored| scored.step == step && scored.score > 0.0) else {
-                return Explanation::default();
-            };
-            // A product of two tallies is shared equally between them, and so are the places for reasons.
-            let (share, places) =
-                (scored.score / scored.tallies.len() as f64, MAX_REASONS.div_ceil(scored.tallies.len()));
-            let reasons = scored
-                .tallies
-                .iter()
-                .flat_map(|&tally| self.reasons(&asked, tally, share, &usual).into_iter().take(places));
-            Explanation::of(scored.score, reasons.collect())
-        };
-        moves.iter().map(explain).collect()
+        self.explanations(question, moves)
     }
 
     fn confidence(&self, question: Question<'_>) -> Option<Confidence> {

@@ -16,6 +16,8 @@ use crate::{
 
 /// How many pieces a pattern names.
 const PATTERN_PIECES: usize = 3;
+/// The probability from which a move is said to be played often.
+const OFTEN: f32 = 0.05;
 /// A reason that changes the odds by less than a twentieth is left in the remainder.
 const SLIGHT: f64 = 0.05;
 
@@ -125,14 +127,18 @@ impl Inquiry<'_> {
             .map(|&(placed, _)| placed)
             .collect();
         let weight = log_odds(&self.glance.pass.scores, index) - log_odds(self.scores_without(chunk.squares()), index);
-        let verb = match chunk.pieces() {
+        let (are, make) = match chunk.pieces() {
             [] => return None,
-            [_] => "is",
-            _ => "are",
+            [_] => ("is", "makes"),
+            _ => ("are", "make"),
         };
-        let played = san(self.question.position, self.glance.layout.moves[index].step);
-        let text =
-            format!("{} {verb} {} followed by {played}", chunk.phrase(), if weight > 0.0 { "often" } else { "seldom" });
+        let (pieces, played) = (chunk.phrase(), san(self.question.position, self.glance.layout.moves[index].step));
+        let text = match (weight > 0.0, self.glance.probabilities[index] >= OFTEN) {
+            (true, true) => format!("{pieces} {are} often followed by {played}"),
+            (true, false) => format!("{pieces} {make} {played} likelier"),
+            (false, true) => format!("{pieces} {make} {played} less likely"),
+            (false, false) => format!("{pieces} {are} seldom followed by {played}"),
+        };
         Some(Reason { squares: chunk.squares(), text, weight: f64::from(weight) })
     }
 

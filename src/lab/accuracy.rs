@@ -1,0 +1,158 @@
+//! The measures of a ranking, each with its interval and beside chance.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+use shakmaty::Move;
+
+use super::stats::{Mean, wilson};
+use crate::advisor::{Advisor, Candidate, Question, rank_of};
+
+/// The thesis's success thresholds: at 90, the played move must be in the top tenth of the ranking.
+pub const THRESHOLDS: [u32; 6] = [40, 50, 60, 70, 80, 90];
+
+/// What one ranking made of the move played.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Verdict {
+    pub rank: usize,
+    pub legal: usize,
+    /// How many of the legal moves count as played.
+    right: usize,
+    /// Whether any move was proposed.
+    answered: bool,
+    pub log_loss: f64,
+    /// The probability of the likeliest move.
+    pub confidence: f64,
+}
+
+impl Verdict {
+    pub fn of(advisor: &dyn Advisor, question: Question<'_>, played: &[Move]) -> Self {
+        thread_local!(static CANDIDATES: RefCell<Vec<Candidate>> = RefCell::default());
+        // Taken and put back, since an advisor may run other tasks of the pool on this thread.
+        let mut candidates = CANDIDATES.take();
+        advisor.rank(question, &mut candidates);
+        let right = || candidates.iter().filter(|candidate| played.contains(&candidate.step));
+        let verdict = Self {
+            rank: rank_of(&candidates, played),
+            legal: candidates.len(),
+            right: right().count(),
+            answered: candidates.iter().any(|candidate| candidate.chunks > 0),
+            log_loss: -right().map(|candidate| candidate.probability).sum::<f64>().ln(),
+            confidence: candidates.iter().map(|candidate| candidate.probability).fold(0.0, f64::max),
+        };
+        CANDIDATES.set(candidates);
+        verdict
+    }
+
+    /// The chance that a shuffled ranking has a right move in its first `places`.
+    fn chance(&self, places: usize) -> f64 {
+        let wrong = self.legal - self.right;
+        1.0 - (0..places.min(self.legal))
+            .map(|place| wrong.saturating_sub(place) as f64 / (self.legal - place) as f64)
+            .product::<f64>()
+    }
+
+    /// How many places of the ranking lie above a success threshold.
+    fn places_above(&self, threshold: u32) -> usize {
+        self.legal * (100 - threshold as usize) / 100
+    }
+}
+
+/// A measured figure.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    /// The figure.
+    pub value: f64,
+    /// Its 95% interval, taking positions as independent.
+    pub interval: [f64; 2],
+    /// What shuffled rankings would give.
+    pub chance: f64,
+}
+
+/// How well one method predicted. Shares are in percent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Accuracy {
+    /// How many positions were asked about.
+    pub positions: u64,
+    /// How often the played move was first, in the first two, three and four.
+    pub top: [Estimate; 4],
+    /// The mean of minus the natural logarithm of the played move's probability.
+    pub log_loss: Estimate,
+    /// How often the played move was above each of [`THRESHOLDS`].
+    pub success: [Estimate; THRESHOLDS.len()],
+    /// In how many positions any move was proposed.
+    pub scored: f64,
+    /// Success at the 50% threshold, among those positions.
+    pub effect: Estimate,
+}
+
+/// Hits, and the hits that chance would give.
+#[derive(Clone, Copy, Default)]
+struct Hits {
+    trials: f64,
+    hits: f64,
+    chance: f64,
+}
+
+impl Hits {
+    fn add(&mut self, verdict: &Verdict, places: usize) {
+        self.trials += 1.0;
+        self.hits += f64::from(verdict.rank <= places);
+        self.chance += verdict.chance(places);
+    }
+
+    fn estimate(self) -> Estimate {
+        Estimate {
+            value: 100.0 * self.hits / self.trials,
+            interval: wilson(self.hits, self.trials),
+            chance: 100.0 * self.chance / self.trials,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    top: [Hits; 4],
+    success: [Hits; THRESHOLDS.len()],
+    effect: Hits,
+    log_loss: Mean,
+    chance_loss: Mean,
+}
+
+impl Tally {
+    pub fn add(&mut self, verdict: &Verdict) {
+        (1..).zip(&mut self.top).for_each(|(places, hits)| hits.add(verdict, places));
+        THRESHOLDS
+            .into_iter()
+            .zip(&mut self.success)
+            .for_each(|(threshold, hits)| hits.add(verdict, verdict.places_above(threshold)));
+        if verdict.answered {
+            self.effect.add(verdict, verdict.places_above(50));
+        }
+        self.log_loss.add(verdict.log_loss);
+        self.chance_loss.add((verdict.legal as f64 / verdict.right as f64).ln());
+    }
+
+    pub fn accuracy(&self) -> Accuracy {
+        Accuracy {
+            positions: self.top[0].trials as u64,
+            top: self.top.map(Hits::estimate),
+            log_loss: Estimate {
+                value: self.log_loss.value(),
+                interval: self.log_loss.interval(),
+                chance: self.chance_loss.value(),
+            },
+            success: self.success.map(Hits::estimate),
+            scored: 100.0 * self.effect.trials / self.top[0].trials,
+            effect: self.effect.estimate(),
+        }
+    }
+}
+
+impl Accuracy {
+    pub(super) fn of<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
+        let mut tally = Tally::default();
+        verdicts.into_iter().for_each(|verdict| tally.add(verdict));
+        tally.accuracy()
+    }
+}
