@@ -69,7 +69,7 @@ pub(super) struct AdvisorOptions {
     pub scale: Option<Scale>,
     #[command(flatten)]
     library: LibraryOptions,
-    /// What a matching chunk adds to a score [default: count]
+    /// What a matching chunk adds to a score [default: refined]
     #[arg(long, ignore_case = true, help_heading = "CLAMP")]
     scoring: Option<Scoring>,
     /// Which collections score a move [default: to]

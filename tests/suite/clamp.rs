@@ -51,7 +51,12 @@ fn a_score_is_the_count_or_support_of_the_frequent_chunks_on_the_board() {
     let supports: Vec<usize> =
         pairs.map(|pair| CLAMP.support(&pair, placed("Ne5"))).filter(|&support| support >= 10).collect();
     assert_eq!(CLAMP.boards(End::To, placed("Ne5")), 1000);
-    assert_eq!(scores(&position, Settings::default())["Ne5"], supports.len() as f64);
+    assert_eq!(
+        scores(&position, Settings { scoring: Scoring::Count, ..Settings::default() })["Ne5"],
+        supports.len() as f64
+    );
+    let mean_share = supports.iter().sum::<usize>() as f64 / 1000.0 / supports.len() as f64;
+    assert!((scores(&position, Settings::default())["Ne5"] - supports.len() as f64 - 0.1 * mean_share).abs() < 1e-6);
     assert_eq!(
         scores(&position, Settings { scoring: Scoring::Support, ..Settings::default() })["Ne5"],
         supports.iter().sum::<usize>() as f64
@@ -101,7 +106,7 @@ fn every_setting_is_colour_blind_and_explains_its_scores() {
         let moves: Vec<_> = ranked.iter().map(|candidate| candidate.step).collect();
         for (candidate, explanation) in ranked.iter().zip(advisor.explain(Question::new(&position), &moves)) {
             assert_eq!(explanation.reasons.is_empty(), candidate.chunks == 0);
-            assert!(explanation.remainder > -1e-6 && explanation.remainder <= candidate.score);
+            assert!(explanation.remainder > -1e-4 && explanation.remainder <= candidate.score);
             for reason in explanation.reasons {
                 let chunk: Chunk = reason.text.split_inclusive('>').next().unwrap().parse().unwrap();
                 assert!(

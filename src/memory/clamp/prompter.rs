@@ -20,6 +20,8 @@ use crate::{
 /// In a small collection chance alone lifts many rare chunks to the threshold, so the bar is raised by up to this part
 /// of a board.
 const SMALL_SAMPLE_MARGIN: f64 = 0.6;
+/// The most that support adds to a refined count.
+const TIE_BREAK: f64 = 0.1;
 /// A move that scores one standard deviation more than another is e to this power times as likely.
 const SHARPNESS: f64 = 0.35;
 
@@ -57,7 +59,7 @@ impl Clamp {
 pub(super) struct Tally {
     pub end: End,
     pub step: Placed,
-    chunks: u32,
+    pub chunks: u32,
     pub score: f64,
 }
 
@@ -91,16 +93,17 @@ impl Asked {
 }
 
 impl Prompter<'_> {
-    /// What one chunk adds to a collection's score, scaled to a full collection.
-    pub(super) fn worth(&self, collection: &Collection, support: u32) -> f64 {
-        let (exact, marginal) = (collection.exact_threshold(), support == collection.index().threshold);
-        let bar = exact + SMALL_SAMPLE_MARGIN * (1.0 - collection.fullness());
-        let counted = if marginal { (f64::from(support) + 1.0 - bar).min(1.0) } else { 1.0 };
+    /// What each of a tally's `chunks` adds to its score, if it has this support. Above the threshold, that is linear.
+    pub(super) fn worth(&self, collection: &Collection, support: f64, chunks: u32) -> f64 {
+        let (exact, unfilled) = (collection.exact_threshold(), 1.0 - collection.fullness());
+        let marginal = support == f64::from(collection.index().threshold);
+        let counted = if marginal { (support + 1.0 - exact - SMALL_SAMPLE_MARGIN * unfilled).min(1.0) } else { 1.0 };
+        // A tiny collection misses most chunks altogether, and those that it has seen once stand in for them.
+        let count = counted + if marginal { (-exact.ln()).max(0.0) * unfilled } else { 0.0 };
         match self.settings.scoring {
-            Scoring::Support => counted * f64::from(support) / collection.fullness(),
-            // A tiny collection misses most chunks altogether, and those that it has seen once stand in for them.
-            Scoring::Count if marginal => counted + (-exact.ln()).max(0.0) * (1.0 - collection.fullness()),
-            Scoring::Count => counted,
+            Scoring::Refined => count + TIE_BREAK * support / collection.boards.len() as f64 / f64::from(chunks),
+            Scoring::Count => count,
+            Scoring::Support => counted * support / collection.fullness(),
         }
     }
 
@@ -114,13 +117,15 @@ impl Prompter<'_> {
                 support += u64::from(last.support);
             }
         });
-        let threshold = collection.index().threshold;
-        let clear = match self.settings.scoring {
-            Scoring::Count => f64::from(chunks - marginal),
-            Scoring::Support => (support - u64::from(marginal) * u64::from(threshold)) as f64 / collection.fullness(),
-        };
-        let score = if chunks == 0 { 0.0 } else { clear + f64::from(marginal) * self.worth(collection, threshold) };
-        Tally { end, step, chunks, score }
+        let at_threshold = u64::from(marginal) * u64::from(collection.index().threshold);
+        let groups = [(marginal, at_threshold), (chunks - marginal, support - at_threshold)]
+            .into_iter()
+            .filter(|&(count, _)| count > 0);
+        let score = groups.fold(0.0, |score, (count, support)| {
+            score + f64::from(count) * self.worth(collection, support as f64 / f64::from(count), chunks)
+        });
+        // Rounding undoes the division above, so that whole scores stay whole and ties stay ties.
+        Tally { end, step, chunks, score: (score * 1e7).round() / 1e7 }
     }
 
     fn score(&self, asked: &Asked, legal: &[Move]) -> Vec<Scored> {

@@ -60,7 +60,7 @@ impl Prompter<'_> {
             Reason {
                 squares: chunk.squares(),
                 text,
-                weight: share_of_score * self.worth(collection, support) / tally.score,
+                weight: share_of_score * self.worth(collection, support.into(), tally.chunks) / tally.score,
             }
         };
         best.into_iter().map(reason).collect()

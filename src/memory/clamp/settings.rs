@@ -6,8 +6,10 @@ use super::Library;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Scoring {
-    /// One, as the thesis's text says.
+    /// One, and a trace of its support: the count, with ties broken by support.
     #[default]
+    Refined,
+    /// One, as the thesis's text says.
     Count,
     /// The number of boards that it is on, as the thesis's tables show.
     Support,
