@@ -103,6 +103,9 @@ impl<'a> Blocks<'a> {
             if self.pending.is_empty() {
                 return Ok(None);
             }
+            if self.first && is_binary(&self.pending) {
+                return Err("no games found: this is not text, or is UTF-16 without its byte-order mark".into());
+            }
             let format = *self.format.get_or_insert_with(|| Format::of(&self.pending));
             let end = if read < wanted { Some(self.pending.len()) } else { format.last_boundary(&self.pending) };
             if let Some(end) = end {
@@ -115,6 +118,11 @@ impl<'a> Blocks<'a> {
             }
         }
     }
+}
+
+/// Whether a zero byte has more content after it near the start. Zeroes that only pad a file's end do no harm.
+fn is_binary(text: &[u8]) -> bool {
+    text[..text.len().min(4096)].windows(2).any(|pair| pair[0] == 0 && pair[1] != 0)
 }
 
 fn describe(error: io::Error) -> String {

@@ -48,6 +48,8 @@ fn a_file_without_games_is_refused() {
         b"Dear reader,\nthis is a letter.\n",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
         b"int main() { return 0;",
+        b"A1,b7,C3\nNe5,2,3\n",
+        b"1\0.\0e\x004\0",
     ] {
         assert!(try_read(bytes).unwrap_err().to_string().contains("no games found"), "{bytes:?}");
     }

@@ -1,5 +1,7 @@
 //! Finding where each game starts and ends, and which dialect it is written in.
 
+use shakmaty::{Chess, uci::UciMove};
+
 use super::{
     builder::Builder,
     lexer::{Lexer, Token},
@@ -63,7 +65,16 @@ fn skip_stray_text(lexer: &mut Lexer<'_>) -> bool {
 fn starts_moves<'a>(first: Token<'a>, rest: &'a [u8]) -> bool {
     let mut rest = Lexer::new(&rest[..rest.len().min(256)]);
     let is_move = |token| matches!(token, Token::Word(word) if looks_like_move(&symbols::respell(word)));
-    let Token::Number(number) = first else { return is_move(first) };
+    let number = match first {
+        Token::Number(number) => number,
+        // Many words are shaped like moves, so with no number before it, this one must be able to open a game.
+        Token::Word(word) if is_move(first) => {
+            let (word, start) = (symbols::respell(word), Chess::new());
+            return UciMove::from_ascii(&word).is_ok()
+                || Dialect::ALL.iter().any(|dialect| dialect.read(&word, &start).is_ok());
+        }
+        _ => return false,
+    };
     // With its first move garbled, a game still shows itself by the number of its second.
     rest.next().is_some_and(is_move) || (0..2).any(|_| rest.next() == Some(Token::Number(number.wrapping_add(1))))
 }

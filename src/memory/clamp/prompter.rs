@@ -20,6 +20,8 @@ use crate::{
 /// In a small collection chance alone lifts many rare chunks to the threshold, so the bar is raised by up to this part
 /// of a board.
 const SMALL_SAMPLE_MARGIN: f64 = 0.6;
+/// How many unseen chunks one that was seen once stands for, with each factor of e that a collection is too small.
+const UNSEEN_CHUNKS: f64 = 0.65;
 /// The most that support adds to a refined count.
 const TIE_BREAK: f64 = 0.1;
 /// A move that scores one standard deviation more than another is e to this power times as likely.
@@ -99,7 +101,7 @@ impl Prompter<'_> {
         let marginal = support == f64::from(collection.index().threshold);
         let counted = if marginal { (support + 1.0 - exact - SMALL_SAMPLE_MARGIN * unfilled).min(1.0) } else { 1.0 };
         // A tiny collection misses most chunks altogether, and those that it has seen once stand in for them.
-        let count = counted + if marginal { (-exact.ln()).max(0.0) * unfilled } else { 0.0 };
+        let count = counted + if marginal { UNSEEN_CHUNKS * (-exact.ln()).max(0.0) * unfilled } else { 0.0 };
         match self.settings.scoring {
             Scoring::Refined => count + TIE_BREAK * support / collection.boards.len() as f64 / f64::from(chunks),
             Scoring::Count => count,
