@@ -1,5 +1,7 @@
 //! The trait that every method implements, with its question and its answers.
 
+use std::ops::Deref;
+
 use serde::{Serialize, Serializer};
 use shakmaty::{Bitboard, Chess, Move, Position};
 
@@ -108,6 +110,20 @@ pub trait Advisor: Send + Sync {
         None
     }
 
+    /// The rating that it assumes for a mover who has none, if it heeds ratings.
+    fn usual_rating(&self) -> Option<u16> {
+        None
+    }
+
+    /// Whether every answer so far is a real one.
+    ///
+    /// # Errors
+    ///
+    /// If it relies on another program that has failed. Its answers since then must not be used.
+    fn check(&self) -> crate::Result<()> {
+        Ok(())
+    }
+
     /// Every legal move, best first. Equal scores are in the order of their UCI names.
     fn ranked(&self, question: Question<'_>) -> Vec<Candidate> {
         let mut candidates = Vec::with_capacity(64);
@@ -124,7 +140,8 @@ pub trait Advisor: Send + Sync {
     }
 }
 
-impl<A: Advisor + ?Sized> Advisor for &A {
+/// A reference to an advisor, or a box of one, is an advisor.
+impl<A: Deref<Target: Advisor> + Send + Sync> Advisor for A {
     fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
         (**self).rank(question, candidates);
     }
@@ -135,5 +152,13 @@ impl<A: Advisor + ?Sized> Advisor for &A {
 
     fn confidence(&self, question: Question<'_>) -> Option<Confidence> {
         (**self).confidence(question)
+    }
+
+    fn usual_rating(&self) -> Option<u16> {
+        (**self).usual_rating()
+    }
+
+    fn check(&self) -> crate::Result<()> {
+        (**self).check()
     }
 }

@@ -18,6 +18,7 @@ pub mod advisor;
 pub mod cli;
 mod error;
 pub mod games;
+pub mod judgement;
 pub mod lab;
 pub mod memory;
 mod parallel;
@@ -26,6 +27,7 @@ mod progress;
 pub mod render;
 pub mod search;
 pub mod store;
+mod vector;
 
 pub use error::{Error, Result};
 pub use progress::Progress;

@@ -1,13 +1,17 @@
 //! The options that choose who is asked, shared by the commands that ask.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Result, bail};
-use clap::{Args, value_parser};
+use clap::{ArgGroup, Args, value_parser};
 
 use crate::{
     advisor::Advisor,
-    games::{MAX_RATING, Scale},
+    games::{MAX_RATING, Scale, Source},
+    judgement::{Blend, Budget, Thinker},
     memory::{
         Knowledge,
         clamp::{Direction, Library, Scoring, Settings},
@@ -48,25 +52,33 @@ impl LibraryOptions {
     /// Options that would do nothing are refused, not ignored.
     pub fn require_unused(self) -> Result<()> {
         if self != Self::default() {
-            bail!(
-                "--size, --area and --defensive are for a file learned with --method clamp, and this is an intuition model"
-            );
+            bail!("--size, --area and --defensive are only for a file learned with --method clamp");
         }
         Ok(())
     }
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("search").multiple(true))]
 pub(super) struct AdvisorOptions {
     /// The knowledge file to ask [default: the built-in model]
     #[arg(long, value_name = "FILE")]
-    pub with: Option<PathBuf>,
+    with: Option<PathBuf>,
     /// The mover's rating; the model tells 1000 to 2800 apart [default: the game's, or else 2200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=i64::from(MAX_RATING)))]
     elo: Option<u16>,
     /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
     #[arg(long, ignore_case = true)]
     pub scale: Option<Scale>,
+    /// Search too, for this many milliseconds a position on one thread [default with --engine: 200]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(..=3_600_000), group = "search")]
+    think: Option<u32>,
+    /// Search with this UCI engine in place of ours
+    #[arg(long, value_name = "PATH", group = "search")]
+    engine: Option<PathBuf>,
+    /// Weigh the search with this file from `learn --method blend` [default: a built-in one]
+    #[arg(long, value_name = "FILE", requires = "search")]
+    blend: Option<PathBuf>,
     #[command(flatten)]
     library: LibraryOptions,
     /// What a matching chunk adds to a score [default: refined]
@@ -116,10 +128,37 @@ impl AdvisorOptions {
                 }
             })
         };
-        let advisors = all.into_iter().map(advisor).collect::<Result<_>>()?;
+        let advisors = all.into_iter().map(advisor).collect::<Result<Vec<_>>>()?;
         if unused {
             bail!("CLAMP's options need --with a file learned with --method clamp, and this is an intuition model");
         }
-        Ok(advisors)
+        advisors.into_iter().map(|advisor| self.with_search(advisor)).collect()
+    }
+
+    fn time(&self) -> Option<Duration> {
+        let milliseconds = self.think.or(self.engine.as_ref().map(|_| 200)).filter(|&time| time > 0);
+        milliseconds.map(|time| Duration::from_millis(time.into()))
+    }
+
+    /// Whether each position is searched too.
+    pub fn searches(&self) -> bool {
+        self.time().is_some()
+    }
+
+    fn with_search<'a>(&self, advisor: Box<dyn Advisor + 'a>) -> Result<Box<dyn Advisor + 'a>> {
+        let Some(time) = self.time() else { return Ok(advisor) };
+        let mut thinker = Thinker::new(advisor, Budget::Time(time));
+        if let Some(path) = &self.engine {
+            thinker = thinker.with_engine(path)?;
+        }
+        if let Some(path) = &self.blend {
+            thinker = thinker.with_blend(Blend::load(&KnowledgeFile::open(path)?)?);
+        }
+        Ok(Box::new(thinker))
+    }
+
+    /// The files that these options name.
+    pub fn inputs(&self) -> Vec<Source> {
+        [&self.with, &self.engine, &self.blend].into_iter().flatten().map(Source::from).collect()
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Console,
@@ -15,6 +15,7 @@ use crate::{
         intuition::{Details, Validation},
     },
     render::{Cell, Table, thousands},
+    store::{KnowledgeFile, Method},
 };
 
 #[derive(clap::Args)]
@@ -32,6 +33,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let file = open(arguments.file.as_deref())?;
     if arguments.verify {
         file.verify()?;
+    }
+    if matches!(file.header().method, Method::Evaluation | Method::Blend) {
+        arguments.library.require_unused()?;
+        return describe_for_search(&file, console);
     }
     let knowledge = Knowledge::load(&file)?;
     if matches!(knowledge, Knowledge::Intuition(_)) {
@@ -55,6 +60,21 @@ pub(super) fn describe(knowledge: &Knowledge, bytes: u64, library: Library, cons
     console.result(&json, || {
         format!("method      {name}\ngames       {games}\nchunks      {chunks}\nsize        {megabytes:.1} MB\n{more}")
     })
+}
+
+/// Describes an evaluation or a blend, which has no chunks.
+pub(super) fn describe_for_search(file: &KnowledgeFile, console: &Console) -> Result<()> {
+    let header = file.header();
+    let json = json!({ "method": header.method, "games": header.games, "chunks": 0, "bytes": file.size(), "details": header.details });
+    let fields = json.as_object().into_iter().flatten().take(2).chain(header.details.as_object().into_iter().flatten());
+    let line = |(name, value): (&String, &Value)| {
+        let shown = match value {
+            Value::String(text) => printable(text),
+            _ => value.as_u64().map(thousands).or(value.as_f64().map(|number| format!("{number:.3}")))?,
+        };
+        Some(format!("{:19}{shown}\n", printable(name).replace('_', " ")))
+    };
+    console.result(&json, || fields.filter_map(line).collect())
 }
 
 fn collections(clamp: &Clamp, library: Library) -> String {

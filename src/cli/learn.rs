@@ -3,7 +3,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Result, bail};
 use clap::value_parser;
 
-use super::{Console, advisor::open, info, positive, source};
+use super::{Console, advisor::open, info, positive, source, teach::TeachingOptions};
 use crate::{
     games::{Game, Player, Reader, SAMPLE, Scale, Source},
     memory::{
@@ -11,7 +11,7 @@ use crate::{
         clamp::{self, Clamp, Library},
         intuition::{self, Intuition, Theme},
     },
-    store::{Method, Output},
+    store::{KnowledgeFile, Method, Output},
 };
 
 /// A run shorter than this is quicker to repeat than to resume.
@@ -38,6 +38,8 @@ pub(super) struct Arguments {
     intuition: IntuitionOptions,
     #[command(flatten)]
     clamp: ClampOptions,
+    #[command(flatten)]
+    teaching: TeachingOptions,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -96,16 +98,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     } else {
         Method::Intuition
     });
-    if method == Method::Clamp
-        && arguments.intuition != (IntuitionOptions { seed: arguments.intuition.seed, ..Default::default() })
-    {
-        bail!("the options under \"Intuition\" in `learn --help` do not apply to --method clamp");
-    }
-    if method != Method::Clamp && arguments.clamp != ClampOptions::default() {
-        bail!("the options under \"CLAMP\" in `learn --help` need --method clamp");
-    }
+    require_fitting(arguments, method)?;
     let mut inputs = sources.clone();
-    inputs.extend(arguments.intuition.with.iter().map(Source::from));
+    inputs.extend(arguments.intuition.with.iter().chain(&arguments.teaching.engine).map(Source::from));
     for folder in arguments.clamp.collections.iter().chain(&arguments.clamp.move_from) {
         inputs.extend(Clamp::map_files_in(folder)?.into_iter().map(Source::File));
     }
@@ -116,6 +111,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     checkpoint.iter().try_for_each(|path| Output::new(path, &inputs).map(drop))?;
 
     let reader = Reader::new(&sources, console);
+    if matches!(method, Method::Evaluation | Method::Blend) {
+        match method {
+            Method::Blend => arguments.teaching.blend(&reader, arguments.intuition.with.as_ref(), &output, console)?,
+            _ => arguments.teaching.evaluation(&reader, arguments.intuition.epochs, &output, console)?,
+        }
+        return info::describe_for_search(&KnowledgeFile::open(&output)?, console);
+    }
     let found = arguments.player.as_deref().map(|name| Player::find(name, &reader)).transpose()?;
     let player = found.as_ref().map(|(player, games, summary)| {
         console.warn_of_skips(summary);
@@ -134,6 +136,32 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     knowledge.save(&output)?;
     checkpoint.iter().for_each(|path| Intuition::discard_checkpoint(path));
     info::describe(&knowledge, arguments.output.metadata()?.len(), Library::default(), console)
+}
+
+/// Options that would do nothing are refused, not ignored.
+fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
+    let Arguments { intuition, clamp, teaching, player, .. } = arguments;
+    let shared = IntuitionOptions {
+        seed: intuition.seed,
+        epochs: intuition.epochs,
+        with: intuition.with.clone(),
+        ..Default::default()
+    };
+    let options: [(bool, &str, &[Method]); 8] = [
+        (*intuition != shared, "an option under \"Intuition\" in `learn --help`", &[Method::Intuition]),
+        (*clamp != ClampOptions::default(), "an option under \"CLAMP\" in `learn --help`", &[Method::Clamp]),
+        (*teaching != TeachingOptions::default(), "an option for a search", &[Method::Evaluation, Method::Blend]),
+        (intuition.epochs.is_some(), "--epochs", &[Method::Intuition, Method::Evaluation]),
+        (intuition.with.is_some(), "--with", &[Method::Intuition, Method::Blend]),
+        (player.is_some(), "--player", &[Method::Intuition, Method::Clamp]),
+        (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),
+        (teaching.think.is_some(), "--think", &[Method::Blend]),
+    ];
+    if let Some((_, name, methods)) = options.iter().find(|(given, _, methods)| *given && !methods.contains(&method)) {
+        let names: Vec<String> = methods.iter().map(|method| format!("{method:?}").to_lowercase()).collect();
+        bail!("{name} needs --method {}", names.join(" or "));
+    }
+    Ok(())
 }
 
 fn learn_clamp(

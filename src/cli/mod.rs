@@ -8,12 +8,18 @@ mod export;
 mod games;
 mod info;
 mod learn;
+mod matches;
 mod score;
 mod study;
 mod suggest;
 mod suggestion;
+mod teach;
+mod uci;
 
-use std::{ffi::OsString, io};
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal},
+};
 
 use clap::{Parser, Subcommand};
 
@@ -49,6 +55,10 @@ enum Command {
     Chunks(chunks::Arguments),
     /// Write CLAMP's collections as the thesis's .MAP files
     Export(export::Arguments),
+    /// Play two engines or settings against each other
+    Match(matches::Arguments),
+    /// Be a chess engine; this also runs with no arguments, when standard input is not a terminal
+    Uci,
     /// Rerun an experiment: a report, its plots, and the CSV behind each
     Study(study::Arguments),
     /// Time a fixed workload
@@ -56,7 +66,12 @@ enum Command {
 }
 
 /// Runs the command line, program name first, and returns the exit status.
-pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    // Chess interfaces start an engine with no arguments.
+    if arguments.len() == 1 && !io::stdin().is_terminal() {
+        arguments.push("uci".into());
+    }
     let arguments = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => arguments,
         Err(usage) => {
@@ -78,6 +93,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Chunks(arguments) => chunks::run(&arguments, &console),
         Command::Export(arguments) => export::run(&arguments, &console),
         Command::Study(arguments) => study::run(&arguments, &console),
+        Command::Match(arguments) => matches::run(&arguments, &console),
+        Command::Uci => uci::run(),
         Command::Bench => bench::run(&console),
     };
     console.clear();

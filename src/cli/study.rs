@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::{builder::PossibleValuesParser, value_parser};
@@ -34,12 +34,18 @@ pub(super) struct Arguments {
     /// The most positions to measure on [default: by study]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     positions: Option<u32>,
-    /// A UCI engine to take the place of the thesis's Fritz
+    /// A UCI engine to compare with, or to take the place of the thesis's Fritz
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
-    /// How many plies that engine searches
+    /// How many plies a search of fixed depth has
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(2..=99))]
     depth: u32,
+    /// How many milliseconds a search of fixed time takes
+    #[arg(long, value_name = "MS", default_value_t = 20, value_parser = value_parser!(u32).range(1..))]
+    think: u32,
+    /// How many games a match has
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = value_parser!(u32).range(1..=100_000))]
+    games: u32,
     /// The player, for "adaptation"
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
@@ -66,6 +72,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         positions: arguments.positions.map(|positions| positions as usize),
         engine: arguments.engine.as_deref(),
         depth: arguments.depth,
+        think: Duration::from_millis(arguments.think.into()),
+        games: arguments.games as usize,
         player: arguments.player.as_deref(),
         chunks: &arguments.chunk,
         progress: console,

@@ -10,6 +10,9 @@ use crate::{
     store::{Output, write_atomically},
 };
 
+/// Without a search, a line is too little work to hand to a thread.
+const LINES_A_TASK: usize = 128;
+
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A FEN, or moves from the start in SAN or UCI; "startpos" is the start itself
@@ -45,8 +48,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let top = arguments.top.unwrap_or(3);
     let explained = if console.json || shown.is_some() { usize::MAX } else { top.max(1) };
     let suggestion = Suggestion::new(advisor, &game, arguments.advisor.rating(), explained);
+    advisor.check()?;
     if let Some(path) = &arguments.svg {
-        let output = Output::new(path, &Vec::from_iter(arguments.advisor.with.iter().map(Source::from)))?;
+        let output = Output::new(path, &arguments.advisor.inputs())?;
         write_atomically(output, |out| out.write_all(suggestion.diagram(shown).svg().as_bytes()))?;
     }
     console.result(&suggestion, || suggestion.text(top, shown))
@@ -61,10 +65,13 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
             &mut json,
             &Suggestion::new(advisor, &game, rating, if arguments.reasons { usize::MAX } else { 0 }),
         )?;
+        advisor.check()?;
         Ok(json)
     };
     let (mut lines, mut failures, mut pending) = (0_u64, 0_u64, Vec::new());
-    let read = batch.map_lines(console, answer, |answer| {
+    let together = if arguments.advisor.searches() { 1 } else { LINES_A_TASK };
+    let read = batch.map_lines(console, together, answer, |answer| {
+        advisor.check()?;
         lines += 1;
         failures += u64::from(answer.is_err());
         pending.extend(
@@ -72,7 +79,7 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
                 .unwrap_or_else(|error| json!({ "error": error.to_string(), "line": lines }).to_string().into_bytes()),
         );
         pending.push(b'\n');
-        if pending.len() >= 1 << 16 {
+        if pending.len() >= 1 << 16 || together == 1 {
             console.stream(&pending)?;
             pending.clear();
         }

@@ -133,6 +133,14 @@ impl Game {
     }
 }
 
+/// A move's origin, destination and promotion, in 6, 6 and 3 bits. Never 0.
+#[inline(always)]
+pub(crate) fn pack_move(step: Move) -> u16 {
+    step.from().map_or(0, |from| from as u16)
+        | (step.to() as u16) << 6
+        | step.promotion().map_or(0, |role| role as u16) << 12
+}
+
 /// Plays a legal move, or passes when not in check.
 #[inline]
 pub(crate) fn play(position: &mut Chess, ply: Ply) {
@@ -142,7 +150,6 @@ pub(crate) fn play(position: &mut Chess, ply: Ply) {
     }
 }
 
-#[cold]
 fn pass(position: &mut Chess) {
     let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
     setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.fold_wb(0, 1));

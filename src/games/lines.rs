@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{Progress, Result, error::InFile, parallel::map_in_order};
 
-const LINES_A_TASK: usize = 128;
-
 impl Source {
-    /// Maps every line on all threads, and hands the results to `consume` in order. Blank lines at the end do not count.
+    /// Maps every line on all threads, `together` at a time, and hands the results to `consume` in order. Blank lines
+    /// at the end do not count.
     ///
     /// # Errors
     ///
@@ -21,6 +20,7 @@ impl Source {
     pub fn map_lines<T: Send>(
         &self,
         progress: &dyn Progress,
+        together: usize,
         map: impl Fn(&str) -> T + Sync,
         mut consume: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
@@ -43,7 +43,7 @@ impl Source {
                         }
                     }
                 }
-                Ok(Some(lines.drain(..lines.len().min(LINES_A_TASK)).collect::<Vec<_>>())
+                Ok(Some(lines.drain(..lines.len().min(together.max(1))).collect::<Vec<_>>())
                     .filter(|task| !task.is_empty()))
             };
             map_in_order(

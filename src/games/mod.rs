@@ -21,8 +21,8 @@ mod tags;
 mod text;
 mod tsv;
 
-pub(crate) use game::play;
 pub use game::{Annotation, Game, Note, Ply, Task, Turn};
+pub(crate) use game::{pack_move, play};
 pub use notation::{parse_move, san, uci};
 pub use pgn::MAX_NESTING;
 pub use player::Player;

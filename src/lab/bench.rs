@@ -7,14 +7,16 @@ use serde::Serialize;
 use super::{Score, Selection};
 use crate::{
     Result,
-    games::{Reader, SAMPLE},
+    games::{Game, Reader, SAMPLE},
     memory::{
         clamp::{Clamp, Library, Options, Settings},
         intuition::Intuition,
     },
+    search::{Engine, Limits, Searcher},
 };
 
 const RANKED_GAMES: usize = 500;
+const SEARCHED_GAMES: usize = 8;
 
 /// One part of the workload.
 #[derive(Clone, Debug, Serialize)]
@@ -27,7 +29,7 @@ pub struct Stage {
     pub seconds: f64,
 }
 
-/// Reads, learns, mines and predicts.
+/// Reads, learns, mines, predicts and searches.
 ///
 /// # Errors
 ///
@@ -54,5 +56,13 @@ pub fn bench() -> Result<Vec<Stage>> {
     let prompter = clamp.advisor(Settings::default())?;
     finish("positions ranked by CLAMP", ranked(&prompter)?);
     finish("positions ranked by intuition", ranked(Intuition::built_in())?);
+    let (mut engine, mut nodes) = (Engine::new(), 0);
+    for game in games.iter().filter(|game| game.moves.len() > 100).take(SEARCHED_GAMES) {
+        for plies in [20, 50, 90] {
+            let part = Game { start: game.start.clone(), moves: game.moves[..plies].to_vec(), ..Game::default() };
+            nodes += engine.search(&part, &Limits::depth(10), &mut |_| ())?.effort.nodes;
+        }
+    }
+    finish("nodes searched", nodes);
     Ok(stages)
 }

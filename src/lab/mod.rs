@@ -1,11 +1,15 @@
-//! Measuring: how well a method predicts, the papers' experiments, and a fixed benchmark.
+//! Measuring and teaching: how well a method predicts, matches, learning that needs a search, the papers' experiments, and a fixed benchmark.
 
 mod accuracy;
 mod bench;
+pub mod matches;
 mod score;
 mod stats;
 pub mod studies;
+mod teaching;
+mod trial;
 
 pub use accuracy::{Accuracy, Estimate, THRESHOLDS};
 pub use bench::{Stage, bench};
 pub use score::{Comparison, Score, Selection, score};
+pub use teaching::Teacher;

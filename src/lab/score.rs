@@ -79,7 +79,7 @@ impl<'a> Scorer<'a> {
         Self { selection, advisor, against, tallies: Default::default(), differences: Default::default() }
     }
 
-    fn add(&mut self, games: &[Game]) {
+    fn add(&mut self, games: &[Game]) -> Result<()> {
         let judge = |game| {
             let mut judged = Vec::new();
             self.selection.for_each_turn(game, |turn| {
@@ -88,7 +88,7 @@ impl<'a> Scorer<'a> {
             });
             judged
         };
-        for (first, second) in games.par_iter().map(judge).collect::<Vec<_>>().into_iter().flatten() {
+        for (first, second) in games.par_iter().with_max_len(16).map(judge).collect::<Vec<_>>().into_iter().flatten() {
             self.tallies[0].add(&first);
             let Some(second) = second else { continue };
             self.tallies[1].add(&second);
@@ -96,6 +96,7 @@ impl<'a> Scorer<'a> {
             let differences = [lead(1), lead(4), first.log_loss - second.log_loss];
             self.differences.iter_mut().zip(differences).for_each(|(mean, difference)| mean.add(difference));
         }
+        [self.advisor].into_iter().chain(self.against).try_for_each(|advisor| advisor.check())
     }
 
     fn finish(self) -> Result<Score> {
@@ -123,10 +124,7 @@ pub fn score(
     against: Option<&dyn Advisor>,
 ) -> Result<(Score, Summary)> {
     let mut scorer = Scorer::new(selection, advisor, against);
-    let summary = reader.read(Vec::push, |games: Vec<Game>| {
-        scorer.add(&games);
-        Ok(())
-    })?;
+    let summary = reader.read(Vec::push, |games: Vec<Game>| scorer.add(&games))?;
     Ok((scorer.finish()?, summary))
 }
 
@@ -143,7 +141,7 @@ impl Score {
         against: Option<&dyn Advisor>,
     ) -> Result<Self> {
         let mut scorer = Scorer::new(selection, advisor, against);
-        scorer.add(games);
+        scorer.add(games)?;
         scorer.finish()
     }
 }

@@ -5,9 +5,15 @@ pub mod intuition;
 
 use std::path::Path;
 
-use self::{clamp::Clamp, intuition::Intuition};
+use shakmaty::Move;
+
+use self::{
+    clamp::{Clamp, Prompter},
+    intuition::Intuition,
+};
 use crate::{
     Error, Result,
+    advisor::{Advisor, Candidate, Explanation, Question},
     store::{Header, KnowledgeFile, Method},
 };
 
@@ -38,6 +44,9 @@ impl Knowledge {
         match file.header().method {
             Method::Intuition => Ok(Self::Intuition(Box::new(Intuition::load(file)?))),
             Method::Clamp => Ok(Self::Clamp(Clamp::load(file)?)),
+            Method::Evaluation | Method::Blend => {
+                Err(Error::invalid("this file serves the search and has no chunks: it is for EvalFile or --blend"))
+            }
             Method::Checkpoint => {
                 Err(Error::invalid("this is a checkpoint, not a model: finish it with `learn --resume`"))
             }
@@ -61,6 +70,30 @@ impl Knowledge {
         match self {
             Self::Intuition(model) => model.header(),
             Self::Clamp(clamp) => clamp.header(),
+        }
+    }
+}
+
+/// Each method advises with its default settings.
+impl Advisor for Knowledge {
+    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+        match self {
+            Self::Intuition(model) => model.rank(question, candidates),
+            Self::Clamp(clamp) => Prompter::from(clamp).rank(question, candidates),
+        }
+    }
+
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+        match self {
+            Self::Intuition(model) => model.explain(question, moves),
+            Self::Clamp(clamp) => Prompter::from(clamp).explain(question, moves),
+        }
+    }
+
+    fn usual_rating(&self) -> Option<u16> {
+        match self {
+            Self::Intuition(model) => model.usual_rating(),
+            Self::Clamp(_) => None,
         }
     }
 }

@@ -29,6 +29,10 @@ pub enum Method {
     Intuition,
     /// Cook's Chunk Learning And Move Prompting.
     Clamp,
+    /// The engine's evaluation, learned from the scores of searches.
+    Evaluation,
+    /// How much a search counts beside intuition in predicting a move.
+    Blend,
     /// An unfinished run of learning, which can only be resumed.
     #[cfg_attr(feature = "cli", value(skip))]
     Checkpoint,

@@ -3,10 +3,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use shakmaty::Position;
 
-use super::{
-    Inputs, Report,
-    inputs::{Trial, verdicts},
-};
+use super::{Inputs, Report, inputs::verdicts};
+use crate::lab::trial::Trial;
 use crate::{
     Result,
     advisor::Question,

@@ -1,6 +1,6 @@
 //! What studies are given, and what they fall back on.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, path::Path, time::Duration};
 
 use rayon::prelude::*;
 use shakmaty::{Chess, Move};
@@ -8,23 +8,21 @@ use shakmaty::{Chess, Move};
 use super::Report;
 use crate::{
     Error, Progress, Result,
-    advisor::{Advisor, Question},
-    games::{Game, Ply, Reader, SAMPLE, Source},
-    lab::{Selection, accuracy::Verdict},
+    advisor::Advisor,
+    games::{Game, Reader, SAMPLE, Source},
+    lab::{Selection, accuracy::Verdict, trial::Trial},
     memory::{
         clamp::{Clamp, Options},
         intuition::Intuition,
     },
     perception::Chunk,
     render::thousands,
-    search::OutsideEngine,
+    search::{OutsideEngine, Searcher},
     store::KnowledgeFile,
 };
 
 /// Without files, one game of the bundled sample in this many is for testing, and the others for learning.
 const SAMPLE_SPLIT: usize = 10;
-/// More than any method looks back.
-const KEPT_PLIES: usize = 16;
 
 /// A study's data. Each study uses what it needs.
 #[derive(Clone, Copy)]
@@ -37,31 +35,20 @@ pub struct Inputs<'a> {
     pub train: &'a [Source],
     /// The most positions to measure on.
     pub positions: Option<usize>,
-    /// A UCI engine to take the place of the thesis's Fritz.
+    /// A UCI engine to compare with, or to take the place of the thesis's Fritz.
     pub engine: Option<&'a Path>,
-    /// How many plies that engine searches.
+    /// How many plies a search of fixed depth has.
     pub depth: u32,
+    /// How long a search of fixed time takes.
+    pub think: Duration,
+    /// How many games a match has.
+    pub games: usize,
     /// The player to adapt to.
     pub player: Option<&'a str>,
     /// Chunks to profile, in place of the thesis's.
     pub chunks: &'a [Chunk],
     /// Where progress is reported.
     pub progress: &'a dyn Progress,
-}
-
-/// A turn that is kept to be asked again.
-pub(super) struct Trial {
-    pub position: Chess,
-    recent: Vec<Ply>,
-    pub played: Vec<Move>,
-    pub rating: Option<u16>,
-    pub ply: u32,
-}
-
-impl Trial {
-    pub fn question(&self) -> Question<'_> {
-        Question { position: &self.position, recent: &self.recent, rating: self.rating }
-    }
 }
 
 pub(super) fn verdicts(advisor: &dyn Advisor, trials: &[Trial]) -> Vec<Verdict> {
@@ -93,39 +80,16 @@ impl Inputs<'_> {
 
     /// Turns spread evenly over the test games: `usual` of them at most, unless another number was asked for.
     pub(super) fn trials(&self, selection: &Selection, usual: usize, report: &mut Report) -> Result<Vec<Trial>> {
-        let gather = |trials: &mut Vec<Trial>, game: Game| {
-            selection.for_each_turn(&game, |turn| {
-                let recent = turn.recent[turn.recent.len().saturating_sub(KEPT_PLIES)..].to_vec();
-                trials.push(Trial {
-                    position: turn.position.clone(),
-                    recent,
-                    played: turn.played.to_vec(),
-                    rating: turn.rating,
-                    ply: turn.ply(),
-                });
-            });
-        };
-        let (most, mut kept, mut seen, mut random) =
-            (self.positions.unwrap_or(usual), Vec::new(), 0, fastrand::Rng::with_seed(0));
-        let mut keep = |trials: Vec<Trial>| {
-            // Reservoir sampling: every turn has the same chance, however many there are.
-            for trial in trials {
-                seen += 1;
-                if kept.len() < most {
-                    kept.push(trial);
-                } else if let Some(place) = kept.get_mut(random.usize(..seen)) {
-                    *place = trial;
-                }
+        let most = self.positions.unwrap_or(usual);
+        let kept = if self.test.is_empty() {
+            Trial::sample_of(&sample(true)?, selection, most)
+        } else {
+            let (kept, summary) = Trial::sample(&Reader::new(self.test, self.progress), selection, most)?;
+            if let skipped @ 1.. = summary.skipped_games {
+                report.say(format!("{skipped} of the test games could not be read: `degroot games` says why."));
             }
-            Ok(())
+            kept
         };
-        if self.test.is_empty() {
-            let mut trials = Vec::new();
-            sample(true)?.into_iter().for_each(|game| gather(&mut trials, game));
-            keep(trials)?;
-        } else if let skipped @ 1.. = Reader::new(self.test, self.progress).read(gather, &mut keep)?.skipped_games {
-            report.say(format!("{skipped} of the test games could not be read: `degroot games` says why."));
-        }
         if kept.is_empty() {
             return Err(Error::invalid("the test files have no position that this study can use"));
         }
@@ -137,11 +101,7 @@ impl Inputs<'_> {
     pub(super) fn engine(&self, report: &mut Report) -> Result<Option<OutsideEngine>> {
         let engine = self.engine.map(OutsideEngine::start).transpose()?;
         report.say(match &engine {
-            Some(engine) => format!(
-                "The engine is `{}` at depth {}.",
-                crate::games::printable(engine.name()).replace('`', "'"),
-                self.depth
-            ),
+            Some(engine) => format!("The engine is `{}` at depth {}.", engine.name().replace('`', "'"), self.depth),
             None => "No engine was named, so the engine's columns are blank.".into(),
         });
         Ok(engine)

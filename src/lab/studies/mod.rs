@@ -2,9 +2,14 @@
 
 mod accuracy;
 mod adaptation;
+mod contender;
 mod families;
+mod guidance;
 mod inputs;
 mod libraries;
+mod narrow;
+mod opponent;
+mod ordering;
 mod positions;
 mod profiles;
 mod rareness;
@@ -12,6 +17,7 @@ mod reasons;
 mod report;
 mod small_collections;
 mod suite;
+mod test_suites;
 mod thesis;
 
 pub use inputs::Inputs;
@@ -66,6 +72,20 @@ pub const STUDIES: &[Study] = &[
     },
     Study { name: "reasons", about: "Whether intuition's reasons are what moves its scores", run: reasons::run },
     Study { name: "adaptation", about: "What adapting intuition to one player gains", run: adaptation::run },
+    Study { name: "ordering", about: "Ordering a plain search by chunks (Cook, Table 9.3)", run: ordering::run },
+    Study {
+        name: "deep-ordering",
+        about: "Nodes that chunks save in our engine, against standard ordering",
+        run: guidance::nodes,
+    },
+    Study { name: "guidance", about: "Each use of chunks in search, in matches at equal time", run: guidance::matches },
+    Study { name: "narrow", about: "Accuracy and strength by the width of TAL's narrow search", run: narrow::run },
+    Study {
+        name: "suites",
+        about: "Test suites such as Bratko-Kopec, WAC and STS, given as EPD files",
+        run: test_suites::run,
+    },
+    Study { name: "opponent", about: "The human opponent's strength, likeness and technique", run: opponent::run },
 ];
 
 impl Study {

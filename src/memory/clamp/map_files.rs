@@ -123,7 +123,7 @@ fn step_of(path: &Path) -> Option<Placed> {
 
 fn read_file(path: &Path, most: usize) -> Result<Vec<PackedBoard>> {
     let (mut boards, mut number) = (Vec::new(), 0);
-    Source::File(path.to_owned()).map_lines(&(), read_line, |board| {
+    Source::File(path.to_owned()).map_lines(&(), 128, read_line, |board| {
         number += 1;
         let board = board.map_err(|reason| Error::file(path, format!("line {number}: {reason}")))?;
         boards.extend(board.filter(|_| boards.len() < most));

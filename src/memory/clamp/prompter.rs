@@ -34,6 +34,12 @@ pub struct Prompter<'a> {
     settings: Settings,
 }
 
+impl<'a> From<&'a Clamp> for Prompter<'a> {
+    fn from(clamp: &'a Clamp) -> Self {
+        Self { clamp, settings: Settings::default() }
+    }
+}
+
 impl Clamp {
     /// An advisor that scores moves in this way.
     ///

@@ -6,9 +6,9 @@ use shakmaty::Move;
 
 use super::{
     chunks::{self, ChunkId, IdBuffer, Ids, Layout},
-    network::{Network, Pass, softmax},
+    network::{Network, Pass},
 };
-use crate::advisor::Question;
+use crate::{advisor::Question, vector::softmax};
 
 /// One look at a position: its chunks, and the scores they give. Its buffers are reused.
 pub(super) struct Glance {

@@ -154,4 +154,8 @@ impl Advisor for Intuition {
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
         explain::explain(self, self.rated(question), moves)
     }
+
+    fn usual_rating(&self) -> Option<u16> {
+        Some(self.details.default_rating)
+    }
 }

@@ -6,9 +6,11 @@ use fearless_simd_macros::simd;
 use super::{
     BOARD_WIDTH, CONTEXT_WIDTH, HIDDEN_WIDTH, LAST_WIDTH, Layer, MOVE_WIDTH, Network, Pass, SQUARE_GATES, Table,
     forward::MAX_ROWS,
-    kernels::{ROW_BLOCK, add, add_product, add_scaled, dot, for_each_active, mask, multiply, multiply_transposed},
 };
 use crate::memory::intuition::chunks::{ChunkId, Layout};
+use crate::vector::{
+    ROW_BLOCK, add, add_product, add_scaled, dot, for_each_active, mask, multiply, multiply_transposed,
+};
 
 /// The two small layers with rows and columns swapped, as errors pass through them.
 pub struct Transposed {

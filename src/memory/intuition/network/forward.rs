@@ -3,11 +3,9 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::{
-    BOARD_WIDTH, CONTEXT_WIDTH, HIDDEN_WIDTH, LAST_WIDTH, Layer, MOVE_WIDTH, Network, SQUARE_GATES, Table,
-    kernels::{ROW_BLOCK, add, add_product, add_scaled, dot, for_each_active, multiply, rectify},
-};
+use super::{BOARD_WIDTH, CONTEXT_WIDTH, HIDDEN_WIDTH, LAST_WIDTH, Layer, MOVE_WIDTH, Network, SQUARE_GATES, Table};
 use crate::memory::intuition::chunks::{ChunkId, Layout};
+use crate::vector::{ROW_BLOCK, add, add_product, add_scaled, dot, for_each_active, multiply, rectify};
 
 /// Room for the most moves that a position can have, padded.
 pub(super) const MAX_ROWS: usize = 272;
@@ -152,15 +150,4 @@ fn score_sums<S: Simd>(simd: S, network: &Network, count: usize, pass: &mut Pass
     for ((score, last), sum) in pass.scores.iter_mut().zip(last).zip(sums) {
         *score = dot(simd, last, out) + dot(simd, sum, skip);
     }
-}
-
-/// Replaces `probabilities` with the softmax of `scores`.
-#[inline]
-pub fn softmax(scores: &[f32], probabilities: &mut Vec<f32>) {
-    let best = scores.iter().copied().fold(f32::MIN, f32::max);
-    probabilities.clear();
-    // The floor keeps every legal move possible.
-    probabilities.extend(scores.iter().map(|score| (score - best).clamp(-60.0, 0.0).exp()));
-    let total: f32 = probabilities.iter().sum();
-    probabilities.iter_mut().for_each(|probability| *probability /= total);
 }

@@ -6,13 +6,12 @@
 mod backward;
 mod file;
 mod forward;
-mod kernels;
 mod table;
 
 use std::ops::{Index, IndexMut};
 
 pub(super) use backward::{Gradient, Transposed};
-pub(super) use forward::{Pass, softmax};
+pub(super) use forward::Pass;
 use table::Table;
 
 use super::chunks::{Family, Scope};

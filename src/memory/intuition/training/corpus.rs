@@ -7,13 +7,13 @@ use std::{
     ops::Range,
 };
 
-use shakmaty::{CastlingMode, Chess, Color, Move, Position, Role, Square, uci::UciMove};
+use shakmaty::{CastlingMode, Chess, Color, Position, Role, Square, uci::UciMove};
 
 use super::example::{Example, OPENING_PLIES};
 use crate::{
     Result,
     error::InFile,
-    games::{Game, Ply, Scale, Task, play},
+    games::{Game, Ply, Scale, Task, pack_move, play},
 };
 
 /// Neighbouring games, which are read together.
@@ -79,12 +79,6 @@ impl Packed {
         self.words.extend(moves.iter().map(|ply| ply.map_or(0, pack_move)));
         self.games.push((self.words.len(), positions));
     }
-}
-
-fn pack_move(step: Move) -> u16 {
-    step.from().map_or(0, |from| from as u16)
-        | (step.to() as u16) << 6
-        | step.promotion().map_or(0, |role| role as u16) << 12
 }
 
 fn unpack_move(word: u16, position: &Chess) -> Ply {

@@ -3,10 +3,11 @@
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use crate::memory::intuition::network::{Gradient, Layer, Network};
+use crate::{
+    memory::intuition::network::{Gradient, Layer, Network},
+    vector::adam_direction,
+};
 
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.99;
 /// The layers that every position passes through learn at this share of the rate.
 const DENSE_SHARE: f32 = 0.2;
 /// Gradients below this are not scaled up, so that a rare chunk does not leap on the strength of one faint move.
@@ -95,11 +96,7 @@ impl Stripe<'_> {
             }
             let moments = self.mean[span.clone()].iter_mut().zip(&mut self.square[span.clone()]);
             for ((weight, (mean, square)), gradient) in self.weights[span].iter_mut().zip(moments).zip(&mut total) {
-                // The tiny term keeps the moments of an idle unit away from subnormal numbers, which are slow.
-                let gradient = std::mem::take(gradient) + 1e-15;
-                *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * gradient;
-                *square = MEMORY * *square + (1.0 - MEMORY) * gradient * gradient;
-                *weight -= rate * *mean / (square.sqrt() + FLOOR);
+                *weight -= rate * adam_direction(mean, square, std::mem::take(gradient), FLOOR);
             }
         }
     }

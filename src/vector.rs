@@ -1,10 +1,10 @@
-//! All of the network's vector arithmetic. Widths are multiples of 16.
+//! The networks' arithmetic on rows of floats. Widths are multiples of 16.
 
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 const LANES: usize = 16;
 /// Matrix products work on this many rows at once, so row counts are padded to it.
-pub(super) const ROW_BLOCK: usize = 4;
+pub(crate) const ROW_BLOCK: usize = 4;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, values: &[f32], vector: usize) -> f32x16<S> {
@@ -18,7 +18,7 @@ fn store<S: Simd>(value: f32x16<S>, values: &mut [f32], vector: usize) {
 
 /// `sum += row`
 #[inline(always)]
-pub(super) fn add<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N]) {
+pub(crate) fn add<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N]) {
     for vector in 0..N / LANES {
         store(load(simd, sum, vector) + load(simd, row, vector), sum, vector);
     }
@@ -26,7 +26,7 @@ pub(super) fn add<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f
 
 /// `sum += scale * row`
 #[inline(always)]
-pub(super) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N], scale: f32) {
+pub(crate) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N], scale: f32) {
     let scale = f32x16::splat(simd, scale);
     for vector in 0..N / LANES {
         store(load(simd, row, vector).mul_add(scale, load(simd, sum, vector)), sum, vector);
@@ -35,7 +35,7 @@ pub(super) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], r
 
 /// `sum += a * b` lane by lane, where whichever of the three is shorter wraps around.
 #[inline(always)]
-pub(super) fn add_product<S: Simd, const N: usize, const A: usize, const B: usize>(
+pub(crate) fn add_product<S: Simd, const N: usize, const A: usize, const B: usize>(
     simd: S,
     sum: &mut [f32; N],
     a: &[f32; A],
@@ -48,7 +48,7 @@ pub(super) fn add_product<S: Simd, const N: usize, const A: usize, const B: usiz
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Simd, const N: usize>(simd: S, a: &[f32; N], b: &[f32; N]) -> f32 {
+pub(crate) fn dot<S: Simd, const N: usize>(simd: S, a: &[f32; N], b: &[f32; N]) -> f32 {
     let mut sums = [f32x16::splat(simd, 0.0); 2];
     for vector in 0..N / LANES {
         sums[vector % 2] = load(simd, a, vector).mul_add(load(simd, b, vector), sums[vector % 2]);
@@ -57,7 +57,7 @@ pub(super) fn dot<S: Simd, const N: usize>(simd: S, a: &[f32; N], b: &[f32; N]) 
 }
 
 #[inline(always)]
-pub(super) fn rectify(values: &mut [f32]) {
+pub(crate) fn rectify(values: &mut [f32]) {
     for value in values {
         *value = if *value > 0.0 { *value } else { 0.0 };
     }
@@ -65,7 +65,7 @@ pub(super) fn rectify(values: &mut [f32]) {
 
 /// Zeroes the gradient of each unit that was not active.
 #[inline(always)]
-pub(super) fn mask(gradient: &mut [f32], activation: &[f32]) {
+pub(crate) fn mask(gradient: &mut [f32], activation: &[f32]) {
     for (gradient, &activation) in gradient.iter_mut().zip(activation) {
         *gradient = if activation > 0.0 { *gradient } else { 0.0 };
     }
@@ -73,7 +73,7 @@ pub(super) fn mask(gradient: &mut [f32], activation: &[f32]) {
 
 /// Visits the place of each positive value.
 #[inline(always)]
-pub(super) fn for_each_active<S: Simd, const N: usize>(simd: S, values: &[f32; N], mut visit: impl FnMut(usize)) {
+pub(crate) fn for_each_active<S: Simd, const N: usize>(simd: S, values: &[f32; N], mut visit: impl FnMut(usize)) {
     for word in 0..N / 64 {
         let mut active = 0;
         for part in 0..64 / LANES {
@@ -88,7 +88,7 @@ pub(super) fn for_each_active<S: Simd, const N: usize>(simd: S, values: &[f32; N
 
 /// `out += a b`
 #[inline(always)]
-pub(super) fn multiply<S: Simd, const K: usize, const N: usize>(
+pub(crate) fn multiply<S: Simd, const K: usize, const N: usize>(
     simd: S,
     out: &mut [[f32; N]],
     a: &[[f32; K]],
@@ -107,7 +107,7 @@ pub(super) fn multiply<S: Simd, const K: usize, const N: usize>(
 
 /// `out += aᵀ b`
 #[inline(always)]
-pub(super) fn multiply_transposed<S: Simd, const K: usize, const N: usize>(
+pub(crate) fn multiply_transposed<S: Simd, const K: usize, const N: usize>(
     simd: S,
     out: &mut [[f32; N]],
     a: &[[f32; K]],
@@ -157,6 +157,52 @@ fn accumulate<S: Simd, const N: usize>(
             }
         }
     }
+}
+
+/// Replaces `probabilities` with the softmax of `scores`.
+#[inline]
+pub(crate) fn softmax(scores: &[f32], probabilities: &mut Vec<f32>) {
+    let best = scores.iter().copied().fold(f32::MIN, f32::max);
+    probabilities.clear();
+    // The floor keeps every legal move possible.
+    probabilities.extend(scores.iter().map(|score| (score - best).clamp(-60.0, 0.0).exp()));
+    let total: f32 = probabilities.iter().sum();
+    probabilities.iter_mut().for_each(|probability| *probability /= total);
+}
+
+/// The Adam optimiser.
+pub(crate) struct Adam {
+    moments: Vec<[f32; 2]>,
+    steps: usize,
+}
+
+impl Adam {
+    pub fn new(weights: usize) -> Self {
+        Self { moments: vec![[0.0; 2]; weights], steps: 0 }
+    }
+
+    /// Moves weights against their gradient and clears it. Returns the rate, which warms up to `peak` and then falls
+    /// to nothing at the last of `steps`.
+    pub fn step(&mut self, weights: &mut [f32], gradient: &mut [f32], peak: f32, steps: usize) -> f32 {
+        self.steps += 1;
+        let rate = peak * (self.steps as f32 / 50.0).min(1.0) * (1.0 - self.steps as f32 / (steps + 1) as f32);
+        for ((weight, gradient), [mean, square]) in weights.iter_mut().zip(gradient).zip(&mut self.moments) {
+            *weight -= rate * adam_direction(mean, square, std::mem::take(gradient), 1e-4);
+        }
+        rate
+    }
+}
+
+/// Updates the running mean and mean square of one weight's gradient. Gradients below `floor` are not scaled up.
+#[inline(always)]
+pub(crate) fn adam_direction(mean: &mut f32, square: &mut f32, gradient: f32, floor: f32) -> f32 {
+    const MOMENTUM: f32 = 0.9;
+    const MEMORY: f32 = 0.99;
+    // The tiny term keeps the moments of an idle unit away from subnormal numbers, which are slow.
+    let gradient = gradient + 1e-15;
+    *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * gradient;
+    *square = MEMORY * *square + (1.0 - MEMORY) * gradient * gradient;
+    *mean / (square.sqrt() + floor)
 }
 
 #[cfg(test)]

@@ -1,0 +1,117 @@
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+use serde_json::json;
+
+use super::{Console, source};
+use crate::{
+    games::{Reader, Source},
+    lab::matches::{Match, Program, Rules, Standing, sample_openings},
+    search::Limits,
+    store::{Output, write_atomically},
+};
+
+const USUAL_CLOCK: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(10)];
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The first player: "degroot", or the path of a UCI engine
+    #[arg(value_name = "FIRST", default_value = "degroot")]
+    first_player: PathBuf,
+    /// The second player
+    #[arg(value_name = "SECOND", default_value = "degroot")]
+    second_player: PathBuf,
+    /// A UCI option for the first player; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    first: Vec<(String, String)>,
+    /// A UCI option for the second player
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    second: Vec<(String, String)>,
+    /// How many games; an odd number is rounded up, since each opening is played with both colours
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    /// Seconds for a game, and after a plus for each move [default without another limit: 1+0.01]
+    #[arg(long, value_name = "TIME", value_parser = clock)]
+    time: Option<[Duration; 2]>,
+    /// Milliseconds for each move
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    think: Option<u32>,
+    /// Plies for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=99))]
+    depth: Option<u32>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// PGN or EPD: games start where these end, in order [default: six moves of the bundled games]
+    #[arg(long, value_name = "FILE", value_parser = source())]
+    openings: Option<Source>,
+    /// End a game once both players agree on its result
+    #[arg(long)]
+    adjudicate: bool,
+    /// Write the games into this file
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+}
+
+fn option(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
+}
+
+fn clock(text: &str) -> Result<[Duration; 2], &'static str> {
+    let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let seconds = |text: &str| {
+        text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds)).map(Duration::from_secs_f64)
+    };
+    let both = seconds(time).filter(|time| !time.is_zero()).zip(seconds(increment));
+    both.map(Into::into).ok_or("expected seconds, such as 60 or 5+0.05")
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let entrants = [(&arguments.first_player, &arguments.first), (&arguments.second_player, &arguments.second)].map(
+        |(path, options)| Program {
+            path: (path.as_os_str() != "degroot").then(|| path.clone()),
+            options: options.clone(),
+        },
+    );
+    let named = entrants
+        .iter()
+        .flat_map(|entrant| entrant.path.iter().cloned().chain(entrant.options.iter().map(|(_, value)| value.into())));
+    let inputs: Vec<Source> = named.map(Source::File).chain(arguments.openings.clone()).collect();
+    let output = arguments.pgn.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
+    let openings = match &arguments.openings {
+        None => sample_openings()?,
+        Some(file) => {
+            let (openings, summary) = Reader::new(std::slice::from_ref(file), console).collect()?;
+            console.warn_of_skips(&summary);
+            openings
+        }
+    };
+    let time = arguments.think.map(|time| Duration::from_millis(time.into()));
+    let mut limits = Limits { depth: arguments.depth, nodes: arguments.nodes, time, ..Limits::default() };
+    if let Some([time, increment]) = arguments.time.or((!limits.is_finite()).then_some(USUAL_CLOCK)) {
+        limits.clock = Rules::timed(time, increment).limits.clock;
+    }
+    let (rules, games) = (Rules { limits, adjudicate: arguments.adjudicate }, arguments.games as usize);
+    let played = Match { entrants: [&entrants[0], &entrants[1]], openings: &openings, games, rules }.play(console)?;
+    if let Some(output) = output {
+        write_atomically(output, |out| played.iter().try_for_each(|played| writeln!(out, "{}", played.game)))?;
+    }
+    let (standing, names) =
+        (Standing::of(&played), ["White", "Black"].map(|tag| played[0].game.tags.get(tag).unwrap_or_default()));
+    let mut json = json!(standing);
+    json["players"] = json!(names);
+    console.result(&json, || text(&standing, names))?;
+    ensure!(standing.failures == [0; 2], "an engine failed, and lost each game in which it did");
+    Ok(())
+}
+
+fn text(standing: &Standing, [first, second]: [&str; 2]) -> String {
+    let &Standing { games, wins, draws, losses, score, elo, interval: [low, high], time_losses, .. } = standing;
+    format!(
+        "first       {first}\nsecond      {second}\ngames       {games}: the first won {wins}, drew {draws} and lost {losses}\n\
+         score       {score:.1}%\nElo         {elo:+.0} (95% interval {low:+.0} to {high:+.0})\n\
+         on time     the first lost {}, and the second {}\n",
+        time_losses[0], time_losses[1]
+    )
+}

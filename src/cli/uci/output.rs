@@ -1,0 +1,63 @@
+//! What the engine says.
+
+use std::io::{self, Write};
+
+use shakmaty::CastlingMode;
+
+use crate::{
+    games::printable,
+    judgement::{Kind, OPTIONS},
+    search::{Effort, Line},
+};
+
+/// An interface that has stopped listening also closes the input, which ends the program.
+pub(super) fn say(text: &str) {
+    let _ = io::stdout().write_all(format!("{text}\n").as_bytes());
+}
+
+pub(super) fn remark(text: impl ToString) {
+    say(&format!("info string {}", printable(&text.to_string())));
+}
+
+pub(super) fn greeting(name: &str) -> String {
+    let options = OPTIONS.iter().map(|setting| {
+        let kind = match setting.kind {
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Spin([default, least, most], _) => format!("spin default {default} min {least} max {most}"),
+            Kind::Path(_) => "string default <empty>".into(),
+            Kind::Button(_) => "button".into(),
+        };
+        format!("option name {} type {kind}\n", setting.name)
+    });
+    format!("id name {name}\nid author the degroot authors\n{}uciok", options.collect::<String>())
+}
+
+pub(super) fn info(line: &Line, mode: CastlingMode, with_chances: bool) -> String {
+    let Effort { nodes, time, longest, table_use, tablebase_hits } = line.effort;
+    let mut score =
+        line.value.mate().map_or_else(|| format!("cp {}", line.value.centipawns()), |moves| format!("mate {moves}"));
+    if with_chances {
+        let [win, draw, loss] = line.value.chances();
+        score += &format!(" wdl {win} {draw} {loss}");
+    }
+    if line.moves.is_empty() {
+        return format!("info depth 0 score {score}");
+    }
+    format!(
+        "info depth {} seldepth {} multipv {} score {score} nodes {nodes} nps {} hashfull {table_use} tbhits {tablebase_hits} time {} pv{}",
+        line.depth,
+        longest.max(line.depth),
+        line.place + 1,
+        (nodes as f64 / time.as_secs_f64().max(1e-4)) as u64,
+        time.as_millis(),
+        line.moves.iter().map(|step| format!(" {}", step.to_uci(mode))).collect::<String>(),
+    )
+}
+
+pub(super) fn best_move(line: &Line, mode: CastlingMode) -> String {
+    match line.moves[..] {
+        [] => "bestmove 0000".into(),
+        [best] => format!("bestmove {}", best.to_uci(mode)),
+        [best, reply, ..] => format!("bestmove {} ponder {}", best.to_uci(mode), reply.to_uci(mode)),
+    }
+}

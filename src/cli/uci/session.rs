@@ -1,0 +1,97 @@
+//! Carrying out commands.
+
+use std::time::Duration;
+
+use shakmaty::{CastlingMode, Color, Position};
+
+use super::{
+    command::{Command, Go},
+    output::{best_move, greeting, info, remark, say},
+};
+use crate::{
+    Error, Result,
+    games::{Game, parse_move, san},
+    judgement::Bot,
+    search::{Line, Searcher},
+};
+
+pub(super) struct Session {
+    bot: Bot,
+    /// None after a `position` that was refused.
+    game: Option<Box<Game>>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self { bot: Bot::default(), game: Some(Box::default()) }
+    }
+}
+
+impl Session {
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Uci => say(&greeting(&self.bot.name())),
+            Command::IsReady => {
+                self.bot.prepare();
+                say("readyok");
+            }
+            Command::NewGame => self.bot.new_game().unwrap_or_else(remark),
+            Command::SetOption { name, value } => self.bot.set_option(&name, &value).unwrap_or_else(remark),
+            Command::Position(game) => self.game = game.map_err(remark).ok(),
+            Command::Go(go) => self.go(go),
+            Command::Faulty(fault) => remark(fault),
+            Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
+        }
+    }
+
+    fn go(&mut self, mut go: Box<Go>) {
+        go.faults.iter().for_each(remark);
+        let is_shuffled = self.game.as_ref().is_some_and(|game| game.start.castles().mode().is_chess960());
+        let mode = CastlingMode::from_chess960(self.bot.chess960 || is_shuffled);
+        let best = self.search(&mut go, mode).map_err(remark).unwrap_or_default();
+        let signals = &go.limits.signals;
+        while (go.is_infinite || signals.is_pondering()) && !signals.is_stopped() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        // From here on, `isready` waits its turn again.
+        drop(go);
+        say(&best_move(&best, mode));
+    }
+
+    fn search(&mut self, go: &mut Go, mode: CastlingMode) -> Result<Line> {
+        let game = self
+            .game
+            .as_ref()
+            .ok_or_else(|| Error::invalid("there is no position to search: the last one was refused"))?;
+        let position = game.end();
+        go.limits.moves = go.moves.iter().filter_map(|word| parse_move(word, &position).map_err(remark).ok()).collect();
+        if self.bot.shows_reasons {
+            for (candidate, reason) in self.bot.impressions(game) {
+                let (step, words) = (candidate.step, reason.map(|reason| reason.text).unwrap_or_default());
+                remark(format!(
+                    "{} {} {:.1}% {words}",
+                    step.to_uci(mode),
+                    san(&position, step),
+                    100.0 * candidate.probability
+                ));
+            }
+        }
+        if let Some(clock) = &mut go.limits.clock {
+            // With only the other side's clock to go by, ours is taken to be the same.
+            for (color, _) in Color::ALL.into_iter().zip(go.clocks).filter(|&(_, given)| !given) {
+                clock.left[color] = clock.left[!color];
+            }
+            clock.left[position.turn()] = clock.left[position.turn()].saturating_sub(go.received.elapsed());
+        }
+        let (with_chances, mut latest) = (self.bot.shows_chances, Line::default());
+        let best = self.bot.search(game, &go.limits, &mut |line| {
+            latest.clone_from(line);
+            say(&info(line, mode, with_chances));
+        })?;
+        // Interfaces take the totals from the last line.
+        if latest.place == 0 && (latest.effort.nodes != best.effort.nodes || latest.moves.is_empty()) {
+            say(&info(&best, mode, with_chances));
+        }
+        Ok(best)
+    }
+}

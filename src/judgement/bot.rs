@@ -1,0 +1,102 @@
+use std::time::Duration;
+
+use shakmaty::Move;
+
+use super::{OPTIONS, human::Human};
+use crate::{
+    Error, Result,
+    advisor::{Candidate, Question, Reason},
+    games::{Game, excerpt},
+    search::{Clock, Engine, Limits, Line, Searcher},
+};
+
+/// Our engine as an interface sees it: set up by named [options](OPTIONS), and playing its best or like a person.
+///
+/// ```
+/// use degroot::{games, judgement::Bot, search::{Limits, Searcher}};
+///
+/// let mut bot = Bot::default();
+/// bot.set_option("UCI_LimitStrength", "true")?;
+/// bot.set_option("UCI_Elo", "1500")?;
+/// let reply = bot.search(&games::parse_position("e4")?, &Limits::default(), &mut |_| ())?;
+/// assert!(!reply.moves.is_empty());
+/// # Ok::<(), degroot::Error>(())
+/// ```
+pub struct Bot {
+    pub(super) engine: Engine<'static>,
+    pub(super) human: Human,
+    pub(super) is_human: bool,
+    pub(super) lines: usize,
+    pub(super) overhead: Duration,
+    /// Whether castling is to be written as the king moving onto its rook.
+    pub chess960: bool,
+    /// Whether values are to be shown as chances of a win, a draw and a loss too.
+    pub shows_chances: bool,
+    /// Whether each move's probability and main reason are to be shown.
+    pub shows_reasons: bool,
+}
+
+impl Default for Bot {
+    fn default() -> Self {
+        Self {
+            engine: Engine::new(),
+            human: Human::default(),
+            is_human: false,
+            lines: 1,
+            overhead: Duration::from_millis(20),
+            chess960: false,
+            shows_chances: false,
+            shows_reasons: false,
+        }
+    }
+}
+
+impl Bot {
+    /// Sets one of [`OPTIONS`]. Letter case does not matter in its name.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such option, or the value is not one of its values. The option then stays as it was.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let setting = OPTIONS.iter().find(|setting| setting.name.eq_ignore_ascii_case(name.trim()));
+        setting
+            .ok_or_else(|| Error::Invalid(format!("there is no option {}", excerpt(name))))?
+            .apply(self, value.trim())
+    }
+
+    /// Every legal move at the end of `game`, likeliest first, with its main reason.
+    pub fn impressions(&self, game: &Game) -> Vec<(Candidate, Option<Reason>)> {
+        let (position, advisor) = (game.end(), self.engine.advisor());
+        let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
+        let ranked = advisor.ranked(question);
+        let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
+        let reasons =
+            advisor.explain(question, &moves).into_iter().map(|explanation| explanation.reasons.into_iter().next());
+        ranked.into_iter().zip(reasons).collect()
+    }
+
+    /// Loads now what the first search would, so that no clock runs meanwhile.
+    pub fn prepare(&self) {
+        drop(self.engine.advisor());
+    }
+}
+
+impl Searcher for Bot {
+    fn name(&self) -> String {
+        self.engine.name()
+    }
+
+    fn new_game(&mut self) -> Result<()> {
+        self.prepare();
+        self.engine.new_game()
+    }
+
+    fn search(&mut self, game: &Game, limits: &Limits, hear: &mut dyn FnMut(&Line)) -> Result<Line> {
+        let clock = limits.clock.map(|clock| Clock { overhead: self.overhead, ..clock });
+        let limits = Limits { clock, lines: self.lines.max(limits.lines), ..limits.clone() };
+        if self.is_human {
+            return self.human.play(&mut self.engine, game, &limits).inspect(|line| hear(line));
+        }
+        self.engine.search(game, &limits, hear)
+    }
+}

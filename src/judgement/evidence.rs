@@ -1,0 +1,90 @@
+//! What the blend weighs for each move.
+
+use shakmaty::{Chess, Position};
+
+use super::calculation::{Calculation, Finding, GLANCE_DEPTH, expected_score};
+use crate::advisor::Candidate;
+
+/// The names under which the weights are stored. The first two are intuition's part.
+pub(super) const SIGNS: [&str; 20] = [
+    "intuition",
+    "intuition, once decided",
+    "loss at depth 1",
+    "loss at depth 3",
+    "large loss at depth 3",
+    "loss at half depth",
+    "loss at three quarters",
+    "small loss at full depth",
+    "loss at full depth",
+    "large loss at full depth",
+    "pawns lost",
+    "best at full depth",
+    "share of depths at which best",
+    "best in the plain search",
+    "no candidate",
+    "loss, of a candidate",
+    "mates",
+    "is mated",
+    "captures",
+    "checks",
+];
+/// Each sign has a weight, and two slopes: by rating, and by how much was searched.
+pub(super) const FACTORS: [&str; 3] = ["weight", "by rating", "by effort"];
+
+pub(super) type Signs = [f32; SIGNS.len()];
+
+impl Calculation {
+    pub(super) fn factors(&self, rating: u16) -> [f32; FACTORS.len()] {
+        let effort = (self.effort.nodes as f32).clamp(2e3, 2e6).log10() - 5.0;
+        [1.0, (f32::from(rating.clamp(1000, 2800)) - 2200.0) / 500.0, effort]
+    }
+
+    /// How much of the game's outcome is settled, from 0 to 1.
+    fn decided(&self) -> f32 {
+        (2.0 * expected_score(self.best.value) - 1.0).abs() as f32
+    }
+
+    pub(super) fn signs(&self, position: &Chess) -> Vec<Signs> {
+        let last = self.depth.max(GLANCE_DEPTH);
+        let bests: Vec<_> = (0..=last).map(|depth| self.best_at(depth)).collect();
+        let sign = |(index, (candidate, found)): (usize, (&Candidate, &Finding))| {
+            let values = |depth: u32| bests[depth as usize].map(|(_, best)| best).zip(found.at(depth));
+            // An engine without MultiPV says nothing of most moves.
+            let loss =
+                |depth: u32| values(depth).map_or(0.05, |(best, own)| expected_score(best) - expected_score(own));
+            let felt = |depth: u32, noticeable: f64| (loss(depth).max(0.0) / noticeable).ln_1p() as f32;
+            let is_best = |depth: u32| f32::from(bests[depth as usize].is_some_and(|(best, _)| best == index));
+            let mate = found.at(last).and_then(|value| value.mate()).unwrap_or(0);
+            let soon = 2.0 / (1.0 + mate.abs() as f32);
+            let intuition = ((candidate.probability * self.intuition.len() as f64).ln() as f32).max(-30.0);
+            [
+                intuition,
+                intuition * self.decided(),
+                felt(1, 0.02),
+                felt(GLANCE_DEPTH, 0.02),
+                felt(GLANCE_DEPTH, 0.2),
+                felt((last / 2).max(GLANCE_DEPTH), 0.02),
+                felt((last * 3 / 4).max(GLANCE_DEPTH), 0.02),
+                felt(last, 0.005),
+                felt(last, 0.03),
+                felt(last, 0.2),
+                values(last).map_or(0.0, |(best, own)| (best.pawns() - own.pawns()).clamp(0.0, 10.0).ln_1p() as f32),
+                is_best(last),
+                (1..=last).map(is_best).sum::<f32>() / last as f32,
+                f32::from(self.best.moves.first() == Some(&candidate.step)),
+                f32::from(!found.is_candidate),
+                f32::from(found.is_candidate) * felt(last, 0.03),
+                f32::from(mate > 0) * soon,
+                f32::from(mate < 0) * soon,
+                f32::from(candidate.step.is_capture()),
+                f32::from(position.clone().play(candidate.step).is_ok_and(|after| after.is_check())),
+            ]
+        };
+        self.intuition.iter().zip(&self.findings).enumerate().map(sign).collect()
+    }
+
+    /// How much of intuition's score reaches the blend's, under these weights.
+    pub(super) fn trust(&self, weights: &Signs) -> f64 {
+        f64::from(weights[0] + weights[1] * self.decided())
+    }
+}

@@ -1,0 +1,105 @@
+//! Choosing a move as a person of some rating would.
+
+use std::time::{Duration, Instant};
+
+use shakmaty::{Chess, Position};
+
+use super::{Blend, Calculation};
+use crate::{
+    Result,
+    advisor::{Candidate, Question},
+    games::Game,
+    search::{Engine, Limits, Line, Searcher, Value},
+};
+
+/// Drawing from the predicted probabilities themselves would commit every error of every player of that rating, and
+/// the model's errors too. Below 1, the likelier moves are favoured.
+const TEMPERATURE: f64 = 0.7;
+/// A move that is this many times less likely than the likeliest is never played.
+const RAREST: f64 = 25.0;
+/// What finishing a won ending may take, at any rating.
+const TECHNIQUE_NODES: u64 = 60_000;
+/// The usual time for a move when there is no clock.
+const UNHURRIED: Duration = Duration::from_secs(3);
+
+/// A simulated player.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Human {
+    /// Without one, the advisor's usual rating is taken.
+    pub rating: Option<u16>,
+    /// With one, the same position after the same moves always gets the same answer.
+    pub seed: Option<u64>,
+    pub takes_time: bool,
+}
+
+impl Human {
+    pub fn play(&self, engine: &mut Engine<'_>, game: &Game, limits: &Limits) -> Result<Line> {
+        let (began, position, advisor) = (Instant::now(), game.end(), engine.advisor());
+        let rating = self.rating.or(advisor.usual_rating()).unwrap_or(crate::memory::intuition::DEFAULT_RATING);
+        let mut intuition = advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) });
+        intuition.retain(|candidate| limits.moves.is_empty() || limits.moves.contains(&candidate.step));
+        let usual = limits.clock.map(|clock| clock.shares(position.turn())[0]).into_iter().chain(limits.time).min();
+        let within = |nodes: u64| Limits {
+            nodes: Some(nodes.min(limits.nodes.unwrap_or(nodes))),
+            time: usual.map(|usual| usual.saturating_sub(began.elapsed())),
+            clock: None,
+            lines: 1,
+            ..limits.clone()
+        };
+        let calculation = Calculation::run(engine, game, intuition, &within(nodes(rating)))?;
+        if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value) {
+            return engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ());
+        }
+        let ranked = Blend::built_in(false).rank(&calculation, &position, rating);
+        let history = u64::from(crc32fast::hash((crate::games::fen(&game.start) + &game.uci()).as_bytes()));
+        let mut random =
+            self.seed.map_or_else(fastrand::Rng::new, |seed| fastrand::Rng::with_seed(seed << 32 ^ history));
+        let index = draw(&ranked, &mut random);
+        if self.takes_time {
+            let pause = usual.unwrap_or(UNHURRIED).mul_f64(hesitation(&ranked) * (0.6 + 0.8 * random.f64()));
+            let pause = pause.min(limits.longest(position.turn()).unwrap_or(pause).mul_f64(0.9));
+            while began.elapsed() < pause && !limits.signals.is_stopped() {
+                std::thread::sleep(pause.saturating_sub(began.elapsed()).min(Duration::from_millis(2)));
+            }
+        }
+        let found = &calculation.findings[index];
+        let mut line = Line {
+            moves: if found.line.is_empty() { vec![ranked[index].step] } else { found.line.clone() },
+            value: found.at(u32::MAX).unwrap_or(calculation.best.value),
+            depth: found.depth(),
+            place: 0,
+            effort: calculation.effort,
+        };
+        line.effort.time = began.elapsed();
+        Ok(line)
+    }
+}
+
+/// How many positions a player looks at: twice as many for every 300 points.
+fn nodes(rating: u16) -> u64 {
+    (2500.0 * ((f64::from(rating) - 1000.0) / 300.0).exp2()) as u64
+}
+
+/// Games end by resignation before these positions, so no model has learned how people finish them.
+fn is_won_ending(position: &Chess, value: Value) -> bool {
+    let board = position.board();
+    let defenders = position.them() & !board.kings() & !board.pawns();
+    value.pawns() >= 4.0 && (defenders.is_empty() || position.halfmoves() >= 30)
+}
+
+fn draw(ranked: &[Candidate], random: &mut fastrand::Rng) -> usize {
+    let likeliest = ranked.iter().map(|candidate| candidate.probability).fold(0.0, f64::max);
+    // The largest log-weight plus Gumbel noise is a draw in proportion to the weights.
+    let mut lot = |candidate: &Candidate| candidate.probability.ln() / TEMPERATURE - (-random.f64().ln()).ln();
+    let playable = ranked.iter().enumerate().filter(|(_, candidate)| candidate.probability * RAREST >= likeliest);
+    playable
+        .map(|(index, candidate)| (index, lot(candidate)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(0, |drawn| drawn.0)
+}
+
+/// The share of the usual time that a choice takes: little for an obvious move, and more the more moves appeal.
+fn hesitation(ranked: &[Candidate]) -> f64 {
+    let entropy: f64 = ranked.iter().map(|candidate| -candidate.probability * candidate.probability.ln()).sum();
+    0.1 + 0.7 * entropy
+}

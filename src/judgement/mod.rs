@@ -1,0 +1,28 @@
+//! Memory and search together: intuition checked by calculation, and an opponent that plays like a person.
+//!
+//! ```
+//! use degroot::{advisor::{Advisor, Question}, games, judgement::{Budget, Thinker}, memory::intuition::Intuition};
+//!
+//! let position = games::parse_fen("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -")?;
+//! let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(50_000));
+//! assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))[0].step), "Qd8+");
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod blend;
+mod bot;
+mod calculation;
+mod evidence;
+mod human;
+mod options;
+mod remark;
+mod thinker;
+
+pub use self::{
+    blend::Blend,
+    bot::Bot,
+    calculation::Budget,
+    options::{Kind, OPTIONS, Setting},
+    thinker::Thinker,
+};
+pub(crate) use self::{blend::Lesson, calculation::Calculation, thinker::rewound};

@@ -1,0 +1,147 @@
+//! Intuition, then calculation, as an [`Advisor`].
+
+use std::{
+    cell::RefCell,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
+
+use shakmaty::{Chess, EnPassantMode, FromSetup, Move, Position, Role, Square};
+use thread_local::ThreadLocal;
+
+use super::{Blend, Budget, Calculation};
+use crate::{
+    Error, Result,
+    advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
+    games::{Game, Ply},
+    memory::intuition::DEFAULT_RATING,
+    search::{Searcher, Searchers},
+};
+
+/// Checks another advisor's moves by searching, and blends the two views. Each thread searches by itself.
+pub struct Thinker<'a> {
+    advisor: Arc<dyn Advisor + 'a>,
+    searchers: Searchers,
+    blend: Blend,
+    budget: Budget,
+    /// Each thread's last question. A search limited by time cannot be repeated, and reasons must fit its scores.
+    latest: ThreadLocal<RefCell<Option<Thought>>>,
+    failure: OnceLock<String>,
+}
+
+#[derive(Clone)]
+struct Thought {
+    question: (Chess, u32, Vec<Ply>, Option<u16>),
+    calculation: Calculation,
+    ranked: Vec<Candidate>,
+}
+
+impl<'a> Thinker<'a> {
+    /// Searches with our engine.
+    pub fn new(advisor: impl Advisor + 'a, budget: Budget) -> Self {
+        let (blend, searchers) = (Blend::built_in(false).clone(), Searchers::default());
+        Self {
+            advisor: Arc::new(advisor),
+            searchers,
+            blend,
+            budget,
+            latest: ThreadLocal::new(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    /// Searches with a UCI engine in place of ours.
+    ///
+    /// # Errors
+    ///
+    /// If the engine does not start.
+    pub fn with_engine(self, path: &Path) -> Result<Self> {
+        Ok(Self { searchers: Searchers::new(Some(path))?, blend: Blend::built_in(true).clone(), ..self })
+    }
+
+    /// Weighs with this blend in place of the built-in one.
+    pub fn with_blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    fn think(&self, question: Question<'_>) -> Option<Thought> {
+        let asked =
+            (question.position.clone(), question.position.halfmoves(), question.recent.to_vec(), question.rating);
+        let latest = self.latest.get_or_default();
+        let known = latest.borrow().clone().filter(|thought| thought.question == asked);
+        if known.is_some() || self.failure.get().is_some() {
+            return known;
+        }
+        let (intuition, game) = (self.advisor.ranked(question), rewound(question));
+        let calculate = |searcher: &mut dyn Searcher| Calculation::run(searcher, &game, intuition, &self.budget.into());
+        let calculation = self.searchers.with(calculate).map_err(|error| self.failure.set(error.to_string())).ok()?;
+        let ranked = self.blend.rank(&calculation, question.position, self.rating(question));
+        Some(latest.borrow_mut().insert(Thought { question: asked, calculation, ranked }).clone())
+    }
+
+    fn rating(&self, question: Question<'_>) -> u16 {
+        question.rating.or(self.advisor.usual_rating()).unwrap_or(DEFAULT_RATING)
+    }
+}
+
+impl Advisor for Thinker<'_> {
+    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+        match self.think(question) {
+            Some(thought) => *candidates = thought.ranked,
+            None => self.advisor.rank(question, candidates),
+        }
+    }
+
+    /// Intuition's reasons count as far as the blend trusts it. One more says what calculation found.
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+        let (thought, explanations) = (self.think(question), self.advisor.explain(question, moves));
+        let Some(Thought { calculation, ranked, .. }) = thought else { return explanations };
+        let trust = calculation.trust(&self.blend.weights(&calculation, self.rating(question)));
+        // A method's scores are in its own units, and its probabilities say what one unit is worth.
+        let likely = |candidate: &&Candidate| candidate.probability > 1e-20;
+        let ends = calculation.intuition.first().zip(calculation.intuition.iter().rfind(likely));
+        let unit = ends.map(|(first, last)| (first.probability / last.probability).ln() / (first.score - last.score));
+        let scale = trust * unit.filter(|unit| unit.is_finite()).unwrap_or(1.0);
+        let explain = |(step, mut explanation): (&Move, Explanation)| {
+            let Some(index) = ranked.iter().position(|candidate| candidate.step == *step) else { return explanation };
+            explanation.reasons.truncate(MAX_REASONS - 1);
+            explanation.reasons.iter_mut().for_each(|reason| reason.weight *= scale);
+            let of_intuition = trust * (calculation.intuition[index].probability * ranked.len() as f64).ln();
+            let (text, squares) = calculation.remark(question.position, index);
+            explanation.reasons.push(Reason { squares, text, weight: ranked[index].score - of_intuition });
+            Explanation::of(ranked[index].score, explanation.reasons)
+        };
+        moves.iter().zip(explanations).map(explain).collect()
+    }
+
+    fn usual_rating(&self) -> Option<u16> {
+        self.advisor.usual_rating()
+    }
+
+    fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::invalid(failure)))
+    }
+}
+
+/// A game that ends in the position, and starts as far back as that could have stood on the board before.
+pub(crate) fn rewound(question: Question<'_>) -> Game {
+    let mut game = Game { start: question.position.clone(), ..Game::default() };
+    for &ply in question.recent.iter().rev().take(question.position.halfmoves().min(100) as usize) {
+        let Some(Move::Normal { role, from, to, capture: None, .. }) = ply else { break };
+        let mut setup = game.start.to_setup(EnPassantMode::Legal);
+        setup.swap_turn();
+        // These moves may have given up castling, which would make the earlier position a different one.
+        let home = setup.turn.backrank() == from.rank();
+        let at_home = [Square::E1, Square::A1, Square::H1].map(|square| home && square.file() == from.file());
+        if role == Role::King && at_home[0] || role == Role::Rook && (at_home[1] || at_home[2]) {
+            break;
+        }
+        setup.board.discard_piece_at(to);
+        setup.board.set_piece_at(from, role.of(setup.turn));
+        setup.halfmoves -= 1;
+        let Ok(earlier) = Chess::from_setup(setup, game.start.castles().mode()) else { break };
+        game.start = earlier;
+        game.moves.insert(0, ply);
+    }
+    if game.end() == *question.position { game } else { Game { start: question.position.clone(), ..Game::default() } }
+}

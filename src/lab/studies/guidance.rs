@@ -1,0 +1,103 @@
+//! What an advisor's knowledge is worth in a modern search.
+
+use super::{
+    Inputs, Report,
+    contender::{Contender, STANDING_COLUMNS, cells},
+};
+use crate::{
+    Result,
+    advisor::Advisor,
+    lab::{Selection, stats::Mean},
+    memory::{clamp::Prompter, intuition::Intuition},
+    render::{Cell, Mark, Plot, Table},
+    search::{Guidance, Limits, Line},
+};
+
+const ORDER: Guidance = Guidance { order: true, ..Guidance::NONE };
+
+pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
+    let clamp = inputs.clamp(report)?;
+    let trials = inputs.trials(&Selection { first_ply: 20, min_moves: 2, ..Selection::default() }, 200, report)?;
+    report.say("Standard ordering is the table's move, captures, a killer move, and histories. Pruning and reductions are the same throughout, unless a row says otherwise.");
+    let limits = Limits::depth(inputs.depth);
+    let (standard, prompter, intuition) =
+        (Contender::PLAIN.search_all(&trials, &limits, inputs)?, Prompter::from(&clamp), Intuition::built_in());
+    let mut table = Table::new(&[
+        "guidance",
+        "depth",
+        "nodes",
+        "standard's",
+        "saved in all, %",
+        "low",
+        "high",
+        "time over standard's",
+    ]);
+    let mut plot = Plot::new("Nodes saved against standard ordering", "depth", "percent");
+    let rows: [(&str, &str, &dyn Advisor, Guidance); 4] = [
+        ("CLAMP orders everywhere", "CLAMP", &prompter, Guidance { depth: 1, ..ORDER }),
+        ("intuition orders everywhere", "intuition", intuition, Guidance { depth: 1, ..ORDER }),
+        ("intuition orders far from the leaves", "near the root", intuition, ORDER),
+        ("intuition orders and reduces there", "and reduces", intuition, Guidance { reduce: true, ..ORDER }),
+    ];
+    for (colour, (name, short, advisor, guidance)) in rows.into_iter().enumerate() {
+        let guided = Contender { advisor: Some(advisor), guidance }.search_all(&trials, &limits, inputs)?;
+        let mut curve = Vec::new();
+        for depth in (2..=inputs.depth).rev().step_by(2) {
+            let at = |lines: &Vec<Line>| {
+                lines.iter().find(|line| line.depth >= depth).map(|line| line.effort).unwrap_or_default()
+            };
+            let [nodes, usual] = [&guided, &standard].map(|all| all.iter().map(|lines| at(lines).nodes).sum::<u64>());
+            let [time, usual_time] =
+                [&guided, &standard].map(|all| all.iter().map(|lines| at(lines).time.as_secs_f64()).sum::<f64>());
+            let share = |(own, plain)| {
+                100.0 * (at(plain).nodes as f64 - at(own).nodes as f64) * trials.len() as f64 / usual as f64
+            };
+            let saved = Mean::from_iter(guided.iter().zip(&standard).map(share));
+            let [low, high] = saved.interval().map(Cell::tenths);
+            let counts = [depth.into(), nodes, usual].map(Cell::Count);
+            table.push([name.into()].into_iter().chain(counts).chain([
+                Cell::tenths(saved.value()),
+                low,
+                high,
+                Cell::Number(time / usual_time, 2),
+            ]));
+            curve.push((f64::from(depth), saved.value()));
+        }
+        plot = plot.with(short, Mark::Line, colour, curve);
+    }
+    report.table("nodes", "Nodes to a fixed depth", table);
+    report.plot("nodes", &plot)
+}
+
+pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
+    let clamp = inputs.clamp(report)?;
+    report.say(format!("Each plays the engine without guidance, at {} ms a move for both.", inputs.think.as_millis()));
+    let (prompter, mut table) =
+        (Prompter::from(&clamp), Table::new(&[&["advisor", "guidance"][..], &STANDING_COLUMNS].concat()));
+    let query = |query_probability| Guidance { query: Some(1), query_probability, ..Guidance::NONE };
+    let kinds = [
+        ("1. ordering", ORDER),
+        ("2. ordering and reductions", Guidance { reduce: true, ..ORDER }),
+        ("3. the bonus", Guidance { bonus: true, ..Guidance::NONE }),
+        ("4. ChunkQuery", query(0.0)),
+        ("5. ChunkQuery from 90%", query(0.9)),
+        ("6. a narrow search of 4 moves", Guidance { width: Some(4), ..ORDER }),
+    ];
+    let mut plot =
+        Plot::new("Score against the engine without guidance", "guidance, as numbered in the table", "percent");
+    let advisors: [(&str, &dyn Advisor); 2] = [("intuition", Intuition::built_in()), ("CLAMP", &prompter)];
+    for (colour, (name, advisor)) in advisors.into_iter().enumerate() {
+        let mut points = Vec::new();
+        for (number, (kind, guidance)) in (1..).zip(kinds) {
+            let standing = inputs.standing(
+                [&Contender { advisor: Some(advisor), guidance }, &Contender::PLAIN],
+                Limits::time(inputs.think),
+            )?;
+            table.push([name.into(), kind.into()].into_iter().chain(cells(&standing)));
+            points.push((f64::from(number), standing.score));
+        }
+        plot = plot.with(name, Mark::Dots, colour, points);
+    }
+    report.table("matches", "Matches at equal time", table);
+    report.plot("matches", &plot.with("even", Mark::Dashes, 6, [(1.0, 50.0), (6.0, 50.0)]))
+}

@@ -1,0 +1,81 @@
+//! Turns that are kept to be asked again.
+
+use shakmaty::{Chess, Move};
+
+use super::Selection;
+use crate::{
+    Result,
+    advisor::Question,
+    games::{Game, Ply, Reader, Summary},
+};
+
+/// More than any method looks back.
+const KEPT_PLIES: usize = 16;
+
+pub(super) struct Trial {
+    pub position: Chess,
+    recent: Vec<Ply>,
+    pub played: Vec<Move>,
+    pub rating: Option<u16>,
+    pub ply: u32,
+}
+
+impl Trial {
+    pub fn question(&self) -> Question<'_> {
+        Question { position: &self.position, recent: &self.recent, rating: self.rating }
+    }
+
+    /// At most `most` of the selected turns, each with the same chance.
+    pub fn sample(reader: &Reader<'_>, selection: &Selection, most: usize) -> Result<(Vec<Self>, Summary)> {
+        let mut reservoir = Reservoir::new(most);
+        let gather = |trials: &mut Vec<Self>, game: Game| trials.extend(Self::all_of(&game, selection));
+        let summary = reader.read(gather, |trials| {
+            trials.into_iter().for_each(|trial| reservoir.offer(trial));
+            Ok(())
+        })?;
+        Ok((reservoir.kept, summary))
+    }
+
+    /// The same, from games in memory.
+    pub fn sample_of(games: &[Game], selection: &Selection, most: usize) -> Vec<Self> {
+        let mut reservoir = Reservoir::new(most);
+        games.iter().flat_map(|game| Self::all_of(game, selection)).for_each(|trial| reservoir.offer(trial));
+        reservoir.kept
+    }
+
+    fn all_of(game: &Game, selection: &Selection) -> Vec<Self> {
+        let mut trials = Vec::new();
+        selection.for_each_turn(game, |turn| {
+            trials.push(Self {
+                position: turn.position.clone(),
+                recent: turn.recent[turn.recent.len().saturating_sub(KEPT_PLIES)..].to_vec(),
+                played: turn.played.to_vec(),
+                rating: turn.rating,
+                ply: turn.ply(),
+            });
+        });
+        trials
+    }
+}
+
+struct Reservoir {
+    kept: Vec<Trial>,
+    most: usize,
+    seen: usize,
+    random: fastrand::Rng,
+}
+
+impl Reservoir {
+    fn new(most: usize) -> Self {
+        Self { kept: Vec::new(), most, seen: 0, random: fastrand::Rng::with_seed(0) }
+    }
+
+    fn offer(&mut self, trial: Trial) {
+        self.seen += 1;
+        if self.kept.len() < self.most {
+            self.kept.push(trial);
+        } else if let Some(place) = self.kept.get_mut(self.random.usize(..self.seen)) {
+            *place = trial;
+        }
+    }
+}

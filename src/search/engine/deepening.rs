@@ -1,0 +1,114 @@
+//! The root: searching deeper and deeper, and deciding when to stop.
+
+use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
+
+use shakmaty::{Chess, Move, Position};
+
+use super::{node::Node, table::Code, worker::Worker};
+use crate::search::{
+    Line, Value,
+    value::{DECISIVE, INFINITE, MAX_PLY},
+};
+
+/// The first window around the value that is expected, in centipawns.
+const ASPIRATION: i32 = 14;
+
+impl Worker<'_> {
+    /// The best line that starts with one of `moves`, of which there is at least one.
+    pub fn deepen(&mut self, position: &Chess, moves: &[Move], hear: &mut dyn FnMut(&Line)) -> Line {
+        let limits = self.shared.limits;
+        let proven = self.shared.tablebases.values(position, moves).unwrap_or_default();
+        self.shared.counters.tablebase_hits.fetch_add(proven.len() as u64, Relaxed);
+        let proof_of =
+            |step: Move| moves.iter().zip(&proven).find(|(known, _)| **known == step).map(|(_, &value)| value);
+        let wanted = if self.is_main { limits.lines.clamp(1, moves.len()) } else { 1 };
+        // Mates are pruned like any other line, so one of a given length may take more depth than that to find.
+        let for_mate = limits.mate.map(|moves| moves.saturating_mul(6).saturating_add(12));
+        let deepest = limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
+        let (mut lines, mut steady) = (Vec::<Line>::new(), 0);
+        for depth in 1..=deepest {
+            (self.root.depth, self.longest_line) = (depth as i32, 0);
+            let (mut found, before) = (Vec::<Line>::new(), (self.nodes, self.root.first_nodes));
+            while found.len() < wanted && !self.stopped {
+                let is_open = |step: &Move| found.iter().all(|line| line.moves[0] != *step);
+                let expected = lines.iter().find(|line| is_open(&line.moves[0]));
+                self.root.moves = moves.iter().copied().filter(is_open).collect();
+                if wanted == moves.len() {
+                    // Every move gets a line, so none has to be compared with the others.
+                    self.root.moves = vec![expected.map_or(self.root.moves[0], |line| line.moves[0])];
+                }
+                let best_proof = self.root.moves.iter().map(|&step| proof_of(step)).max().flatten();
+                self.root.moves.retain(|&step| proof_of(step) == best_proof);
+                self.root.hint = expected.map_or(Code::NONE, |line| line.moves[0].into());
+                self.aspire(position, expected.filter(|_| depth >= 4).map(|line| line.value.0));
+                if let Some((value, moves)) = self.root.best.take() {
+                    let value = best_proof.filter(|_| Value(value).mate().is_none()).unwrap_or(value);
+                    found.push(Line { moves, value: Value(value), depth, ..Line::default() });
+                }
+            }
+            // An unfinished depth counts only for a single line, whose first move was searched first.
+            if self.stopped && (found.is_empty() || wanted > 1 && !lines.is_empty()) {
+                break;
+            }
+            found.sort_by_key(|line| Reverse(line.value));
+            let (best, earlier) = (&found[0], lines.first());
+            steady = if earlier.is_some_and(|line| line.moves[0] == best.moves[0]) { steady + 1 } else { 0 };
+            let fall = earlier.map_or(0, |line| line.value.0 - best.value.0);
+            let share = (self.root.first_nodes - before.1) as f64 / (self.nodes - before.0).max(1) as f64;
+            lines = found;
+            let effort = self.effort();
+            for (place, line) in lines.iter_mut().enumerate() {
+                (line.place, line.effort) = (place, effort);
+                hear(line);
+            }
+            if self.stopped
+                || self.is_main && self.has_seen_enough(position, &lines[0], moves.len(), urgency(steady, fall, share))
+            {
+                break;
+            }
+        }
+        let best = lines.into_iter().next().unwrap_or_else(|| Line { moves: vec![moves[0]], ..Line::default() });
+        Line { effort: self.effort(), ..best }
+    }
+
+    /// Searches the root in a narrow window, and widens that until the value is inside.
+    fn aspire(&mut self, position: &Chess, expected: Option<i32>) {
+        let around = |value: i32| (value - ASPIRATION, value + ASPIRATION);
+        let (mut alpha, mut beta) =
+            expected.filter(|value| value.abs() < DECISIVE).map_or((-INFINITE, INFINITE), around);
+        let (mut margin, mut fails_high) = (ASPIRATION, 0);
+        loop {
+            let depth = (self.root.depth - fails_high.min(3)).max(1);
+            let value = self.search(position, Node { depth, alpha, beta, ..Node::default() });
+            if self.stopped || alpha < value && value < beta {
+                return;
+            }
+            margin += margin / 2;
+            if value <= alpha {
+                (alpha, beta, fails_high) = ((value - margin).max(-INFINITE), (alpha + beta) / 2 + 1, 0);
+                self.root.best = None;
+            } else {
+                (beta, fails_high) = ((value + margin).min(INFINITE), fails_high + i32::from(value < 1000));
+                self.root.hint = self.root.best.as_ref().map_or(self.root.hint, |(_, line)| line[0].into());
+            }
+        }
+    }
+
+    fn has_seen_enough(&self, position: &Chess, best: &Line, choices: usize, urgency: f64) -> bool {
+        let (limits, mate) = (self.shared.limits, best.value.mate());
+        if limits.mate.zip(mate).is_some_and(|(wanted, found)| found > 0 && found.unsigned_abs() <= wanted) {
+            return true;
+        }
+        let Some(clock) = limits.clock.filter(|_| !limits.signals.is_pondering()) else { return false };
+        choices == 1 && best.depth >= 4
+            || mate.is_some_and(|moves| best.depth >= 2 * moves.unsigned_abs() + 8)
+            || best.effort.time >= clock.shares(position.turn())[0].mul_f64(urgency)
+    }
+}
+
+/// How much of the usual time a move deserves: more if the best move keeps changing, if its value fell, or if its
+/// rivals took a large share of the search.
+fn urgency(steady: u32, fall: i32, share_of_best: f64) -> f64 {
+    let doubt = 1.25 - 0.06 * f64::from(steady.min(7));
+    doubt * (1.0 + f64::from(fall.clamp(-10, 50)) / 100.0) * (1.75 - 1.25 * share_of_best.min(1.0))
+}

@@ -1,0 +1,175 @@
+//! The playing engine.
+
+mod deepening;
+mod guidance;
+mod history;
+mod node;
+mod picker;
+mod quiescence;
+mod table;
+mod tablebases;
+mod worker;
+
+use std::{sync::Arc, time::Instant};
+
+use shakmaty::Position;
+
+pub use self::{guidance::Guidance, tablebases::Tablebases};
+use self::{
+    table::Table,
+    worker::{Memory, Shared, Worker},
+};
+use super::{Evaluation, Limits, Line, Repetitions, Searcher, Value};
+use crate::{
+    Result,
+    advisor::{Advisor, Question},
+    error::InFile,
+    games::Game,
+    memory::intuition::Intuition,
+};
+
+pub(crate) fn tune(index: usize, default: i32) -> i32 {
+    static T: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
+        (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
+    T[index].unwrap_or(default)
+}
+
+/// Enough for the deepest line, on any platform's default.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A principal variation search that an [`Advisor`] can guide.
+pub struct Engine<'a> {
+    /// How the advisor's knowledge is used.
+    pub guidance: Guidance,
+    /// Endgame tables.
+    pub tablebases: Tablebases,
+    /// Without one, the built-in model is asked, and is loaded only when it first is.
+    advisor: Option<Arc<dyn Advisor + 'a>>,
+    evaluation: Evaluation,
+    table: Table,
+    /// One for each thread.
+    memories: Vec<Memory>,
+}
+
+impl Default for Engine<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// The size of a new engine's transposition table.
+    pub const MEGABYTES: usize = 16;
+
+    /// An engine on one thread, with the built-in evaluation and model.
+    pub fn new() -> Self {
+        Self::guided(None, Guidance::default())
+    }
+
+    /// The same with other guidance, and with another advisor if one is given.
+    pub fn guided(advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
+        let (evaluation, table) =
+            (Evaluation::built_in().clone(), Table::new(Self::MEGABYTES).expect("the table is small"));
+        Self {
+            guidance,
+            tablebases: Tablebases::default(),
+            advisor,
+            memories: vec![Memory::new(&evaluation)],
+            evaluation,
+            table,
+        }
+    }
+
+    /// Who is asked.
+    pub fn advisor(&self) -> Arc<dyn Advisor + 'a> {
+        self.advisor.clone().unwrap_or_else(|| Arc::new(Intuition::built_in()))
+    }
+
+    /// Changes who is asked. Without an advisor, it is the built-in model.
+    pub fn set_advisor(&mut self, advisor: Option<Arc<dyn Advisor + 'a>>) {
+        self.advisor = advisor;
+        self.forget();
+    }
+
+    /// Changes the evaluation.
+    pub fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.memories.fill_with(|| Memory::new(&evaluation));
+        self.evaluation = evaluation;
+        self.table.clear();
+    }
+
+    /// Changes how many threads search. On one, a search that is not limited by time always gives the same result.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.memories.resize_with(threads.max(1), || Memory::new(&self.evaluation));
+    }
+
+    /// Changes the size of the transposition table.
+    ///
+    /// # Errors
+    ///
+    /// If there is no room. The old table then stays.
+    pub fn set_megabytes(&mut self, megabytes: usize) -> Result<()> {
+        self.table = Table::new(megabytes)?;
+        Ok(())
+    }
+
+    fn forget(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
+    }
+}
+
+impl Searcher for Engine<'_> {
+    fn name(&self) -> String {
+        concat!("degroot ", env!("CARGO_PKG_VERSION")).into()
+    }
+
+    fn new_game(&mut self) -> Result<()> {
+        self.forget();
+        Ok(())
+    }
+
+    fn search(&mut self, game: &Game, limits: &Limits, hear: &mut dyn FnMut(&Line)) -> Result<Line> {
+        let (began, position) = (Instant::now(), game.end());
+        let mut moves = position.legal_moves().to_vec();
+        if moves.is_empty() {
+            return Ok(Line::at_end(&position));
+        }
+        if moves.iter().any(|step| limits.moves.contains(step)) {
+            moves.retain(|step| limits.moves.contains(step));
+        }
+        let advisor = (self.guidance.asks_at(i32::MAX) || self.guidance.query.is_some()).then(|| self.advisor());
+        let question = Question { position: &position, recent: &game.moves, rating: None };
+        if let Some(step) = advisor.as_ref().and_then(|advisor| self.guidance.queried(&**advisor, question, &moves)) {
+            let value = Value(self.memories[0].evaluator.evaluate(position.board(), position.turn()));
+            let line = Line { moves: vec![step], value, ..Line::default() };
+            hear(&line);
+            return Ok(line);
+        }
+        self.table.age();
+        let shared = Shared {
+            table: &self.table,
+            tablebases: &self.tablebases,
+            guidance: self.guidance,
+            advisor: advisor.as_deref(),
+            limits,
+            began,
+            longest: limits.longest(position.turn()),
+            game,
+            earlier: Repetitions::of(game),
+            counters: Default::default(),
+        };
+        let (shared, position, moves) = (&shared, &position, &moves[..]);
+        let (main, helpers) = self.memories.split_at_mut(1);
+        std::thread::scope(|scope| {
+            let started = helpers.iter_mut().try_for_each(|memory| {
+                let help = move || Worker::new(shared, memory, false).deepen(position, moves, &mut |_| ());
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).map(drop)
+            });
+            let best = started.map(|()| Worker::new(shared, &mut main[0], true).deepen(position, moves, hear));
+            shared.finish();
+            best.in_file("a search thread")
+        })
+    }
+}

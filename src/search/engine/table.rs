@@ -1,0 +1,121 @@
+//! The transposition table. An entry is one atomic word, so threads share it without locks and never see half of one.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use shakmaty::Move;
+
+use crate::{Error, Result, search::value::DECISIVE};
+
+const GENERATIONS: u8 = 64;
+
+/// What a stored value says about the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    AtLeast = 1,
+    AtMost = 2,
+    Exact = 3,
+}
+
+/// A move in 16 bits. No move is 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Code(u16);
+
+impl Code {
+    pub const NONE: Self = Self(0);
+}
+
+impl From<Move> for Code {
+    #[inline(always)]
+    fn from(step: Move) -> Self {
+        Self(crate::games::pack_move(step))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub step: Code,
+    pub value: i32,
+    pub depth: i32,
+    pub bound: Bound,
+}
+
+impl Entry {
+    /// Whether the true value is known to be on the same side of `threshold` as the stored one.
+    #[inline(always)]
+    pub fn settles(self, threshold: i32) -> bool {
+        self.bound != if self.value >= threshold { Bound::AtMost } else { Bound::AtLeast }
+    }
+}
+
+/// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound and the generation.
+pub(super) struct Table {
+    words: Vec<AtomicU64>,
+    generation: u8,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Self> {
+        let (mut words, length) = (Vec::new(), megabytes.max(1).saturating_mul(1 << 17));
+        words
+            .try_reserve_exact(length)
+            .map_err(|_| Error::Invalid(format!("no room for a table of {megabytes} MB")))?;
+        words.resize_with(length, AtomicU64::default);
+        Ok(Self { words, generation: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        self.words.fill_with(AtomicU64::default);
+        self.generation = 0;
+    }
+
+    /// Lets a new search replace what earlier ones stored.
+    pub fn age(&mut self) {
+        self.generation = (self.generation + 1) % GENERATIONS;
+    }
+
+    /// How many entries in a thousand are from this search.
+    pub fn usage(&self) -> u32 {
+        self.words[..1000].iter().filter(|word| self.is_current(word.load(Relaxed))).count() as u32
+    }
+
+    fn is_current(&self, word: u64) -> bool {
+        word != 0 && (word >> 58) as u8 == self.generation
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.words[((u128::from(key) * self.words.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+        let word = self.slot(key).load(Relaxed);
+        let bound = [None, Some(Bound::AtLeast), Some(Bound::AtMost), Some(Bound::Exact)][(word >> 56) as usize & 3];
+        Some(Entry {
+            bound: bound.filter(|_| word as u16 == key as u16)?,
+            step: Code((word >> 16) as u16),
+            value: shift_proof(i32::from((word >> 32) as i16), -(ply as i32)),
+            depth: i32::from((word >> 48) as u8),
+        })
+    }
+
+    #[inline]
+    pub fn put(&self, key: u64, ply: usize, entry: Entry) {
+        let slot = self.slot(key);
+        let old = slot.load(Relaxed);
+        let same = old as u16 == key as u16;
+        if entry.bound != Bound::Exact && self.is_current(old) && entry.depth + 4 <= i32::from((old >> 48) as u8) {
+            return;
+        }
+        let step = if same && entry.step == Code::NONE { (old >> 16) as u16 } else { entry.step.0 };
+        let fields = [key as u16, step, shift_proof(entry.value, ply as i32) as u16];
+        let flags = entry.depth as u64 | (entry.bound as u64) << 8 | u64::from(self.generation) << 10;
+        slot.store(fields.into_iter().rev().fold(flags, |word, field| word << 16 | u64::from(field)), Relaxed);
+    }
+}
+
+/// A stored mate counts its plies from the position, and a searched one from the root.
+#[inline(always)]
+fn shift_proof(value: i32, plies: i32) -> i32 {
+    if value.abs() >= DECISIVE { value + value.signum() * plies } else { value }
+}

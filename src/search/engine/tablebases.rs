@@ -1,0 +1,67 @@
+use std::{ffi::OsStr, sync::Arc};
+
+use shakmaty::{Chess, Move, Position};
+use shakmaty_syzygy::{AmbiguousWdl, Tablebase, Wdl};
+
+use crate::{Error, Result, error::InFile, search::value::TABLEBASE_WIN};
+
+/// Syzygy endgame tables. The default has none.
+#[derive(Clone, Default)]
+pub struct Tablebases(Arc<Tablebase<Chess>>);
+
+impl Tablebases {
+    /// Opens the tables in some folders, which are separated as in the `PATH` variable.
+    ///
+    /// # Errors
+    ///
+    /// If a folder cannot be read, or has no table.
+    pub fn open(folders: impl AsRef<OsStr>) -> Result<Self> {
+        let mut tables = Tablebase::new();
+        for folder in std::env::split_paths(&folders).filter(|folder| !folder.as_os_str().is_empty()) {
+            if tables.add_directory(&folder).in_file(&folder)? == 0 {
+                return Err(Error::file(&folder, "has no Syzygy table"));
+            }
+        }
+        Ok(Self(Arc::new(tables)))
+    }
+
+    #[inline(always)]
+    fn may_cover(&self, position: &Chess) -> bool {
+        self.0.max_pieces() > 0
+            && position.board().occupied().count() <= self.0.max_pieces()
+            && !position.castles().any()
+    }
+
+    /// The value of a position that a capture or a pawn's move has just reached.
+    #[inline]
+    pub(super) fn probe(&self, position: &Chess, ply: usize) -> Option<i32> {
+        if position.halfmoves() > 0 || !self.may_cover(position) {
+            return None;
+        }
+        Some(match self.0.probe_wdl_after_zeroing(position).ok()? {
+            Wdl::Win => TABLEBASE_WIN - ply as i32,
+            Wdl::Loss => ply as i32 - TABLEBASE_WIN,
+            _ => 0,
+        })
+    }
+
+    /// The value of each move, in which a win is worth more the sooner it resets the fifty-move count.
+    pub(super) fn values(&self, position: &Chess, moves: &[Move]) -> Option<Vec<i32>> {
+        let value = |&step: &Move| {
+            let mut after = position.clone();
+            after.play_unchecked(step);
+            let plies = match after.halfmoves() {
+                _ if after.is_checkmate() => return Some(TABLEBASE_WIN),
+                0 => 1,
+                _ => 1 + self.0.probe_dtz(&after).ok()?.ignore_rounding().0.abs(),
+            };
+            Some(match self.0.probe_wdl(&after).ok()? {
+                AmbiguousWdl::Loss | AmbiguousWdl::MaybeLoss => TABLEBASE_WIN - plies,
+                AmbiguousWdl::Win | AmbiguousWdl::MaybeWin => plies - TABLEBASE_WIN,
+                // The fifty-move rule draws these, but only against perfect play.
+                other => -other.signum(),
+            })
+        };
+        self.may_cover(position).then(|| moves.iter().map(value).collect()).flatten()
+    }
+}

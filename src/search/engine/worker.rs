@@ -1,0 +1,249 @@
+//! One thread's state while it searches.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use arrayvec::ArrayVec;
+use shakmaty::{Chess, Move, Position};
+
+use super::{
+    Guidance, Tablebases,
+    guidance::{Advice, Notebook},
+    history::{History, Lead, arrival},
+    table::{Code, Table},
+};
+use crate::{
+    advisor::Advisor,
+    games::{Game, Ply, play},
+    perception::Placed,
+    search::{
+        Effort, Evaluation, Limits, Repetitions,
+        evaluation::Evaluator,
+        key::key,
+        value::{INFINITE, MAX_PLY},
+    },
+};
+
+/// The clock is read once in this many nodes.
+const POLL_INTERVAL: u64 = 256;
+/// Until a move has been found, limits are ignored for this many nodes.
+const GRACE_NODES: u64 = 2000;
+/// Caulfield's third of a pawn.
+const BONUS: i32 = 33;
+
+/// What all threads of a search see.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub tablebases: &'a Tablebases,
+    pub guidance: Guidance,
+    pub advisor: Option<&'a dyn Advisor>,
+    pub limits: &'a Limits,
+    pub began: Instant,
+    pub longest: Option<Duration>,
+    pub game: &'a Game,
+    pub earlier: Repetitions,
+    pub counters: Counters,
+}
+
+#[derive(Default)]
+pub(super) struct Counters {
+    helpers_nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+    finished: AtomicBool,
+}
+
+impl Shared<'_> {
+    pub fn finish(&self) {
+        self.counters.finished.store(true, Relaxed);
+    }
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub history: Box<History>,
+    pub evaluator: Evaluator,
+    notebook: Notebook,
+}
+
+impl Memory {
+    pub fn new(evaluation: &Evaluation) -> Self {
+        Self { history: bytemuck::zeroed_box(), evaluator: Evaluator::new(evaluation), notebook: Notebook::default() }
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+        self.notebook.clear();
+    }
+}
+
+/// What is known at one ply of the line being searched.
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    /// The static value, or `-INFINITE` in check.
+    pub standing: i32,
+    /// The move that led here, unless it was a pass.
+    pub arrival: Option<Placed>,
+    /// Whether the advisor suggested that move.
+    pub suggested: bool,
+    pub killer: Code,
+    /// The best line from here.
+    pub line: ArrayVec<Move, MAX_PLY>,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub memory: &'a mut Memory,
+    pub is_main: bool,
+    pub frames: Vec<Frame>,
+    /// The key of every position that could be repeated, through the game and then along the line.
+    keys: Vec<u64>,
+    recent: Vec<Ply>,
+    pub nodes: u64,
+    next_poll: u64,
+    pub longest_line: usize,
+    pub stopped: bool,
+    pub root: Root,
+}
+
+/// The search of the first position.
+#[derive(Default)]
+pub(super) struct Root {
+    pub depth: i32,
+    pub moves: Vec<Move>,
+    /// The move to try first.
+    pub hint: Code,
+    /// The last line that was better than expected, with its value. It stands even if the search is stopped.
+    pub best: Option<(i32, Vec<Move>)>,
+    /// How many nodes the first move took.
+    pub first_nodes: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Self {
+        let moves = &shared.game.moves;
+        Self {
+            shared,
+            memory,
+            is_main,
+            frames: vec![Frame { standing: -INFINITE, ..Frame::default() }; MAX_PLY + 2],
+            keys: shared.earlier.0.clone(),
+            recent: moves[moves.len().saturating_sub(16)..].to_vec(),
+            nodes: 0,
+            next_poll: 0,
+            longest_line: 0,
+            stopped: false,
+            root: Root::default(),
+        }
+    }
+
+    /// Makes a move at `ply`, and returns the position after it. [`Worker::leave`] takes it back.
+    #[inline(always)]
+    pub fn enter(&mut self, position: &Chess, step: Ply, ply: usize, suggested: bool) -> Chess {
+        let mut after = position.clone();
+        play(&mut after, step);
+        self.keys.push(key(&after));
+        self.recent.push(step);
+        let frame = &mut self.frames[ply + 1];
+        (frame.arrival, frame.suggested) = (step.map(|step| arrival(position.turn(), step)), suggested);
+        self.longest_line = self.longest_line.max(ply + 1);
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        after
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.keys.pop();
+        self.recent.pop();
+    }
+
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.keys[self.keys.len() - 1]
+    }
+
+    #[inline(always)]
+    pub fn lead(&self, ply: usize) -> Lead {
+        [self.frames[ply].arrival, self.frames[ply.saturating_sub(1)].arrival]
+    }
+
+    /// Whether the rules, or a repetition that the search itself could repeat, draw the position.
+    #[inline]
+    pub fn is_drawn(&self, position: &Chess, ply: usize) -> bool {
+        let reversible = position.halfmoves() as usize;
+        if reversible >= 100 {
+            return !position.is_checkmate();
+        }
+        let (mut repeats, latest) = (0, self.keys.len() - 1);
+        for back in (4..=reversible.min(latest)).step_by(2).filter(|back| self.keys[latest - back] == self.keys[latest])
+        {
+            repeats += if back < ply { 2 } else { 1 };
+        }
+        let board = position.board();
+        repeats >= 2 || (board.pawns() | board.rooks_and_queens()).is_empty() && position.is_insufficient_material()
+    }
+
+    /// The static value. It fades as the fifty moves run out, so that the stronger side makes progress.
+    #[inline]
+    pub fn evaluate(&mut self, position: &Chess, ply: usize) -> i32 {
+        let value = self.memory.evaluator.evaluate(position.board(), position.turn());
+        let fading = if value.abs() < 2000 { position.halfmoves().min(100) as i32 } else { 0 };
+        value * (256 - fading) / 256 + self.memory.history.correction(position)
+            - BONUS * i32::from(self.frames[ply].suggested)
+    }
+
+    /// The advisor's view of the legal `moves`, if the guidance wants it with `depth` plies left.
+    #[inline(always)]
+    pub fn advice(&mut self, position: &Chess, moves: &[Move], depth: i32) -> Option<Advice> {
+        let (advisor, key) = (self.shared.advisor.filter(|_| self.shared.guidance.asks_at(depth))?, self.key());
+        self.memory.notebook.recall(key).or_else(|| {
+            // Some advisors take as long as thousands of nodes.
+            self.poll();
+            self.memory.notebook.ask(advisor, position, &self.recent, key, moves)
+        })
+    }
+
+    /// Puts `step` before the line that was found after it.
+    pub fn extend_line(&mut self, ply: usize, step: Move) {
+        let [here, next, ..] = &mut self.frames[ply..] else { return };
+        here.line.clear();
+        here.line.extend([step].into_iter().chain(next.line.iter().copied()).take(MAX_PLY));
+    }
+
+    fn all_nodes(&self) -> u64 {
+        self.nodes + self.shared.counters.helpers_nodes.load(Relaxed)
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let Shared { limits, counters, began, longest, .. } = self.shared;
+        if self.nodes >= self.next_poll {
+            if !self.is_main {
+                counters.helpers_nodes.fetch_add(POLL_INTERVAL, Relaxed);
+            }
+            let left = limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(self.all_nodes()));
+            self.next_poll = self.nodes + if self.is_main { left.clamp(1, POLL_INTERVAL) } else { POLL_INTERVAL };
+        }
+        let is_spent = || {
+            limits.signals.is_stopped()
+                || limits.nodes.is_some_and(|most| self.all_nodes() >= most)
+                || !limits.signals.is_pondering() && longest.is_some_and(|longest| began.elapsed() >= longest)
+        };
+        let has_move = self.root.depth > 1 || self.nodes > GRACE_NODES;
+        self.stopped |= if self.is_main { has_move && is_spent() } else { counters.finished.load(Relaxed) };
+    }
+
+    pub fn effort(&self) -> Effort {
+        Effort {
+            nodes: self.all_nodes(),
+            time: self.shared.began.elapsed(),
+            longest: self.longest_line as u32,
+            table_use: self.shared.table.usage(),
+            tablebase_hits: self.shared.counters.tablebase_hits.load(Relaxed),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! When a search ends.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use shakmaty::{ByColor, Color, Move};
+
+/// A search ends at the first of these that it reaches. With none, it ends when it is told to.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// Plies.
+    pub depth: Option<u32>,
+    /// Positions visited.
+    pub nodes: Option<u64>,
+    /// Time for this move.
+    pub time: Option<Duration>,
+    /// The game's clock, from which the time for this move is worked out.
+    pub clock: Option<Clock>,
+    /// A mate in this many moves or fewer.
+    pub mate: Option<u32>,
+    /// The only legal moves to consider, if there are any.
+    pub moves: Vec<Move>,
+    /// How many of the best moves get a line. At least one does.
+    pub lines: usize,
+    /// What another thread says meanwhile.
+    pub signals: Arc<Signals>,
+}
+
+impl Limits {
+    /// So many plies.
+    pub fn depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// So many positions.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// So much time.
+    pub fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::default() }
+    }
+
+    /// Whether a search ends without being told to.
+    pub fn is_finite(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.mate.is_some() || self.longest(Color::White).is_some()
+    }
+
+    /// The most time that `mover` may take.
+    pub fn longest(&self, mover: Color) -> Option<Duration> {
+        self.clock.map(|clock| clock.shares(mover)[1]).into_iter().chain(self.time).min()
+    }
+}
+
+/// Both players' time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// What each has left.
+    pub left: ByColor<Duration>,
+    /// What each gains with a move.
+    pub increment: ByColor<Duration>,
+    /// In how many moves more time comes, if it does.
+    pub moves_to_go: Option<u32>,
+    /// What each move loses on its way to the clock.
+    pub overhead: Duration,
+}
+
+impl Clock {
+    /// The time that an ordinary move should take, and the most that any may.
+    pub(crate) fn shares(&self, mover: Color) -> [Duration; 2] {
+        let (left, increment) = (self.left[mover].saturating_sub(self.overhead), self.increment[mover]);
+        let moves = self.moves_to_go.unwrap_or(u32::MAX).clamp(1, 26);
+        // An increment that the overhead eats is no income, and without income the overhead must be saved up for.
+        let usual =
+            (left / moves + increment * 3 / 4).saturating_sub(self.overhead.min(left / (2 * moves) + increment / 2));
+        let most = (usual * 4).min(if moves == 1 { left * 4 / 5 } else { left / 2 });
+        [usual.min(most * 2 / 3), most]
+    }
+}
+
+/// Messages to a search that is running.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stopped: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    /// Ends the search as soon as it can end.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    /// Whether it has been told to end.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// While a search ponders on the opponent's time, time does not end it.
+    pub fn set_pondering(&self, pondering: bool) {
+        self.pondering.store(pondering, Relaxed);
+    }
+
+    /// Whether it is pondering.
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}

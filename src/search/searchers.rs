@@ -1,0 +1,35 @@
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use super::{Engine, Guidance, OutsideEngine, Searcher};
+use crate::Result;
+
+/// Engines of one kind, started as threads come to need them. The default is ours, without guidance.
+#[derive(Default)]
+pub(crate) struct Searchers {
+    program: Option<PathBuf>,
+    idle: Mutex<Vec<Box<dyn Searcher>>>,
+}
+
+impl Searchers {
+    /// A program is started at once, so that one that fails does so before other work.
+    pub fn new(program: Option<&Path>) -> Result<Self> {
+        let searchers = Self { program: program.map(Path::to_owned), idle: Mutex::default() };
+        searchers.with(|_| Ok(()))?;
+        Ok(searchers)
+    }
+
+    /// Lends an engine. One that fails is ended.
+    pub fn with<T>(&self, work: impl FnOnce(&mut dyn Searcher) -> Result<T>) -> Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut searcher: Box<dyn Searcher> = match (spare, &self.program) {
+            (Some(searcher), _) => searcher,
+            (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
+            (None, None) => Box::new(Engine::guided(None, Guidance::NONE)),
+        };
+        work(&mut *searcher).inspect(|_| idle().push(searcher))
+    }
+}
