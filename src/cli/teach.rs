@@ -14,7 +14,7 @@ pub(super) struct TeachingOptions {
     /// The UCI engine that searches [default: ours]
     #[arg(long, value_name = "PATH")]
     pub engine: Option<PathBuf>,
-    /// The most positions to search [default: 5000000 for an evaluation, 10000 for a blend]
+    /// The most positions to learn from [default: 10000000 for an evaluation, 10000 for a blend]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     positions: Option<u32>,
     /// An evaluation learns the scores of searches this deep [default: 4]
@@ -37,8 +37,8 @@ impl TeachingOptions {
         output: &Output,
         console: &Console,
     ) -> Result<()> {
-        let epochs = epochs.map_or(16, |epochs| epochs.ceil() as u32);
-        let (evaluation, summary) = self.teacher(5_000_000).evaluation(reader, self.depth.unwrap_or(4), epochs)?;
+        let epochs = epochs.map_or(10, |epochs| epochs.ceil() as u32);
+        let (evaluation, summary) = self.teacher(10_000_000).evaluation(reader, self.depth.unwrap_or(4), epochs)?;
         console.warn_of_skips(&summary);
         Ok(evaluation.save(output)?)
     }

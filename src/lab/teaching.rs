@@ -13,16 +13,18 @@ use crate::{
     judgement::{Blend, Calculation, Lesson, rewound},
     memory::intuition::DEFAULT_RATING,
     search::{
-        Evaluation, Limits, Searcher, Searchers,
+        Evaluation, Limits, Line, Searcher, Searchers,
         evaluation::{Details, Sample},
     },
 };
 
 const FEWEST_POSITIONS: usize = 100;
 /// One position of a game in this many is scored, since neighbours teach much the same.
-const STRIDE: u32 = 3;
+const STRIDE: u32 = 6;
+/// Each search scores this many moves. Starting a search costs more than a shallow one takes.
+const LINES: usize = 5;
 /// How many positions one thread scores between looks at the others.
-const SCORED_TOGETHER: usize = 512;
+const SCORED_TOGETHER: usize = 1024;
 
 /// Who searches, and how many positions.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +56,7 @@ impl Teacher<'_> {
         let summary = reader.read(Vec::push, |run: Vec<Game>| {
             let mut positions = Vec::new();
             for game in run {
-                if samples.len() + positions.len() < self.positions {
+                if samples.len() + LINES * positions.len() < self.positions {
                     games += 1;
                     positions.extend(varied_positions(&game, games));
                 }
@@ -62,7 +64,8 @@ impl Teacher<'_> {
             let score_all = |positions: &[Chess]| {
                 searchers.with(|searcher| {
                     searcher.new_game()?;
-                    positions.iter().filter_map(|position| score(searcher, position, depth).transpose()).collect()
+                    let scored = positions.iter().map(|position| score(searcher, position, depth));
+                    Ok(scored.collect::<Result<Vec<_>>>()?.concat())
                 })
             };
             samples.extend(
@@ -121,17 +124,24 @@ fn varied_positions(game: &Game, seed: u64) -> Vec<Chess> {
     kept
 }
 
-/// The first quiet position of the line that the search expects, with its score.
-fn score(searcher: &mut dyn Searcher, position: &Chess, depth: u32) -> Result<Option<Sample>> {
-    let line =
-        searcher.search(&Game { start: position.clone(), ..Game::default() }, &Limits::depth(depth), &mut |_| ())?;
+/// Scores the positions after the best few moves.
+fn score(searcher: &mut dyn Searcher, position: &Chess, depth: u32) -> Result<Vec<Sample>> {
+    let (game, mut samples) = (Game { start: position.clone(), ..Game::default() }, [None; LINES]);
+    searcher.search(&game, &Limits { lines: LINES, ..Limits::depth(depth) }, &mut |line| {
+        samples.get_mut(line.place).into_iter().for_each(|sample| *sample = settled(position, line));
+    })?;
+    Ok(samples.into_iter().flatten().collect())
+}
+
+/// The first quiet position after a line's first move, with its score.
+fn settled(position: &Chess, line: &Line) -> Option<Sample> {
     let (mut position, mut value) = (position.clone(), line.value);
-    for step in line.moves {
-        if !position.is_check() && !step.is_capture() && !step.is_promotion() {
+    for (ply, &step) in line.moves.iter().enumerate() {
+        if ply > 0 && !position.is_check() && !step.is_capture() && !step.is_promotion() {
             break;
         }
         position.play_unchecked(step);
         value = -value;
     }
-    Ok((line.depth > 0 && value.mate().is_none() && !position.is_check()).then(|| Sample::new(&position, value)))
+    (value.mate().is_none() && !position.is_check()).then(|| Sample::new(&position, value))
 }

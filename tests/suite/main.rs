@@ -3,14 +3,20 @@
 mod clamp;
 #[cfg(feature = "cli")]
 mod cli;
+mod engine;
 mod intuition;
+mod judgement;
 mod notation;
+#[cfg(all(feature = "cli", unix))]
+mod outside;
 mod pgn;
 mod scoring;
 mod sources;
 mod store;
 #[cfg(feature = "cli")]
 mod studies;
+#[cfg(feature = "cli")]
+mod uci;
 
 use std::sync::LazyLock;
 

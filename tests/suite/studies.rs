@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::cli::{degroot, json, text, workshop};
+use crate::cli::{json, text, workshop};
 
 #[test]
 fn every_study_writes_a_report_a_plot_and_its_data() {
@@ -15,10 +15,14 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
         let inputs = match name {
             "accuracy" | "families" | "reasons" => "--test rated.tsv",
             "adaptation" => "--train games.pgn --player Anand",
+            "opponent" => "--test rated.tsv --games 1",
+            "suites" => "--test tests.epd --think 1",
+            "deep-ordering" | "guidance" | "narrow" => "--with narrow --depth 4 --think 1 --games 1",
             "bratko-kopec" => "--with narrow --test tests.epd",
             _ => "--with narrow --test games.pgn",
         };
-        let tables = json(at, &format!("study {name} {inputs} --positions 30 --out {name}"))["tables"].clone();
+        let positions = if name == "ordering" { 2 } else { 30 };
+        let tables = json(at, &format!("study {name} {inputs} --positions {positions} --out {name}"))["tables"].clone();
         let report = fs::read_to_string(at.join(name).join("report.md")).unwrap();
         for (table, content) in tables.as_object().unwrap() {
             let rows = csv::Reader::from_path(at.join(name).join(format!("{table}.csv"))).unwrap().records().count();
@@ -29,31 +33,4 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
     }
     let sizes = fs::read_to_string(at.join("libraries/sizes.csv")).unwrap();
     assert!(sizes.lines().count() == 43 && sizes.contains("27127049"));
-}
-
-#[cfg(unix)]
-#[test]
-fn any_uci_engine_can_stand_in_for_fritz() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let workshop = workshop();
-    let at = workshop.path();
-    let talks = "while read line; do case $line in uci) echo uciok;; isready) echo readyok;; *d1a4) cp=-150;; position*) cp=20;;\n\
-                 go*) echo \"info depth 1 score cp $cp\"; echo bestmove 0000;; esac; done";
-    for (name, script) in [("talks", talks), ("dies", "exit 3")] {
-        fs::write(at.join(name), format!("#!/bin/sh\n{script}\n")).unwrap();
-        fs::set_permissions(at.join(name), fs::Permissions::from_mode(0o755)).unwrap();
-    }
-    let study = json(at, "study coates-parkin --with clamp --engine ./talks");
-    for row in study["tables"]["move-to"]["rows"].as_array().unwrap() {
-        assert_eq!(row[3], if row[0] == "Qa4" { 1.5 } else { -0.2 });
-    }
-    for engine in ["./dies", "./missing"] {
-        let output = degroot(at, &format!("study position-a --with clamp --engine {engine}"))
-            .assert()
-            .code(1)
-            .get_output()
-            .clone();
-        assert!(String::from_utf8_lossy(&output.stderr).contains(engine));
-    }
 }
