@@ -67,6 +67,7 @@ pub const OPTIONS: &[Setting] = &[
     check("ShowReasons", false, |bot, on| bot.shows_reasons = on),
     Setting { name: "KnowledgeFile", kind: Kind::Path(set_knowledge) },
     Setting { name: "EvalFile", kind: Kind::Path(set_evaluation) },
+    check("Selective", true, |bot, on| bot.engine.is_selective = on),
     check("ChunkOrdering", Guidance::USUAL.order, |bot, on| bot.engine.guidance.order = on),
     check("ChunkReductions", Guidance::USUAL.reduce, |bot, on| bot.engine.guidance.reduce = on),
     spin!("ChunkDepth", [Guidance::USUAL.depth, 1, 100], |bot, depth| bot.engine.guidance.depth = depth),

@@ -23,14 +23,22 @@ pub(super) const STANDING_COLUMNS: [&str; 5] = ["games", "score, %", "Elo", "low
 pub(super) struct Contender<'a> {
     pub advisor: Option<&'a dyn Advisor>,
     pub guidance: Guidance,
+    pub is_selective: bool,
 }
 
 impl<'a> Contender<'a> {
     /// The engine with its standard ordering, which asks nobody.
-    pub const PLAIN: Self = Self { advisor: None, guidance: Guidance::NONE };
+    pub const PLAIN: Self = Self { advisor: None, guidance: Guidance::NONE, is_selective: true };
+
+    pub fn new(advisor: &'a dyn Advisor, guidance: Guidance) -> Self {
+        Self { advisor: Some(advisor), guidance, ..Self::PLAIN }
+    }
 
     fn engine(&self) -> Engine<'a> {
-        Engine::guided(self.advisor.map(|advisor| Arc::new(advisor) as Arc<dyn Advisor + 'a>), self.guidance)
+        let mut engine =
+            Engine::guided(self.advisor.map(|advisor| Arc::new(advisor) as Arc<dyn Advisor + 'a>), self.guidance);
+        engine.is_selective = self.is_selective;
+        engine
     }
 
     /// The line found at each depth in each position, each time by an engine that remembers nothing.

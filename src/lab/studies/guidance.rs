@@ -18,10 +18,14 @@ const ORDER: Guidance = Guidance { order: true, ..Guidance::NONE };
 pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let clamp = inputs.clamp(report)?;
     let trials = inputs.trials(&Selection { first_ply: 20, min_moves: 2, ..Selection::default() }, 200, report)?;
-    report.say("Standard ordering is the table's move, captures, a killer move, and histories. Pruning and reductions are the same throughout, unless a row says otherwise.");
-    let limits = Limits::depth(inputs.depth);
-    let (standard, prompter, intuition) =
-        (Contender::PLAIN.search_all(&trials, &limits, inputs)?, Prompter::from(&clamp), Intuition::built_in());
+    report.say("Standard ordering is the table's move, captures, a killer move, and histories. Each row is set against standard ordering with the same pruning and reductions, but for the last, where intuition reduces too.");
+    let (prompter, intuition) = (Prompter::from(&clamp), Intuition::built_in());
+    // Without pruning, half the depth takes about as long.
+    let deepest = |is_selective| if is_selective { inputs.depth } else { inputs.depth / 2 + 1 };
+    let search = |contender: Contender<'_>| {
+        contender.search_all(&trials, &Limits::depth(deepest(contender.is_selective)), inputs)
+    };
+    let standards = [search(Contender { is_selective: false, ..Contender::PLAIN })?, search(Contender::PLAIN)?];
     let mut table = Table::new(&[
         "guidance",
         "depth",
@@ -33,26 +37,36 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         "time over standard's",
     ]);
     let mut plot = Plot::new("Nodes saved against standard ordering", "depth", "percent");
-    let rows: [(&str, &str, &dyn Advisor, Guidance); 4] = [
-        ("CLAMP orders everywhere", "CLAMP", &prompter, Guidance { depth: 1, ..ORDER }),
-        ("intuition orders everywhere", "intuition", intuition, Guidance { depth: 1, ..ORDER }),
-        ("intuition orders far from the leaves", "near the root", intuition, ORDER),
-        ("intuition orders and reduces there", "and reduces", intuition, Guidance { reduce: true, ..ORDER }),
+    let everywhere = |advisor| Contender::new(advisor, Guidance { depth: 1, ..ORDER });
+    let rows = [
+        ("CLAMP orders; no pruning", "CLAMP, plain", Contender { is_selective: false, ..everywhere(&prompter) }),
+        (
+            "intuition orders; no pruning",
+            "intuition, plain",
+            Contender { is_selective: false, ..everywhere(intuition) },
+        ),
+        ("CLAMP orders", "CLAMP", everywhere(&prompter)),
+        ("intuition orders", "intuition", everywhere(intuition)),
+        (
+            "intuition orders and reduces, far from the leaves",
+            "the default",
+            Contender::new(intuition, Guidance::USUAL),
+        ),
     ];
-    for (colour, (name, short, advisor, guidance)) in rows.into_iter().enumerate() {
-        let guided = Contender { advisor: Some(advisor), guidance }.search_all(&trials, &limits, inputs)?;
+    for (colour, (name, short, contender)) in rows.into_iter().enumerate() {
+        let (guided, standard) = (search(contender)?, &standards[usize::from(contender.is_selective)]);
         let mut curve = Vec::new();
-        for depth in (2..=inputs.depth).rev().step_by(2) {
+        for depth in (2..=deepest(contender.is_selective)).rev().step_by(2) {
             let at = |lines: &Vec<Line>| {
                 lines.iter().find(|line| line.depth >= depth).map(|line| line.effort).unwrap_or_default()
             };
-            let [nodes, usual] = [&guided, &standard].map(|all| all.iter().map(|lines| at(lines).nodes).sum::<u64>());
+            let [nodes, usual] = [&guided, standard].map(|all| all.iter().map(|lines| at(lines).nodes).sum::<u64>());
             let [time, usual_time] =
-                [&guided, &standard].map(|all| all.iter().map(|lines| at(lines).time.as_secs_f64()).sum::<f64>());
+                [&guided, standard].map(|all| all.iter().map(|lines| at(lines).time.as_secs_f64()).sum::<f64>());
             let share = |(own, plain)| {
                 100.0 * (at(plain).nodes as f64 - at(own).nodes as f64) * trials.len() as f64 / usual as f64
             };
-            let saved = Mean::from_iter(guided.iter().zip(&standard).map(share));
+            let saved = Mean::from_iter(guided.iter().zip(standard).map(share));
             let [low, high] = saved.interval().map(Cell::tenths);
             let counts = [depth.into(), nodes, usual].map(Cell::Count);
             table.push([name.into()].into_iter().chain(counts).chain([
@@ -89,10 +103,8 @@ pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     for (colour, (name, advisor)) in advisors.into_iter().enumerate() {
         let mut points = Vec::new();
         for (number, (kind, guidance)) in (1..).zip(kinds) {
-            let standing = inputs.standing(
-                [&Contender { advisor: Some(advisor), guidance }, &Contender::PLAIN],
-                Limits::time(inputs.think),
-            )?;
+            let standing =
+                inputs.standing([&Contender::new(advisor, guidance), &Contender::PLAIN], Limits::time(inputs.think))?;
             table.push([name.into(), kind.into()].into_iter().chain(cells(&standing)));
             points.push((f64::from(number), standing.score));
         }

@@ -29,7 +29,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (mut table, mut curves) = (Table::new(&[&columns[..], &STANDING_COLUMNS].concat()), [const { Vec::new() }; 3]);
     let percent = |count: usize| 100.0 * count as f64 / trials.len() as f64;
     for width in WIDTHS.map(Some).into_iter().chain([None]) {
-        let contender = Contender { advisor: Some(advisor), guidance: Guidance { width, ..Guidance::NONE } };
+        let contender = Contender::new(advisor, Guidance { width, ..Guidance::NONE });
         let bests: Vec<_> =
             contender.search_all(&trials, &limits, inputs)?.into_iter().filter_map(|mut lines| lines.pop()).collect();
         let covered =

@@ -9,7 +9,7 @@ use crate::{
 
 /// Positions with more legal moves than this get no advice.
 const MOST_MOVES: usize = 119;
-const REMEMBERED: usize = 1 << 14;
+const REMEMBERED: usize = 1 << 15;
 /// A likelihood is a natural logarithm in this many parts.
 const STEPS: f64 = 12.0;
 const NOT_PROPOSED: i8 = i8::MIN;
@@ -36,14 +36,24 @@ pub struct Guidance {
 impl Guidance {
     /// The advisor is never asked.
     pub const NONE: Self =
-        Self { order: false, reduce: false, depth: 5, bonus: false, width: None, query: None, query_probability: 0.0 };
+        Self { order: false, reduce: false, depth: 6, bonus: false, width: None, query: None, query_probability: 0.0 };
 
     /// The default.
     pub const USUAL: Self = Self { order: true, reduce: true, ..Self::NONE };
 
+    /// Whether the advisor orders or reduces where `depth` plies are left.
     #[inline(always)]
-    pub(super) fn asks_at(&self, depth: i32) -> bool {
-        self.bonus || depth > 0 && (self.width.is_some() || (self.order || self.reduce) && depth >= self.depth as i32)
+    pub(super) fn steers_at(&self, depth: i32) -> bool {
+        (self.order || self.reduce) && depth >= self.depth as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn judges_every_move(&self) -> bool {
+        self.bonus || self.width.is_some()
+    }
+
+    pub(super) fn needs_advisor(&self) -> bool {
+        self.order || self.reduce || self.judges_every_move() || self.query.is_some()
     }
 
     /// The move that ChunkQuery plays, if it finds one among those `allowed`.

@@ -42,6 +42,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Engine<'a> {
     /// How the advisor's knowledge is used.
     pub guidance: Guidance,
+    /// Whether it prunes, reduces and extends. Without that it searches every move to the same depth, as the papers' engines do.
+    pub is_selective: bool,
     /// Endgame tables.
     pub tablebases: Tablebases,
     /// Without one, the built-in model is asked, and is loaded only when it first is.
@@ -73,6 +75,7 @@ impl<'a> Engine<'a> {
             (Evaluation::built_in().clone(), Table::new(Self::MEGABYTES).expect("the table is small"));
         Self {
             guidance,
+            is_selective: true,
             tablebases: Tablebases::default(),
             advisor,
             memories: vec![Memory::new(&evaluation)],
@@ -139,7 +142,7 @@ impl Searcher for Engine<'_> {
         if moves.iter().any(|step| limits.moves.contains(step)) {
             moves.retain(|step| limits.moves.contains(step));
         }
-        let advisor = (self.guidance.asks_at(i32::MAX) || self.guidance.query.is_some()).then(|| self.advisor());
+        let advisor = self.guidance.needs_advisor().then(|| self.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: None };
         if let Some(step) = advisor.as_ref().and_then(|advisor| self.guidance.queried(&**advisor, question, &moves)) {
             let value = Value(self.memories[0].evaluator.evaluate(position.board(), position.turn()));
@@ -152,6 +155,7 @@ impl Searcher for Engine<'_> {
             table: &self.table,
             tablebases: &self.tablebases,
             guidance: self.guidance,
+            is_selective: self.is_selective,
             advisor: advisor.as_deref(),
             limits,
             began,

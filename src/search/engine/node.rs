@@ -114,6 +114,9 @@ impl Worker<'_> {
         self.frames[ply + 1].killer = Code::NONE;
         let outline =
             Outline { known, in_check, standing, improving: ply >= 2 && standing > self.frames[ply - 2].standing };
+        if !self.shared.is_selective {
+            return self.try_moves(position, node, outline);
+        }
         if !node.is_principal()
             && !in_check
             && is_whole
@@ -140,7 +143,7 @@ impl Worker<'_> {
         if beta.abs() >= DECISIVE || !position.us().more_than_one() {
             return None;
         }
-        if depth <= 8 && guess - 55 * (depth - i32::from(outline.improving)) >= beta {
+        if depth <= 8 && guess - super::tune(9, 55) * (depth - i32::from(outline.improving)) >= beta {
             return Some((guess + beta) / 2);
         }
         if depth <= 3 && guess + 220 * depth < beta && beta < 2000 {
@@ -164,20 +167,25 @@ impl Worker<'_> {
             return if outline.in_check { ply as i32 - MATE } else { 0 };
         }
         let hint = if ply == 0 { self.root.hint } else { outline.known.map_or(Code::NONE, |known| known.step) };
-        let advice = self.advice(position, &moves, depth);
-        let steers = advice.as_ref().filter(|_| depth >= guidance.depth as i32);
+        let mut advice = guidance.judges_every_move().then(|| self.advice(position, &moves)).flatten();
+        let steers = guidance.steers_at(depth + super::tune(13, 2) * i32::from(is_principal));
         let mut picker = Picker::new(position, &moves, hint);
-        (picker.killer, picker.lead, picker.advice) =
-            (self.frames[ply].killer, self.lead(ply), steers.filter(|_| guidance.order));
+        (picker.killer, picker.lead) = (self.frames[ply].killer, self.lead(ply));
         let (mut best, mut best_move, mut failed, mut place) = (-INFINITE, None, ArrayVec::<Move, 32>::new(), 0);
-        let is_narrow =
-            |width: &usize| ply > 0 || self.root.moves.len() > *width && self.shared.limits.moves.is_empty();
-        let narrowing = advice.as_ref().zip(guidance.width.filter(is_narrow));
-        let mut widened = false;
+        let is_given = ply == 0 && !self.shared.limits.moves.is_empty();
+        let width = guidance.width.filter(|_| advice.is_some() && !is_given);
+        let (mut widened, selects) = (false, ply > 0 && self.shared.is_selective);
         loop {
-            let Some(index) = picker.next(&self.memory.history) else {
+            let next = picker.next_obvious(&self.memory.history).or_else(|| {
+                // Where an obvious move refutes the position, the advisor is never asked.
+                if steers && advice.is_none() {
+                    advice = self.advice(position, &moves);
+                }
+                picker.next_other(&self.memory.history, advice.as_ref().filter(|_| steers && guidance.order))
+            });
+            let Some(index) = next else {
                 // A narrow search that finds only mates, or no move at all, looks at the other moves too.
-                if narrowing.is_none() || widened || best > -DECISIVE {
+                if width.is_none() || widened || best > -DECISIVE {
                     break;
                 }
                 (picker, widened) = (Picker::new(position, &moves, Code::NONE), true);
@@ -186,22 +194,23 @@ impl Worker<'_> {
             let step = moves[index];
             if Code::from(step) == node.without
                 || ply == 0 && !self.root.moves.contains(&step)
-                || narrowing.is_some_and(|(advice, width)| advice.is_outside(index, width) != widened)
+                || advice.as_ref().zip(width).is_some_and(|(advice, width)| advice.is_outside(index, width) != widened)
             {
                 continue;
             }
             let merit = self.memory.history.merit(mover, step, picker.lead);
             let mut reduction = REDUCTIONS[depth.min(63) as usize][(place + 1).min(63)];
             reduction -= if is_noisy(step) { PLY + merit / 8 } else { merit / 10 };
-            reduction -= steers
-                .filter(|_| guidance.reduce)
+            reduction -= advice
+                .as_ref()
+                .filter(|_| steers && guidance.reduce)
                 .map_or(0, |advice| super::tune(1, 24) * (advice.likelihood(index) + super::tune(2, 0)).max(-72));
             let attempt = Attempt { step, place, merit, reduction };
             place += 1;
-            if ply > 0 && best > -DECISIVE && is_futile(position, node, outline, attempt, &mut picker.quiets) {
+            if selects && best > -DECISIVE && is_futile(position, node, outline, attempt, &mut picker.quiets) {
                 continue;
             }
-            let extension = match outline.known.filter(|_| Code::from(step) == hint && ply > 0) {
+            let extension = match outline.known.filter(|_| Code::from(step) == hint && selects) {
                 None => 0,
                 Some(known) => match self.singularity(position, node, known) {
                     Ok(extension) => extension,
@@ -264,9 +273,11 @@ impl Worker<'_> {
             return -self.search(after, node.child(depth, node.beta, !is_principal && !node.cuts));
         }
         let mut reduced = depth;
-        if depth >= 2 && attempt.place > usize::from(node.ply == 0) {
+        if self.shared.is_selective && depth >= 2 && attempt.place > usize::from(node.ply == 0) {
             let more = i32::from(!is_principal) + i32::from(node.cuts) + i32::from(!outline.improving);
-            let less = 1 + i32::from(after.is_check()) + i32::from(attempt.merit > 0 && is_noisy(attempt.step));
+            let less = super::tune(12, 1)
+                + i32::from(after.is_check())
+                + i32::from(attempt.merit > 0 && is_noisy(attempt.step));
             reduced = (depth - (attempt.reduction + PLY * (more - less)) / PLY).clamp(1, depth);
         }
         let mut value = -self.search(after, node.child(reduced, scout, reduced < depth || !node.cuts));
@@ -325,7 +336,10 @@ fn is_futile(position: &Chess, node: Node, outline: Outline, attempt: Attempt, q
     let reduced = (depth - reduction / PLY).clamp(0, depth);
     let is_late = place as i32 >= (4 + depth * depth) / (2 - i32::from(outline.improving));
     if is_late
-        || !outline.in_check && reduced <= 7 && node.alpha < 2000 && outline.standing + 90 + 80 * reduced <= node.alpha
+        || !outline.in_check
+            && reduced <= 7
+            && node.alpha < 2000
+            && outline.standing + super::tune(10, 90) + super::tune(11, 80) * reduced <= node.alpha
     {
         *quiets = false;
         return true;

@@ -46,20 +46,19 @@ impl Worker<'_> {
         if moves.is_empty() {
             return if in_check { standing } else { 0 };
         }
-        let (advice, mut best_move) = (self.advice(position, &moves, 0), Code::NONE);
+        let (advice, mut best_move) =
+            (self.shared.guidance.bonus.then(|| self.advice(position, &moves)).flatten(), Code::NONE);
         let mut picker = Picker::new(position, &moves, known.map_or(Code::NONE, |known| known.step));
-        (picker.quiets, picker.lead) = (in_check, self.lead(ply));
-        while let Some(index) = picker.next(&self.memory.history) {
+        picker.lead = self.lead(ply);
+        // Other moves are tried only until one escapes from a check.
+        while let Some(index) = (picker.next_obvious(&self.memory.history)).or_else(|| {
+            (in_check && best <= -DECISIVE).then(|| picker.next_other(&self.memory.history, None)).flatten()
+        }) {
             let step = moves[index];
-            if best > -DECISIVE {
-                if !picker.is_sound() {
-                    break;
-                }
-                let is_hopeless =
-                    || standing + SWING <= node.alpha && !wins_at_least(position.board(), position.turn(), step, 1);
-                if !is_noisy(step) || !in_check && is_hopeless() {
-                    continue;
-                }
+            let is_hopeless =
+                || standing + SWING <= node.alpha && !wins_at_least(position.board(), position.turn(), step, 1);
+            if !in_check && (!is_noisy(step) || is_hopeless()) {
+                continue;
             }
             let after =
                 self.enter(position, Some(step), ply, advice.as_ref().is_some_and(|advice| advice.suggests(index)));

@@ -38,6 +38,7 @@ pub(super) struct Shared<'a> {
     pub table: &'a Table,
     pub tablebases: &'a Tablebases,
     pub guidance: Guidance,
+    pub is_selective: bool,
     pub advisor: Option<&'a dyn Advisor>,
     pub limits: &'a Limits,
     pub began: Instant,
@@ -196,10 +197,9 @@ impl<'a> Worker<'a> {
             - BONUS * i32::from(self.frames[ply].suggested)
     }
 
-    /// The advisor's view of the legal `moves`, if the guidance wants it with `depth` plies left.
-    #[inline(always)]
-    pub fn advice(&mut self, position: &Chess, moves: &[Move], depth: i32) -> Option<Advice> {
-        let (advisor, key) = (self.shared.advisor.filter(|_| self.shared.guidance.asks_at(depth))?, self.key());
+    /// The advisor's view of the legal `moves`.
+    pub fn advice(&mut self, position: &Chess, moves: &[Move]) -> Option<Advice> {
+        let (advisor, key) = (self.shared.advisor?, self.key());
         self.memory.notebook.recall(key).or_else(|| {
             // Some advisors take as long as thousands of nodes.
             self.poll();
