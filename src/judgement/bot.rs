@@ -95,7 +95,7 @@ impl Searcher for Bot {
         let clock = limits.clock.map(|clock| Clock { overhead: self.overhead, ..clock });
         let limits = Limits { clock, lines: self.lines.max(limits.lines), ..limits.clone() };
         if self.is_human {
-            return self.human.play(&mut self.engine, game, &limits).inspect(|line| hear(line));
+            return self.human.play(&self.engine.advisor(), game, &limits).inspect(|line| hear(line));
         }
         self.engine.search(game, &limits, hear)
     }

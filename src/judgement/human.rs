@@ -7,9 +7,10 @@ use shakmaty::{Chess, Position};
 use super::{Blend, Calculation};
 use crate::{
     Result,
-    advisor::{Candidate, Question},
-    games::Game,
-    search::{Engine, Limits, Line, Searcher, Value},
+    advisor::{Advisor, Candidate, Question},
+    games::{Game, fen},
+    memory::intuition::DEFAULT_RATING,
+    search::{Engine, Guidance, Limits, Line, Searcher, Value},
 };
 
 /// Drawing from the predicted probabilities themselves would commit every error of every player of that rating, and
@@ -19,23 +20,28 @@ const TEMPERATURE: f64 = 0.7;
 const RAREST: f64 = 25.0;
 /// What finishing a won ending may take, at any rating.
 const TECHNIQUE_NODES: u64 = 60_000;
+/// The table is cleared for every move, so it is small.
+const MEGABYTES: usize = 2;
 /// The usual time for a move when there is no clock.
 const UNHURRIED: Duration = Duration::from_secs(3);
 
 /// A simulated player.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Human {
     /// Without one, the advisor's usual rating is taken.
     pub rating: Option<u16>,
     /// With one, the same position after the same moves always gets the same answer.
     pub seed: Option<u64>,
     pub takes_time: bool,
+    /// Its own, set up as the blend was learned. Options that make the best play stronger do not apply to a person.
+    engine: Option<Engine<'static>>,
 }
 
 impl Human {
-    pub fn play(&self, engine: &mut Engine<'_>, game: &Game, limits: &Limits) -> Result<Line> {
-        let (began, position, advisor) = (Instant::now(), game.end(), engine.advisor());
-        let rating = self.rating.or(advisor.usual_rating()).unwrap_or(crate::memory::intuition::DEFAULT_RATING);
+    pub fn play(&mut self, advisor: &dyn Advisor, game: &Game, limits: &Limits) -> Result<Line> {
+        let (began, position) = (Instant::now(), game.end());
+        let engine = self.engine.get_or_insert_with(|| Engine::sized(MEGABYTES, None, Guidance::NONE));
+        let rating = self.rating.or(advisor.usual_rating()).unwrap_or(DEFAULT_RATING);
         let mut intuition = advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) });
         intuition.retain(|candidate| limits.moves.is_empty() || limits.moves.contains(&candidate.step));
         let usual = limits.clock.map(|clock| clock.shares(position.turn())[0]).into_iter().chain(limits.time).min();
@@ -51,7 +57,7 @@ impl Human {
             return engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ());
         }
         let ranked = Blend::built_in(false).rank(&calculation, &position, rating);
-        let history = u64::from(crc32fast::hash((crate::games::fen(&game.start) + &game.uci()).as_bytes()));
+        let history = u64::from(crc32fast::hash((fen(&game.start) + &game.uci()).as_bytes()));
         let mut random =
             self.seed.map_or_else(fastrand::Rng::new, |seed| fastrand::Rng::with_seed(seed << 32 ^ history));
         let index = draw(&ranked, &mut random);

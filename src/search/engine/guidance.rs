@@ -21,7 +21,7 @@ pub struct Guidance {
     pub order: bool,
     /// Search its unlikely moves less deeply.
     pub reduce: bool,
-    /// For ordering and reductions, it is asked only where at least this many plies are left to search.
+    /// For ordering and reductions, it is asked only where this many plies are left, or two fewer in the main line.
     pub depth: u32,
     /// Caulfield's bonus: a position is worth a third of a pawn more to the side that reached it by a suggested move.
     pub bonus: bool,
@@ -43,8 +43,8 @@ impl Guidance {
 
     /// Whether the advisor orders or reduces where `depth` plies are left.
     #[inline(always)]
-    pub(super) fn steers_at(&self, depth: i32) -> bool {
-        (self.order || self.reduce) && depth >= self.depth as i32
+    pub(super) fn steers_at(&self, depth: i32, is_principal: bool) -> bool {
+        (self.order || self.reduce) && depth + 2 * i32::from(is_principal) >= self.depth as i32
     }
 
     #[inline(always)]

@@ -3,9 +3,11 @@
 mod deepening;
 mod guidance;
 mod history;
+mod moves;
 mod node;
 mod picker;
 mod quiescence;
+mod selectivity;
 mod table;
 mod tablebases;
 mod worker;
@@ -27,13 +29,6 @@ use crate::{
     games::Game,
     memory::intuition::Intuition,
 };
-
-pub(crate) fn tune(index: usize, default: i32) -> i32 {
-    static T: std::sync::LazyLock<Vec<Option<i32>>> = std::sync::LazyLock::new(|| {
-        (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    T[index].unwrap_or(default)
-}
 
 /// Enough for the deepest line, on any platform's default.
 const STACK_BYTES: usize = 8 << 20;
@@ -71,8 +66,11 @@ impl<'a> Engine<'a> {
 
     /// The same with other guidance, and with another advisor if one is given.
     pub fn guided(advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
-        let (evaluation, table) =
-            (Evaluation::built_in().clone(), Table::new(Self::MEGABYTES).expect("the table is small"));
+        Self::sized(Self::MEGABYTES, advisor, guidance)
+    }
+
+    pub(crate) fn sized(megabytes: usize, advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
+        let (evaluation, table) = (Evaluation::built_in().clone(), Table::new(megabytes).expect("the table is small"));
         Self {
             guidance,
             is_selective: true,

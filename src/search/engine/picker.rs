@@ -74,7 +74,7 @@ impl<'a> Picker<'a> {
     pub fn next_other(&mut self, history: &History, advice: Option<&Advice>) -> Option<usize> {
         if self.stage != Stage::Rest {
             self.stage = Stage::Rest;
-            let advised = |index| advice.map_or(0, |advice| super::tune(0, PER_LIKELIHOOD) * advice.likelihood(index));
+            let advised = |index| advice.map_or(0, |advice| PER_LIKELIHOOD * advice.likelihood(index));
             if advice.is_some() {
                 // An advisor may know a sacrifice when it sees one, so these no longer come last.
                 let raised = |priority| (DECIDING - 3 * PER_PAWN + advised(index_of(priority))) << INDEX_BITS;

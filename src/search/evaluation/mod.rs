@@ -63,7 +63,7 @@ pub(crate) struct Details {
 /// A learned evaluation. Clones share their weights.
 #[derive(Clone)]
 pub struct Evaluation {
-    weights: Arc<Box<Weights>>,
+    weights: Arc<Weights>,
     header: Header,
 }
 
@@ -89,7 +89,7 @@ impl Evaluation {
         }
         let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
         numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
-        Ok(Self { weights: Arc::new(weights), header: file.header().clone() })
+        Ok(Self { weights: weights.into(), header: file.header().clone() })
     }
 
     /// Writes a knowledge file.
@@ -98,7 +98,7 @@ impl Evaluation {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&**self.weights));
+        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.weights));
         let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
         store::write(path.as_ref(), &self.header, &[("weights".into(), bytes)])
     }

@@ -1,7 +1,5 @@
 //! Fitting the network to scored positions.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
@@ -153,6 +151,6 @@ impl Evaluation {
             }
         }
         let details = Details { error: floats.learn_all(&held_out, &mut unused), error_of_material, ..details };
-        Self { weights: Arc::new(floats.rounded()), header: Header::new(Method::Evaluation, games, &details) }
+        Self { weights: floats.rounded().into(), header: Header::new(Method::Evaluation, games, &details) }
     }
 }

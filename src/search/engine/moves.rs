@@ -1,0 +1,129 @@
+//! Trying a position's moves.
+
+use arrayvec::ArrayVec;
+use shakmaty::{Chess, Move, Position};
+
+use super::{
+    history::is_noisy,
+    node::{Node, Outline},
+    picker::Picker,
+    selectivity::Attempt,
+    table::Code,
+    worker::Worker,
+};
+use crate::search::value::{DECISIVE, INFINITE, MATE};
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub fn try_moves(&mut self, position: &Chess, mut node: Node, outline: Outline) -> i32 {
+        let (Node { depth, beta, ply, .. }, mover, guidance) = (node, position.turn(), self.shared.guidance);
+        let (is_principal, moves) = (node.is_principal(), position.legal_moves());
+        if moves.is_empty() {
+            return if outline.in_check { ply as i32 - MATE } else { 0 };
+        }
+        let hint = if ply == 0 { self.root.hint } else { outline.known.map_or(Code::NONE, |known| known.step) };
+        let mut advice = guidance.judges_every_move().then(|| self.advice(position, &moves)).flatten();
+        let steers = guidance.steers_at(depth, is_principal);
+        let mut picker = Picker::new(position, &moves, hint);
+        (picker.killer, picker.lead) = (self.frames[ply].killer, self.lead(ply));
+        let (mut best, mut best_move, mut failed, mut place) = (-INFINITE, None, ArrayVec::<Move, 32>::new(), 0);
+        let is_given = ply == 0 && !self.shared.limits.moves.is_empty();
+        let width = guidance.width.filter(|_| advice.is_some() && !is_given);
+        let (mut widened, selects) = (false, ply > 0 && self.shared.is_selective);
+        loop {
+            let next = picker.next_obvious(&self.memory.history).or_else(|| {
+                // Where an obvious move refutes the position, the advisor is never asked.
+                if steers && advice.is_none() {
+                    advice = self.advice(position, &moves);
+                }
+                picker.next_other(&self.memory.history, advice.as_ref().filter(|_| steers && guidance.order))
+            });
+            let Some(index) = next else {
+                // A narrow search that finds only mates, or no move at all, looks at the other moves too.
+                if width.is_none() || widened || best > -DECISIVE {
+                    break;
+                }
+                (picker, widened) = (Picker::new(position, &moves, Code::NONE), true);
+                continue;
+            };
+            let step = moves[index];
+            if Code::from(step) == node.without
+                || ply == 0 && !self.root.moves.contains(&step)
+                || advice.as_ref().zip(width).is_some_and(|(advice, width)| advice.is_outside(index, width) != widened)
+            {
+                continue;
+            }
+            let likelihood =
+                advice.as_ref().filter(|_| steers && guidance.reduce).map_or(0, |advice| advice.likelihood(index));
+            let attempt =
+                Attempt::new(step, place, depth, self.memory.history.merit(mover, step, picker.lead), likelihood);
+            place += 1;
+            if selects && best > -DECISIVE && attempt.is_futile(position, node, outline, &mut picker.quiets) {
+                continue;
+            }
+            let extension = match outline.known.filter(|_| Code::from(step) == hint && selects) {
+                None => 0,
+                Some(known) => match self.singularity(position, node, known) {
+                    Ok(extension) => extension,
+                    Err(value) => return value,
+                },
+            };
+            let (nodes, suggested) =
+                (self.nodes, guidance.bonus && advice.as_ref().is_some_and(|advice| advice.suggests(index)));
+            let after = self.enter(position, Some(step), ply, suggested);
+            let value =
+                self.try_move(&after, Node { depth: depth + extension, ..node }, is_principal, outline, attempt);
+            self.leave();
+            if self.stopped {
+                return 0;
+            }
+            if ply == 0 && attempt.place == 0 {
+                self.root.first_nodes += self.nodes - nodes;
+            }
+            best = best.max(value);
+            if value > node.alpha {
+                best_move = Some(step);
+                if is_principal {
+                    self.extend_line(ply, step);
+                }
+                if ply == 0 {
+                    self.root.best = Some((value, self.frames[0].line.to_vec()));
+                }
+                if value >= beta {
+                    let surprise = i32::from(outline.standing <= node.alpha);
+                    self.memory.history.learn(mover, step, &failed, picker.lead, depth + surprise);
+                    self.frames[ply].killer = if is_noisy(step) { picker.killer } else { step.into() };
+                    break;
+                }
+                node.alpha = value;
+            } else {
+                let _ = failed.try_push(step);
+            }
+        }
+        if node.without != Code::NONE {
+            return if place == 0 { node.alpha } else { best };
+        }
+        self.remember(position, node, outline, best, best_move);
+        best
+    }
+
+    /// Searches a move as cheaply as will show that it is no better than `alpha`, and properly if it is.
+    #[inline(always)]
+    fn try_move(&mut self, after: &Chess, node: Node, is_principal: bool, outline: Outline, attempt: Attempt) -> i32 {
+        let (depth, scout) = (node.depth - 1, node.alpha + 1);
+        if attempt.place == 0 {
+            return -self.search(after, node.child(depth, node.beta, !is_principal && !node.cuts));
+        }
+        let reduced =
+            if self.shared.is_selective { attempt.first_depth(after, node, is_principal, outline) } else { depth };
+        let mut value = -self.search(after, node.child(reduced, scout, reduced < depth || !node.cuts));
+        if value > node.alpha && reduced < depth {
+            value = -self.search(after, node.child(depth, scout, !node.cuts));
+        }
+        if value > node.alpha && is_principal {
+            // The window is kept open even when alpha has come within 1 of beta, so that the line is recorded.
+            value = -self.search(after, node.child(depth, node.beta.max(scout + 1), false));
+        }
+        value
+    }
+}
