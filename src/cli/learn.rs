@@ -114,7 +114,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     if matches!(method, Method::Evaluation | Method::Blend) {
         match method {
             Method::Blend => arguments.teaching.blend(&reader, arguments.intuition.with.as_ref(), &output, console)?,
-            _ => arguments.teaching.evaluation(&reader, arguments.intuition.epochs, &output, console)?,
+            _ => arguments.teaching.evaluation(
+                &reader,
+                (arguments.intuition.epochs, arguments.intuition.from_scratch),
+                &output,
+                console,
+            )?,
         }
         return info::describe_for_search(&KnowledgeFile::open(&output)?, console);
     }
@@ -143,6 +148,7 @@ fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
     let Arguments { intuition, clamp, teaching, player, .. } = arguments;
     let shared = IntuitionOptions {
         seed: intuition.seed,
+        from_scratch: intuition.from_scratch,
         epochs: intuition.epochs,
         with: intuition.with.clone(),
         ..Default::default()
@@ -151,7 +157,11 @@ fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
         (*intuition != shared, "an option under \"Intuition\" in `learn --help`", &[Method::Intuition]),
         (*clamp != ClampOptions::default(), "an option under \"CLAMP\" in `learn --help`", &[Method::Clamp]),
         (*teaching != TeachingOptions::default(), "an option for a search", &[Method::Evaluation, Method::Blend]),
-        (intuition.epochs.is_some(), "--epochs", &[Method::Intuition, Method::Evaluation]),
+        (
+            intuition.epochs.is_some() || intuition.from_scratch,
+            "--epochs or --from-scratch",
+            &[Method::Intuition, Method::Evaluation],
+        ),
         (intuition.with.is_some(), "--with", &[Method::Intuition, Method::Blend]),
         (player.is_some(), "--player", &[Method::Intuition, Method::Clamp]),
         (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::{Console, advisor::open};
-use crate::{games::Reader, lab::Teacher, memory::Knowledge, store::Output};
+use crate::{games::Reader, lab::Teacher, memory::Knowledge, search::Evaluation, store::Output};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Evaluation and blend")]
@@ -33,12 +33,17 @@ impl TeachingOptions {
     pub fn evaluation(
         &self,
         reader: &Reader<'_>,
-        epochs: Option<f64>,
+        (epochs, from_scratch): (Option<f64>, bool),
         output: &Output,
         console: &Console,
     ) -> Result<()> {
         let epochs = epochs.map_or(10, |epochs| epochs.ceil() as u32);
-        let (evaluation, summary) = self.teacher(10_000_000).evaluation(reader, self.depth.unwrap_or(4), epochs)?;
+        let (evaluation, summary) = self.teacher(10_000_000).evaluation(
+            reader,
+            (!from_scratch).then(Evaluation::built_in),
+            self.depth.unwrap_or(4),
+            epochs,
+        )?;
         console.warn_of_skips(&summary);
         Ok(evaluation.save(output)?)
     }

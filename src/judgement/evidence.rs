@@ -6,7 +6,7 @@ use super::calculation::{Calculation, Finding, GLANCE_DEPTH, expected_score};
 use crate::advisor::Candidate;
 
 /// The names under which the weights are stored. The first two are intuition's part.
-pub(super) const SIGNS: [&str; 20] = [
+pub(super) const SIGNS: [&str; 24] = [
     "intuition",
     "intuition, once decided",
     "loss at depth 1",
@@ -23,7 +23,11 @@ pub(super) const SIGNS: [&str; 20] = [
     "best in the plain search",
     "no candidate",
     "loss, of a candidate",
+    "lead, if best",
+    "surprise, if clearly best",
+    "surprise, if best",
     "mates",
+    "surprise, if it mates",
     "is mated",
     "captures",
     "checks",
@@ -47,6 +51,10 @@ impl Calculation {
     pub(super) fn signs(&self, position: &Chess) -> Vec<Signs> {
         let last = self.depth.max(GLANCE_DEPTH);
         let bests: Vec<_> = (0..=last).map(|depth| self.best_at(depth)).collect();
+        let candidates = self.findings.iter().filter(|found| found.is_candidate);
+        let mut scores: Vec<f64> = candidates.filter_map(|found| found.at(last)).map(expected_score).collect();
+        scores.sort_by(|a, b| b.total_cmp(a));
+        let lead = scores.first_chunk().map_or(0.0, |[best, second]| ((best - second) / 0.1).tanh() as f32);
         let sign = |(index, (candidate, found)): (usize, (&Candidate, &Finding))| {
             let values = |depth: u32| bests[depth as usize].map(|(_, best)| best).zip(found.at(depth));
             // An engine without MultiPV says nothing of most moves.
@@ -57,6 +65,8 @@ impl Calculation {
             let mate = found.at(last).and_then(|value| value.mate()).unwrap_or(0);
             let soon = 2.0 / (1.0 + mate.abs() as f32);
             let intuition = ((candidate.probability * self.intuition.len() as f64).ln() as f32).max(-30.0);
+            // Intuition is often wrong about the only good move, and then counts for less.
+            let surprise = (2.0 - intuition).max(0.0);
             [
                 intuition,
                 intuition * self.decided(),
@@ -74,7 +84,11 @@ impl Calculation {
                 f32::from(self.best.moves.first() == Some(&candidate.step)),
                 f32::from(!found.is_candidate),
                 f32::from(found.is_candidate) * felt(last, 0.03),
+                is_best(last) * lead,
+                is_best(last) * lead * surprise,
+                is_best(last) * surprise,
                 f32::from(mate > 0) * soon,
+                f32::from(mate > 0) * soon * surprise,
                 f32::from(mate < 0) * soon,
                 f32::from(candidate.step.is_capture()),
                 f32::from(position.clone().play(candidate.step).is_ok_and(|after| after.is_check())),

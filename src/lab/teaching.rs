@@ -46,11 +46,18 @@ fn require_enough(positions: usize) -> Result<()> {
 
 impl Teacher<'_> {
     /// Learns an evaluation from the scores that searches of `depth` plies give to positions of the first games.
+    /// It starts from `start`, or from nothing.
     ///
     /// # Errors
     ///
     /// If the games cannot be read or are too few, or an outside engine fails.
-    pub fn evaluation(&self, reader: &Reader<'_>, depth: u32, epochs: u32) -> Result<(Evaluation, Summary)> {
+    pub fn evaluation(
+        &self,
+        reader: &Reader<'_>,
+        start: Option<&Evaluation>,
+        depth: u32,
+        epochs: u32,
+    ) -> Result<(Evaluation, Summary)> {
         let searchers = Searchers::new(self.engine)?;
         let (mut samples, mut games) = (Vec::new(), 0);
         let summary = reader.read(Vec::push, |run: Vec<Game>| {
@@ -77,7 +84,7 @@ impl Teacher<'_> {
         require_enough(samples.len())?;
         let (teacher, positions) = (searchers.with(|searcher| Ok(searcher.name()))?, samples.len() as u64);
         let details = Details { teacher, depth, positions, epochs, error: 0.0, error_of_material: 0.0 };
-        Ok((Evaluation::fit(samples, games, details, reader.progress()), summary))
+        Ok((Evaluation::fit(samples, games, details, start, reader.progress()), summary))
     }
 
     /// Learns a blend from positions spread over the games. Each is searched for between a hundredth of `longest` and

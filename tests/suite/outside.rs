@@ -79,10 +79,8 @@ fn our_own_program_serves_as_an_outside_engine() {
     let standing =
         json(at, "match ./engine degroot --first Hash=2 --games 2 --depth 3 --openings shuffled.epd --pgn out.pgn");
     assert!(standing["games"] == 2 && json(at, "games out.pgn")["games"] == 2);
-    let learned = json(
-        at,
-        "learn games.pgn --method evaluation --engine ./engine --depth 1 --positions 10000 --epochs 40 -o values",
-    );
+    let learned =
+        json(at, "learn games.pgn --method evaluation --engine ./engine --depth 1 --positions 10000 -o values");
     assert!(learned["details"]["error"].as_f64() < learned["details"]["error_of_material"].as_f64(), "{learned}");
     assert_eq!(json(at, "match --first EvalFile=values --games 2 --depth 2")["games"], 2);
     assert_eq!(json(at, "learn games.pgn --method blend --positions 100 --think 5 -o blend")["method"], "blend");

@@ -9,7 +9,7 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
     fs::write(at.join("tests.epd"), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4; id \"BK.04\";")
         .unwrap();
     fs::write(at.join("rated.tsv"), "e2e4\tc7c5\t1850\nd2d4 d7d5\tc2c4\t2500\n").unwrap();
-    text(at, "learn --sample --method clamp --collection-size 40 --support 30 -o narrow");
+    text(at, "learn --sample --method clamp --collection-size 40 --support 30 -o tiny");
     for study in json(at, "study --list")["studies"].as_array().unwrap() {
         let name = study["name"].as_str().unwrap();
         let inputs = match name {
@@ -17,9 +17,9 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
             "adaptation" => "--train games.pgn --player Anand",
             "opponent" => "--test rated.tsv --games 1",
             "suites" => "--test tests.epd --think 1",
-            "deep-ordering" | "guidance" | "narrow" => "--with narrow --depth 4 --think 1 --games 1",
-            "bratko-kopec" => "--with narrow --test tests.epd",
-            _ => "--with narrow --test games.pgn",
+            "deep-ordering" | "guidance" | "narrow" => "--with tiny --depth 4 --think 1 --games 1",
+            "bratko-kopec" => "--with tiny --test tests.epd",
+            _ => "--with tiny --test games.pgn",
         };
         let positions = if name == "ordering" { 2 } else { 30 };
         let tables = json(at, &format!("study {name} {inputs} --positions {positions} --out {name}"))["tables"].clone();

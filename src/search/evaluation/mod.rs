@@ -47,6 +47,12 @@ struct Weights {
     offsets: Row,
 }
 
+impl Weights {
+    fn all(&self) -> &[i16] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+}
+
 /// How an evaluation was learned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Details {
@@ -98,8 +104,7 @@ impl Evaluation {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let numbers: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.weights));
-        let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+        let bytes: Vec<u8> = self.weights.all().iter().flat_map(|number| number.to_le_bytes()).collect();
         store::write(path.as_ref(), &self.header, &[("weights".into(), bytes)])
     }
 }

@@ -17,7 +17,8 @@ use crate::{
 const BATCH: usize = 4096;
 /// A batch is always cut into this many parts, so that the result does not depend on the number of threads.
 const PARTS: usize = 2;
-const RATE: f32 = 0.003;
+/// From scratch, and from the built-in evaluation.
+const RATES: [f32; 2] = [0.003, 0.0003];
 const DECAY: f32 = 0.03;
 /// The largest weight whose product with an activation fits in 16 bits.
 const LARGEST: f32 = 1.98;
@@ -55,6 +56,12 @@ struct Floats {
     bias: [f32; WIDTH],
     output: [[[f32; WIDTH]; 2]; PHASES],
     offsets: [f32; WIDTH],
+}
+
+/// What stands for 1 in each of the numbers of [`Weights`].
+fn units() -> impl Iterator<Item = f32> {
+    let rows = [(Placed::COUNT + 1, UNITS[0]), (2 * PHASES, UNITS[1]), (1, SCALE)];
+    rows.into_iter().flat_map(|(rows, unit)| std::iter::repeat_n(unit as f32, rows * WIDTH))
 }
 
 impl Floats {
@@ -107,28 +114,35 @@ impl Floats {
         (squares / samples.len() as f64).sqrt()
     }
 
-    fn rounded(&self) -> Box<Weights> {
+    fn rounded(&mut self) -> Box<Weights> {
         let mut weights = bytemuck::zeroed_box::<Weights>();
-        let round = |to: &mut [i16], from: &[f32], unit: i32| {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = (from * unit as f32).round() as i16);
-        };
-        round(bytemuck::cast_slice_mut(&mut weights.pieces), self.pieces.as_flattened(), UNITS[0]);
-        round(&mut weights.bias.0, &self.bias, UNITS[0]);
-        round(bytemuck::cast_slice_mut(&mut weights.output), self.output.as_flattened().as_flattened(), UNITS[1]);
-        round(&mut weights.offsets.0, &self.offsets, SCALE);
+        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
+        for ((number, float), unit) in numbers.iter_mut().zip(self.all()).zip(units()) {
+            *number = (*float * unit).round() as i16;
+        }
         weights
     }
 }
 
 impl Evaluation {
     /// Learns from samples in the order of their games, so that the last can be held out.
-    pub(crate) fn fit(mut samples: Vec<Sample>, games: u64, details: Details, progress: &dyn Progress) -> Self {
+    pub(crate) fn fit(
+        mut samples: Vec<Sample>,
+        games: u64,
+        details: Details,
+        start: Option<&Self>,
+        progress: &dyn Progress,
+    ) -> Self {
         let held_out = samples.split_off(samples.len() - samples.len().div_ceil(HELD_OUT));
         let [mut floats, mut unused] = [(); 2].map(|()| bytemuck::zeroed_box::<Floats>());
         let error_of_material = floats.learn_all(&held_out, &mut unused);
         let mut random = fastrand::Rng::with_seed(0);
         floats.all().fill_with(|| 0.1 * (random.f32() - 0.5));
         (floats.bias, floats.offsets) = ([0.2; _], [0.0; _]);
+        if let Some(start) = start {
+            let numbers = floats.all().iter_mut().zip(start.weights.all()).zip(units());
+            numbers.for_each(|((float, &number), unit)| *float = f32::from(number) / unit);
+        }
         let mut gradients = [(); PARTS].map(|()| bytemuck::zeroed_box::<Floats>());
         let (mut adam, steps) =
             (Adam::new(floats.all().len()), details.epochs as usize * samples.len().div_ceil(BATCH));
@@ -142,7 +156,7 @@ impl Evaluation {
                 for other in others {
                     total.all().iter_mut().zip(other.all()).for_each(|(total, other)| *total += std::mem::take(other));
                 }
-                let rate = adam.step(floats.all(), total.all(), RATE, steps);
+                let rate = adam.step(floats.all(), total.all(), RATES[usize::from(start.is_some())], steps);
                 floats
                     .all()
                     .iter_mut()

@@ -29,9 +29,14 @@ impl Plan {
         let opening_share = (30_000.0 / games as f64).clamp(0.3, 1.0);
         let per_epoch: f64 =
             pages.iter().map(|page| opening_share * page.positions[0] as f64 + page.positions[1] as f64).sum();
-        let epochs = options.epochs.unwrap_or(if from_scratch || per_epoch < 300_000.0 { 2.0 } else { 1.0 });
+        let (epochs, rate) = match (from_scratch, per_epoch < 300_000.0) {
+            (true, _) => (2.0, 0.004),
+            // Larger steps on a few games unlearn more of the middlegame than they teach.
+            (false, true) => (3.0, 0.00015),
+            (false, false) => (1.0, 0.0005),
+        };
+        let (epochs, rate) = (options.epochs.unwrap_or(epochs), options.learning_rate.unwrap_or(rate));
         let positions = (epochs * per_epoch).max(1.0);
-        let rate = options.learning_rate.unwrap_or(if from_scratch { 0.004 } else { 0.0005 });
         Self {
             epochs,
             positions: positions as u64,
