@@ -4,7 +4,10 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{Chess, Position};
 
-use super::{Blend, Calculation};
+use super::{
+    Blend, Calculation,
+    calculation::{Finding, expected_score},
+};
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Question},
@@ -13,11 +16,8 @@ use crate::{
     search::{Engine, Guidance, Limits, Line, Searcher, Value},
 };
 
-/// Drawing from the predicted probabilities themselves would commit every error of every player of that rating, and
-/// the model's errors too. Below 1, the likelier moves are favoured.
-const TEMPERATURE: f64 = 0.7;
-/// A move that is this many times less likely than the likeliest is never played.
-const RAREST: f64 = 25.0;
+/// A move that has this many times less weight than the favourite is never played.
+const RAREST: f64 = 100.0;
 /// What finishing a won ending may take, at any rating.
 const TECHNIQUE_NODES: u64 = 60_000;
 /// The table is cleared for every move, so it is small.
@@ -60,7 +60,7 @@ impl Human {
         let history = u64::from(crc32fast::hash((fen(&game.start) + &game.uci()).as_bytes()));
         let mut random =
             self.seed.map_or_else(fastrand::Rng::new, |seed| fastrand::Rng::with_seed(seed << 32 ^ history));
-        let index = draw(&ranked, &mut random);
+        let index = draw(&leanings(&calculation, &ranked, rating), &mut random);
         if self.takes_time {
             let pause = usual.unwrap_or(UNHURRIED).mul_f64(hesitation(&ranked) * (0.6 + 0.8 * random.f64()));
             let pause = pause.min(limits.longest(position.turn()).unwrap_or(pause).mul_f64(0.9));
@@ -93,15 +93,26 @@ fn is_won_ending(position: &Chess, value: Value) -> bool {
     value.pawns() >= 4.0 && (defenders.is_empty() || position.halfmoves() >= 30)
 }
 
-fn draw(ranked: &[Candidate], random: &mut fastrand::Rng) -> usize {
-    let likeliest = ranked.iter().map(|candidate| candidate.probability).fold(0.0, f64::max);
+/// The logarithm of each move's weight in the draw.
+///
+/// The predicted probabilities hold the errors of every player of a rating, and the model's errors too, so they make
+/// too weak a master. The higher the rating, the more they are sharpened, and the more a calculated loss deters.
+fn leanings(calculation: &Calculation, ranked: &[Candidate], rating: u16) -> Vec<f64> {
+    let skill = (f64::from(rating.clamp(1000, 2800)) - 1200.0) / 1200.0;
+    let (temperature, caution) = (1.0 - 0.5 * skill, 12.0 * skill.max(0.0));
+    let leaning = |(candidate, found): (&Candidate, &Finding)| {
+        let value = found.at(calculation.depth).unwrap_or(calculation.best.value);
+        candidate.probability.ln() / temperature + caution * expected_score(value)
+    };
+    ranked.iter().zip(&calculation.findings).map(leaning).collect()
+}
+
+fn draw(leanings: &[f64], random: &mut fastrand::Rng) -> usize {
+    let least = leanings.iter().copied().fold(f64::MIN, f64::max) - RAREST.ln();
+    let playable = leanings.iter().enumerate().filter(|&(_, &leaning)| leaning >= least);
     // The largest log-weight plus Gumbel noise is a draw in proportion to the weights.
-    let mut lot = |candidate: &Candidate| candidate.probability.ln() / TEMPERATURE - (-random.f64().ln()).ln();
-    let playable = ranked.iter().enumerate().filter(|(_, candidate)| candidate.probability * RAREST >= likeliest);
-    playable
-        .map(|(index, candidate)| (index, lot(candidate)))
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or(0, |drawn| drawn.0)
+    let lots = playable.map(|(index, leaning)| (index, leaning - (-random.f64().ln()).ln()));
+    lots.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
 }
 
 /// The share of the usual time that a choice takes: little for an obvious move, and more the more moves appeal.
