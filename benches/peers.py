@@ -69,7 +69,7 @@ def predicting(arguments: argparse.Namespace) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--degroot", type=Path, default=Path("target/release/degroot"), help="the program")
+    parser.add_argument("--degroot", default="target/release/degroot", help="the program")
     jobs = parser.add_subparsers(required=True)
 
     job = jobs.add_parser("reading", help="against pgn-extract, whole process")

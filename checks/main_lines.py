@@ -58,7 +58,7 @@ def own_files(folder: Path) -> list[Path]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("degroot", type=Path, help="the program")
+    parser.add_argument("degroot", help="the program")
     parser.add_argument("files", type=Path, nargs="*")
     arguments = parser.parse_args()
     logging.getLogger("chess.pgn").setLevel(logging.CRITICAL)

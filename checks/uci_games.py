@@ -4,7 +4,6 @@ import argparse
 import logging
 import random
 import time
-from pathlib import Path
 
 import chess
 import chess.engine
@@ -36,14 +35,14 @@ def play(engines: list[chess.engine.SimpleEngine], board: chess.Board, seconds: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("degroot", type=Path, help="the program")
+    parser.add_argument("degroot", help="the program")
     parser.add_argument("--games", type=int, default=4)
     parser.add_argument("--seconds", type=float, default=1.0)
     arguments = parser.parse_args()
     refuse, shuffle = Refuse(), random.Random(0)
     logging.getLogger("chess.engine").addHandler(refuse)
     start = chess.engine.SimpleEngine.popen_uci
-    with start(str(arguments.degroot)) as strong, start(str(arguments.degroot)) as human:
+    with start(arguments.degroot) as strong, start(arguments.degroot) as human:
         strong.configure({"Threads": 2, "Hash": 32, "Move Overhead": 10, "UCI_ShowWDL": True})
         human.configure({"UCI_LimitStrength": True, "UCI_Elo": 1800, "UCI_ShowWDL": True, "ShowReasons": True})
         for game in range(arguments.games):

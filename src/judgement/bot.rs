@@ -10,6 +10,9 @@ use crate::{
     search::{Clock, Engine, Limits, Line, Searcher},
 };
 
+/// Milliseconds that are kept on the clock by default. A busy machine can stall a process for tens of them.
+pub(super) const OVERHEAD: u32 = 50;
+
 /// Our engine as an interface sees it: set up by named [options](OPTIONS), and playing its best or like a person.
 ///
 /// ```
@@ -43,7 +46,7 @@ impl Default for Bot {
             human: Human::default(),
             is_human: false,
             lines: 1,
-            overhead: Duration::from_millis(20),
+            overhead: Duration::from_millis(OVERHEAD.into()),
             chess960: false,
             shows_chances: false,
             shows_reasons: false,

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::Bot;
+use super::{Bot, bot::OVERHEAD};
 use crate::{
     Error, Result,
     advisor::Advisor,
@@ -56,7 +56,7 @@ pub const OPTIONS: &[Setting] = &[
     spin!("MultiPV", [1, 1, 256], |bot, lines| bot.lines = lines as usize),
     // This only tells an interface that `go ponder` works.
     check("Ponder", false, |_, _| ()),
-    spin!("Move Overhead", [20, 0, 10_000], |bot, time| bot.overhead = Duration::from_millis(time.into())),
+    spin!("Move Overhead", [OVERHEAD, 0, 10_000], |bot, time| bot.overhead = Duration::from_millis(time.into())),
     Setting { name: "SyzygyPath", kind: Kind::Path(set_tablebases) },
     check("UCI_Chess960", false, |bot, on| bot.chess960 = on),
     check("UCI_ShowWDL", false, |bot, on| bot.shows_chances = on),
