@@ -125,6 +125,9 @@ pub fn score(
 ) -> Result<(Score, Summary)> {
     let mut scorer = Scorer::new(selection, advisor, against);
     let summary = reader.read(Vec::push, |games: Vec<Game>| scorer.add(&games))?;
+    if let Some(skipped) = summary.skipped.first().filter(|_| summary.games == 0) {
+        return Err(Error::Invalid(format!("no game could be read; the first fault is at {skipped}")));
+    }
     Ok((scorer.finish()?, summary))
 }
 

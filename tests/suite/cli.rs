@@ -85,6 +85,7 @@ fn the_benchmark_counts_the_same_on_any_number_of_threads() {
 fn usage_errors_exit_with_2_and_bad_input_with_1() {
     let workshop = workshop();
     fs::write(workshop.path().join("empty.pgn"), "").unwrap();
+    fs::write(workshop.path().join("faulty.pgn"), "1. e5 *").unwrap();
     let before = ["games.pgn", "clamp"].map(|name| fs::read(workshop.path().join(name)).unwrap());
     for (arguments, status, message) in [
         ("suggest", 2, "required"),
@@ -99,6 +100,7 @@ fn usage_errors_exit_with_2_and_bad_input_with_1() {
         ("suggest e4 --with games.pgn", 1, "not a knowledge file"),
         ("suggest e4 --with clamp --svg clamp", 1, "also an input"),
         ("games missing.pgn", 1, "missing.pgn"),
+        ("score faulty.pgn", 1, "illegal move"),
         ("games empty.pgn", 1, "no games found"),
         ("learn games.pgn -o games.pgn", 1, "also an input"),
         ("learn games.pgn -o no/such/folder", 1, "no/such/folder"),
@@ -111,7 +113,7 @@ fn usage_errors_exit_with_2_and_bad_input_with_1() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{arguments}: {output:?}");
     }
     assert!(before == ["games.pgn", "clamp"].map(|name| fs::read(workshop.path().join(name)).unwrap()));
-    assert_eq!(fs::read_dir(&workshop).unwrap().count(), 3);
+    assert_eq!(fs::read_dir(&workshop).unwrap().count(), 4);
 }
 
 #[test]

@@ -157,7 +157,8 @@ fn a_players_opening_is_learned_and_named_as_a_habit() {
     let game = |number| format!("[White \"Bird, Henry\"]\n[Black \"Other {number}\"]\n1. f4 d5 2. Nf3 *\n\n");
     let text = (0..200).map(game).collect::<String>() + &sample_pgn(0..20);
     let (player, games, _) = Player::find("henry bird", &Reader::new(&source(text), &())).unwrap();
-    let options = Options { epochs: Some(20.0), ..Options::default() };
+    // These games are so short that it takes many passes to make as many steps as real ones would.
+    let options = Options { epochs: Some(100.0), ..Options::default() };
     let model = Intuition::learn_player(&player, &games, Some(Intuition::built_in()), &options, &()).unwrap();
     assert_eq!(games::san(&Chess::new(), model.ranked(Question::new(&Chess::new()))[0].step), "f4");
     assert!(model.details().habits.iter().any(|habit| habit.text.contains("f4") && habit.player > habit.others));

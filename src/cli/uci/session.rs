@@ -48,17 +48,22 @@ impl Session {
         go.faults.iter().for_each(remark);
         let is_shuffled = self.game.as_ref().is_some_and(|game| game.start.castles().mode().is_chess960());
         let mode = CastlingMode::from_chess960(self.bot.chess960 || is_shuffled);
-        let best = self.search(&mut go, mode).map_err(remark).unwrap_or_default();
+        let (best, is_alone) = self.search(&mut go, mode).map_err(remark).unwrap_or_default();
         let signals = &go.limits.signals;
         while (go.is_infinite || signals.is_pondering()) && !signals.is_stopped() {
             std::thread::sleep(Duration::from_millis(1));
         }
         // From here on, `isready` waits its turn again.
         drop(go);
+        // Interfaces take the score and the totals from the last line, and some drop those said while pondering.
+        if is_alone {
+            say(&info(&best, mode, self.bot.shows_chances));
+        }
         say(&best_move(&best, mode));
     }
 
-    fn search(&mut self, go: &mut Go, mode: CastlingMode) -> Result<Line> {
+    /// The line that is chosen, and whether it is the only one that was asked for.
+    fn search(&mut self, go: &mut Go, mode: CastlingMode) -> Result<(Line, bool)> {
         let game = self
             .game
             .as_ref()
@@ -83,15 +88,11 @@ impl Session {
             }
             clock.left[position.turn()] = clock.left[position.turn()].saturating_sub(go.received.elapsed());
         }
-        let (with_chances, mut latest) = (self.bot.shows_chances, Line::default());
+        let (with_chances, mut is_alone) = (self.bot.shows_chances, true);
         let best = self.bot.search(game, &go.limits, &mut |line| {
-            latest.clone_from(line);
+            is_alone &= line.place == 0;
             say(&info(line, mode, with_chances));
         })?;
-        // Interfaces take the totals from the last line.
-        if latest.place == 0 && (latest.effort.nodes != best.effort.nodes || latest.moves.is_empty()) {
-            say(&info(&best, mode, with_chances));
-        }
-        Ok(best)
+        Ok((best, is_alone))
     }
 }

@@ -31,8 +31,8 @@ impl Plan {
             pages.iter().map(|page| opening_share * page.positions[0] as f64 + page.positions[1] as f64).sum();
         let (epochs, rate) = match (from_scratch, per_epoch < 300_000.0) {
             (true, _) => (2.0, 0.004),
-            // Few games give few steps, which must be larger. Many such steps would unlearn the middlegame.
-            (false, true) => (3.0, (0.03 / per_epoch.sqrt()).clamp(0.00015, 0.0006)),
+            // Larger steps on a few games unlearn more of the middlegame than they teach.
+            (false, true) => (3.0, 0.00015),
             (false, false) => (1.0, 0.0005),
         };
         let (epochs, rate) = (options.epochs.unwrap_or(epochs), options.learning_rate.unwrap_or(rate));
