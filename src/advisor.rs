@@ -10,6 +10,11 @@ use crate::games::{Ply, Turn};
 /// The most reasons that an [`Explanation`] shows.
 pub const MAX_REASONS: usize = 5;
 
+/// The end of `moves`: more of it than any method looks back on.
+pub(crate) fn latest(moves: &[Ply]) -> &[Ply] {
+    &moves[moves.len().saturating_sub(16)..]
+}
+
 /// A position in which somebody must move.
 #[derive(Clone, Copy, Debug)]
 pub struct Question<'a> {

@@ -8,7 +8,7 @@ use super::{Console, source};
 use crate::{
     games::{Reader, Source},
     lab::matches::{Match, Program, Rules, Standing, sample_openings},
-    search::Limits,
+    search::{Clock, Limits},
     store::{Output, write_atomically},
 };
 
@@ -90,7 +90,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let time = arguments.think.map(|time| Duration::from_millis(time.into()));
     let mut limits = Limits { depth: arguments.depth, nodes: arguments.nodes, time, ..Limits::default() };
     if let Some([time, increment]) = arguments.time.or((!limits.is_finite()).then_some(USUAL_CLOCK)) {
-        limits.clock = Rules::timed(time, increment).limits.clock;
+        limits.clock = Some(Clock::new(time, increment));
     }
     let (rules, games) = (Rules { limits, adjudicate: arguments.adjudicate }, arguments.games as usize);
     let played = Match { entrants: [&entrants[0], &entrants[1]], openings: &openings, games, rules }.play(console)?;

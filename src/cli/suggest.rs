@@ -65,7 +65,6 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
             &mut json,
             &Suggestion::new(advisor, &game, rating, if arguments.reasons { usize::MAX } else { 0 }),
         )?;
-        advisor.check()?;
         Ok(json)
     };
     let (mut lines, mut failures, mut pending) = (0_u64, 0_u64, Vec::new());

@@ -84,6 +84,11 @@ impl Game {
         position
     }
 
+    /// The first `plies` of the main line, with nothing else of the record.
+    pub(crate) fn first(&self, plies: usize) -> Self {
+        Self { start: self.start.clone(), moves: self.moves[..plies].to_vec(), ..Self::default() }
+    }
+
     /// The main line in UCI notation.
     pub fn uci(&self) -> String {
         let mode = self.start.castles().mode();

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Chess, Move, Position, Role};
 use super::Calculation;
 use crate::{
     games::san,
-    perception::{ROLE_NAMES, material},
+    perception::{ROLE_NAMES, is_noisy, material},
     search::Value,
 };
 
@@ -16,7 +16,7 @@ const FOLLOWED: usize = 4;
 
 /// The material that a line wins for the side that starts it, and what that is called.
 fn spoils(position: &Chess, line: &[Move]) -> (i32, String) {
-    let settles = |plies: &usize| !line[*plies..].iter().take(2).any(|step| step.is_capture() || step.is_promotion());
+    let settles = |plies: &usize| !line[*plies..].iter().take(2).any(|&step| is_noisy(step));
     let mut end = position.clone();
     line[..(FOLLOWED..line.len()).find(settles).unwrap_or(line.len())]
         .iter()

@@ -68,7 +68,7 @@ impl<'a> Thinker<'a> {
         let asked =
             (question.position.clone(), question.position.halfmoves(), question.recent.to_vec(), question.rating);
         let latest = self.latest.get_or_default();
-        let known = latest.borrow().clone().filter(|thought| thought.question == asked);
+        let known = latest.borrow().as_ref().filter(|thought| thought.question == asked).cloned();
         if known.is_some() || self.failure.get().is_some() {
             return known;
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Score, Selection};
 use crate::{
     Result,
-    games::{Game, Reader, SAMPLE},
+    games::{Reader, SAMPLE},
     memory::{
         clamp::{Clamp, Library, Options, Settings},
         intuition::Intuition,
@@ -59,8 +59,7 @@ pub fn bench() -> Result<Vec<Stage>> {
     let (mut engine, mut nodes) = (Engine::new(), 0);
     for game in games.iter().filter(|game| game.moves.len() > 100).take(SEARCHED_GAMES) {
         for plies in [20, 50, 90] {
-            let part = Game { start: game.start.clone(), moves: game.moves[..plies].to_vec(), ..Game::default() };
-            nodes += engine.search(&part, &Limits::depth(10), &mut |_| ())?.effort.nodes;
+            nodes += engine.search(&game.first(plies), &Limits::depth(10), &mut |_| ())?.effort.nodes;
         }
     }
     finish("nodes searched", nodes);

@@ -12,6 +12,7 @@ use crate::{
     games::{Game, Reader, Summary, play},
     judgement::{Blend, Calculation, Lesson, rewound},
     memory::intuition::DEFAULT_RATING,
+    perception::is_noisy,
     search::{
         Evaluation, Limits, Line, Searcher, Searchers,
         evaluation::{Details, Sample},
@@ -144,7 +145,7 @@ fn score(searcher: &mut dyn Searcher, position: &Chess, depth: u32) -> Result<Ve
 fn settled(position: &Chess, line: &Line) -> Option<Sample> {
     let (mut position, mut value) = (position.clone(), line.value);
     for (ply, &step) in line.moves.iter().enumerate() {
-        if ply > 0 && !position.is_check() && !step.is_capture() && !step.is_promotion() {
+        if ply > 0 && !position.is_check() && !is_noisy(step) {
             break;
         }
         position.play_unchecked(step);

@@ -5,12 +5,9 @@ use shakmaty::{Chess, Move};
 use super::Selection;
 use crate::{
     Result,
-    advisor::Question,
+    advisor::{Question, latest},
     games::{Game, Ply, Reader, Summary},
 };
-
-/// More than any method looks back.
-const KEPT_PLIES: usize = 16;
 
 pub(super) struct Trial {
     pub position: Chess,
@@ -48,7 +45,7 @@ impl Trial {
         selection.for_each_turn(game, |turn| {
             trials.push(Self {
                 position: turn.position.clone(),
-                recent: turn.recent[turn.recent.len().saturating_sub(KEPT_PLIES)..].to_vec(),
+                recent: latest(turn.recent).to_vec(),
                 played: turn.played.to_vec(),
                 rating: turn.rating,
                 ply: turn.ply(),

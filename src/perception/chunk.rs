@@ -34,6 +34,12 @@ impl Placed {
         Self::new(step.promotion().unwrap_or(step.role()).of(Color::White), square)
     }
 
+    /// The piece that `mover` moves, on the square that the move names. For castling that is the rook's.
+    #[inline(always)]
+    pub(crate) fn moved(mover: Color, step: Move) -> Self {
+        Self::new(step.role().of(mover), step.to())
+    }
+
     /// A dense number: White's pawn, knight, bishop, rook, queen and king, then Black's, each from a1 to h8.
     #[inline]
     pub fn index(self) -> usize {

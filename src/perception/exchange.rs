@@ -52,3 +52,9 @@ pub(crate) fn material(board: &Board, side: Color) -> i32 {
     let count = |role, color| (board.by_role(role) & board.by_color(color)).count() as i32;
     Role::ALL[..5].iter().map(|&role| value(role) * (count(role, side) - count(role, !side))).sum()
 }
+
+/// Whether a move changes the material: a capture or a promotion.
+#[inline(always)]
+pub(crate) fn is_noisy(step: Move) -> bool {
+    step.is_capture() || step.is_promotion()
+}

@@ -12,7 +12,7 @@ mod view;
 pub(crate) use chunk::ROLE_NAMES;
 pub use chunk::{Chunk, Placed};
 pub(crate) use coverage::{Coverage, defences, reach};
-pub(crate) use exchange::{material, value, wins_at_least};
+pub(crate) use exchange::{is_noisy, material, value, wins_at_least};
 pub(crate) use pawns::Pawns;
 pub(crate) use planes::Planes;
 pub(crate) use scene::Scene;

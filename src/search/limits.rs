@@ -72,6 +72,11 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// So much time for each player, and so much more with each move.
+    pub fn new(time: Duration, increment: Duration) -> Self {
+        Self { left: ByColor::new_with(|_| time), increment: ByColor::new_with(|_| increment), ..Self::default() }
+    }
+
     /// The time that an ordinary move should take, and the most that any may.
     pub(crate) fn shares(&self, mover: Color) -> [Duration; 2] {
         let (left, increment) = (self.left[mover].saturating_sub(self.overhead), self.increment[mover]);

@@ -76,10 +76,8 @@ pub fn sample_openings() -> Result<Vec<Game>> {
     let (games, mut seen) = (Reader::new(&[SAMPLE], &()).collect()?.0, HashSet::new());
     let long_games =
         games.iter().filter(|game| game.moves.len() > 4 * OPENING_PLIES && game.start.fullmoves().get() == 1);
-    let mut openings: Vec<Game> = long_games
-        .map(|game| Game { start: game.start.clone(), moves: game.moves[..OPENING_PLIES].to_vec(), ..Game::default() })
-        .filter(|opening| seen.insert(fen(&opening.end())))
-        .collect();
+    let mut openings: Vec<Game> =
+        long_games.map(|game| game.first(OPENING_PLIES)).filter(|opening| seen.insert(fen(&opening.end()))).collect();
     fastrand::Rng::with_seed(0).shuffle(&mut openings);
     Ok(openings)
 }

@@ -1,11 +1,8 @@
 //! One game: the clock, the rules, and its record.
 
-use std::{
-    fmt,
-    time::{Duration, Instant},
-};
+use std::{fmt, time::Instant};
 
-use shakmaty::{ByColor, Chess, Color, KnownOutcome, Position};
+use shakmaty::{Chess, Color, KnownOutcome, Position};
 
 use super::first_colour;
 use crate::{
@@ -26,18 +23,6 @@ pub struct Rules {
     pub limits: Limits,
     /// Whether a game ends once both players agree on its result.
     pub adjudicate: bool,
-}
-
-impl Rules {
-    /// So much time for the game, and so much more with each move.
-    pub fn timed(time: Duration, increment: Duration) -> Self {
-        let clock = Clock {
-            left: ByColor::new_with(|_| time),
-            increment: ByColor::new_with(|_| increment),
-            ..Clock::default()
-        };
-        Self { limits: Limits { clock: Some(clock), ..Limits::default() }, adjudicate: false }
-    }
 }
 
 /// Why a game ended.
@@ -85,7 +70,7 @@ impl Rules {
         names: [String; 2],
         number: usize,
     ) -> Played {
-        let mut game = Game { start: opening.start.clone(), moves: opening.moves.clone(), ..Game::default() };
+        let mut game = opening.first(opening.moves.len());
         let seat = |color: Color| usize::from(color != first_colour(number));
         let (winner, ending) = self.referee(&mut game, players, seat);
         let result = KnownOutcome::from_winner(winner);

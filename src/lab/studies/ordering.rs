@@ -31,10 +31,6 @@ const THESIS_SAVINGS: [u8; 50] = [
 /// A priority for each piece's arrival on each square, for both sides.
 struct Order([f64; Placed::COUNT]);
 
-fn arrival(position: &Chess, step: Move) -> usize {
-    Placed::new(step.role().of(position.turn()), step.to()).index()
-}
-
 impl Order {
     fn random(seed: usize) -> Self {
         let mut random = fastrand::Rng::with_seed(seed as u64);
@@ -51,7 +47,8 @@ impl Order {
         for question in [Question::new(&passed), question] {
             let ranked = advisor.ranked(question);
             for (rank, candidate) in ranked.iter().rev().enumerate() {
-                order.0[arrival(question.position, candidate.step)] = rank as f64 / ranked.len() as f64;
+                order.0[Placed::moved(question.position.turn(), candidate.step).index()] =
+                    rank as f64 / ranked.len() as f64;
             }
         }
         order
@@ -80,7 +77,8 @@ impl Order {
         if moves.is_empty() {
             return if position.is_check() { -MATE - depth as i32 } else { 0 };
         }
-        moves.sort_by(|&a, &b| self.0[arrival(position, b)].total_cmp(&self.0[arrival(position, a)]));
+        let priority = |step: Move| self.0[Placed::moved(position.turn(), step).index()];
+        moves.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)));
         for step in moves {
             let mut after = position.clone();
             after.play_unchecked(step);

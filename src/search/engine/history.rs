@@ -3,7 +3,10 @@
 use bytemuck::Zeroable;
 use shakmaty::{Chess, Color, Move};
 
-use crate::{perception::Placed, search::key::pawn_key};
+use crate::{
+    perception::{Placed, is_noisy},
+    search::key::pawn_key,
+};
 
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 1 << 14;
@@ -21,17 +24,6 @@ pub(super) struct History {
     noisy: [[i16; 7]; Placed::COUNT],
     /// How far the evaluation has been out, for each pawn structure.
     error: [i16; PAWN_STRUCTURES],
-}
-
-#[inline(always)]
-pub(super) fn arrival(mover: Color, step: Move) -> Placed {
-    Placed::new(step.role().of(mover), step.to())
-}
-
-/// Captures and promotions.
-#[inline(always)]
-pub(super) fn is_noisy(step: Move) -> bool {
-    step.is_capture() || step.is_promotion()
 }
 
 #[inline(always)]
@@ -54,7 +46,7 @@ fn nudge(slot: &mut i16, bonus: i32) {
 impl History {
     #[inline(always)]
     pub fn merit(&self, mover: Color, step: Move, lead: Lead) -> i32 {
-        let arrival = arrival(mover, step).index();
+        let arrival = Placed::moved(mover, step).index();
         if is_noisy(step) {
             return self.noisy[arrival][victim(step)].into();
         }
@@ -68,7 +60,7 @@ impl History {
         let bonus = (260 * depth - 150).min(2200);
         let failed = tried.iter().filter(|&&step| is_noisy(step) || !is_noisy(best));
         for (step, bonus) in failed.map(|&step| (step, -bonus)).chain([(best, bonus)]) {
-            let arrival = arrival(mover, step).index();
+            let arrival = Placed::moved(mover, step).index();
             if is_noisy(step) {
                 nudge(&mut self.noisy[arrival][victim(step)], bonus);
             } else {

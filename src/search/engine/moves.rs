@@ -4,14 +4,16 @@ use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    history::is_noisy,
     node::{Node, Outline},
     picker::Picker,
     selectivity::Attempt,
     table::Code,
     worker::Worker,
 };
-use crate::search::value::{DECISIVE, INFINITE, MATE};
+use crate::{
+    perception::is_noisy,
+    search::value::{DECISIVE, INFINITE, MATE},
+};
 
 impl Worker<'_> {
     #[inline(always)]

@@ -5,11 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    history::is_noisy,
     table::{Bound, Code, Entry},
     worker::Worker,
 };
-use crate::search::value::{INFINITE, MATE, MAX_PLY};
+use crate::{
+    perception::is_noisy,
+    search::value::{INFINITE, MATE, MAX_PLY},
+};
 
 /// What is asked about a position.
 #[derive(Clone, Copy, Default)]

@@ -5,10 +5,10 @@ use shakmaty::{Chess, Move, Position, Role};
 
 use super::{
     guidance::Advice,
-    history::{History, Lead, is_noisy},
+    history::{History, Lead},
     table::Code,
 };
-use crate::perception::{value, wins_at_least};
+use crate::perception::{is_noisy, value, wins_at_least};
 
 /// A move's index is kept in the lowest bits of its priority.
 const INDEX_BITS: u32 = 9;

@@ -3,14 +3,13 @@
 use shakmaty::{Chess, Position};
 
 use super::{
-    history::is_noisy,
     node::Node,
     picker::Picker,
     table::{Bound, Code, Entry},
     worker::Worker,
 };
 use crate::{
-    perception::wins_at_least,
+    perception::{is_noisy, wins_at_least},
     search::value::{DECISIVE, MATE, MAX_PLY},
 };
 
@@ -36,8 +35,7 @@ impl Worker<'_> {
             return 0;
         }
         let standing = if in_check { ply as i32 - MATE } else { self.evaluate(position, ply) };
-        let better_guess = known.filter(|known| !in_check && known.settles(standing) && known.value.abs() < DECISIVE);
-        let mut best = better_guess.map_or(standing, |known| known.value);
+        let mut best = known.filter(|_| !in_check).map_or(standing, |known| known.refine(standing));
         if best >= node.beta {
             return best;
         }

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    history::is_noisy,
     node::{Node, Outline},
     table::{Bound, Entry},
     worker::Worker,
 };
-use crate::{perception::wins_at_least, search::value::DECISIVE};
+use crate::{
+    perception::{is_noisy, wins_at_least},
+    search::value::DECISIVE,
+};
 
 /// Reductions are worked out in this many parts of a ply.
 const PLY: i32 = 1024;
@@ -82,9 +84,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn foregone(&mut self, position: &Chess, node: Node, outline: Outline) -> Option<i32> {
         let Node { depth, beta, ply, .. } = node;
-        let better_guess =
-            outline.known.filter(|known| known.settles(outline.standing) && known.value.abs() < DECISIVE);
-        let guess = better_guess.map_or(outline.standing, |known| known.value);
+        let guess = outline.known.map_or(outline.standing, |known| known.refine(outline.standing));
         let board = position.board();
         // With king and pawns alone, having to move is often the loss, or the stalemate.
         let has_pieces = position.us().intersects(!board.pawns() & !board.kings());

@@ -45,6 +45,12 @@ impl Entry {
     pub fn settles(self, threshold: i32) -> bool {
         self.bound != if self.value >= threshold { Bound::AtMost } else { Bound::AtLeast }
     }
+
+    /// The stored value where it is known to be nearer the truth than the static one, and else that.
+    #[inline(always)]
+    pub fn refine(self, standing: i32) -> i32 {
+        if self.settles(standing) && self.value.abs() < DECISIVE { self.value } else { standing }
+    }
 }
 
 /// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound and the generation.

@@ -11,11 +11,11 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     Guidance, Tablebases,
     guidance::{Advice, Notebook},
-    history::{History, Lead, arrival},
+    history::{History, Lead},
     table::{Code, Table},
 };
 use crate::{
-    advisor::Advisor,
+    advisor::{Advisor, latest},
     games::{Game, Ply, play},
     perception::Placed,
     search::{
@@ -123,14 +123,13 @@ pub(super) struct Root {
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Self {
-        let moves = &shared.game.moves;
         Self {
             shared,
             memory,
             is_main,
             frames: vec![Frame { standing: -INFINITE, ..Frame::default() }; MAX_PLY + 2],
             keys: shared.earlier.0.clone(),
-            recent: moves[moves.len().saturating_sub(16)..].to_vec(),
+            recent: latest(&shared.game.moves).to_vec(),
             nodes: 0,
             next_poll: 0,
             longest_line: 0,
@@ -147,7 +146,7 @@ impl<'a> Worker<'a> {
         self.keys.push(key(&after));
         self.recent.push(step);
         let frame = &mut self.frames[ply + 1];
-        (frame.arrival, frame.suggested) = (step.map(|step| arrival(position.turn(), step)), suggested);
+        (frame.arrival, frame.suggested) = (step.map(|step| Placed::moved(position.turn(), step)), suggested);
         self.longest_line = self.longest_line.max(ply + 1);
         self.nodes += 1;
         if self.nodes >= self.next_poll {

@@ -51,6 +51,10 @@ impl Weights {
     fn all(&self) -> &[i16] {
         bytemuck::cast_slice(std::slice::from_ref(self))
     }
+
+    fn all_mut(&mut self) -> &mut [i16] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
 }
 
 /// How an evaluation was learned.
@@ -93,8 +97,11 @@ impl Evaluation {
         if bytes.len() != size_of::<Weights>() {
             return Err(file.newer("an evaluation of another shape"));
         }
-        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
-        numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
+        weights
+            .all_mut()
+            .iter_mut()
+            .zip(bytes.as_chunks().0)
+            .for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
         Ok(Self { weights: weights.into(), header: file.header().clone() })
     }
 

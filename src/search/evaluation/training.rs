@@ -116,8 +116,7 @@ impl Floats {
 
     fn rounded(&mut self) -> Box<Weights> {
         let mut weights = bytemuck::zeroed_box::<Weights>();
-        let numbers: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights));
-        for ((number, float), unit) in numbers.iter_mut().zip(self.all()).zip(units()) {
+        for ((number, float), unit) in weights.all_mut().iter_mut().zip(self.all()).zip(units()) {
             *number = (*float * unit).round() as i16;
         }
         weights
