@@ -34,3 +34,11 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
     let sizes = fs::read_to_string(at.join("libraries/sizes.csv")).unwrap();
     assert!(sizes.lines().count() == 43 && sizes.contains("27127049"));
 }
+
+#[test]
+fn a_suite_says_how_many_tests_it_could_not_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let tests = ["Ra8", "Qa8"].map(|best| format!("6k1/5ppp/8/8/8/8/8/R5K1 w - - bm {best};\n"));
+    fs::write(folder.path().join("tests.epd"), tests.concat()).unwrap();
+    assert!(text(folder.path(), "study suites --test tests.epd --think 1").contains("1 of the test games could not"));
+}

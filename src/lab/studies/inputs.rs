@@ -85,9 +85,7 @@ impl Inputs<'_> {
             Trial::sample_of(&sample(true)?, selection, most)
         } else {
             let (kept, summary) = Trial::sample(&Reader::new(self.test, self.progress), selection, most)?;
-            if let skipped @ 1.. = summary.skipped_games {
-                report.say(format!("{skipped} of the test games could not be read: `degroot games` says why."));
-            }
+            report.skips(&summary);
             kept
         };
         if kept.is_empty() {

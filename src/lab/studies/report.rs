@@ -6,7 +6,7 @@ use super::Study;
 use crate::{
     Result,
     error::InFile,
-    games::Source,
+    games::{Source, Summary},
     render::{Diagram, Plot, Table},
     store::{Output, write_atomically},
 };
@@ -26,6 +26,13 @@ impl Report {
 
     pub(super) fn say(&mut self, paragraph: impl AsRef<str>) {
         self.markdown += &format!("\n{}\n", paragraph.as_ref());
+    }
+
+    /// Says how many test games were left out, if any were.
+    pub(super) fn skips(&mut self, summary: &Summary) {
+        if let skipped @ 1.. = summary.skipped_games {
+            self.say(format!("{skipped} of the test games could not be read: `degroot games` says why."));
+        }
     }
 
     pub(super) fn table(&mut self, name: &str, heading: &str, table: Table) {

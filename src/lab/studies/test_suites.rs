@@ -29,7 +29,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let mut table = Table::new(&["suite", "solver", "positions", "solved", "points, %"]);
     let (names, mut points) = (["intuition", "our engine", "the other engine"], [const { Vec::new() }; 3]);
     for (number, source) in (1..).zip(inputs.test) {
-        let mut tests = Reader::new(std::slice::from_ref(source), inputs.progress).collect()?.0;
+        let (mut tests, summary) = Reader::new(std::slice::from_ref(source), inputs.progress).collect()?;
+        report.skips(&summary);
         tests.retain(|test| matches!(&test.task, Task::Best(best) if !best.is_empty()));
         tests.truncate(inputs.positions.unwrap_or(usize::MAX));
         inputs.progress.start("Solving", Some(tests.len() as u64));
