@@ -124,7 +124,7 @@ pub trait Advisor: Send + Sync {
     ///
     /// # Errors
     ///
-    /// If it relies on another program that has failed. Its answers since then must not be used.
+    /// If it relies on another program that has failed, or on a file that proves damaged. Its answers since then must not be used.
     fn check(&self) -> crate::Result<()> {
         Ok(())
     }

@@ -121,16 +121,16 @@ impl AdvisorOptions {
         let mut unused = self.library != LibraryOptions::default() || settings != Settings::default();
         let advisor = |knowledge: &'a Knowledge| -> Result<Box<dyn Advisor + 'a>> {
             Ok(match knowledge {
-                Knowledge::Intuition(model) => Box::new(&**model),
                 Knowledge::Clamp(clamp) => {
                     unused = false;
                     Box::new(clamp.advisor(settings)?)
                 }
+                other => Box::new(other),
             })
         };
         let advisors = all.into_iter().map(advisor).collect::<Result<Vec<_>>>()?;
         if unused {
-            bail!("CLAMP's options need --with a file learned with --method clamp, and this is an intuition model");
+            bail!("CLAMP's options need --with a file learned with --method clamp");
         }
         advisors.into_iter().map(|advisor| self.with_search(advisor)).collect()
     }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::json;
 use shakmaty::{Bitboard, Position};
@@ -14,6 +14,7 @@ use crate::{
     games::{Reader, SAMPLE, Source, san},
     memory::{
         Knowledge,
+        cases::BaseChunk,
         clamp::{Clamp, End, Library},
         intuition::{Intuition, Strength, Theme},
     },
@@ -59,7 +60,7 @@ fn arrival(text: &str) -> Result<Placed, &'static str> {
 #[derive(Serialize)]
 struct Listed {
     text: String,
-    /// CLAMP: its support. Intuition: what it adds to a score, on average.
+    /// CLAMP: its support. Cases: its frequency. Intuition: what it adds to a score, on average.
     weight: f64,
     #[serde(serialize_with = "serialize_squares")]
     squares: Bitboard,
@@ -76,18 +77,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .map(|path| Output::new(path, &Vec::from_iter(arguments.file.iter().map(Source::from))))
         .transpose()?;
     let top = arguments.top as usize;
-    let listed = match Knowledge::load(&open(arguments.file.as_deref())?)? {
-        Knowledge::Clamp(_) if arguments.theme.is_some() => {
-            bail!("--theme is for an intuition model, and this file holds CLAMP")
-        }
+    let knowledge = Knowledge::load(&open(arguments.file.as_deref())?)?;
+    ensure!(
+        arguments.theme.is_none() || matches!(knowledge, Knowledge::Intuition(_)),
+        "--theme is only for an intuition model"
+    );
+    if !matches!(knowledge, Knowledge::Clamp(_)) {
+        ensure!(arguments.arrival.is_none(), "--move is only for a CLAMP file");
+        arguments.library.require_unused()?;
+    }
+    let listed = match knowledge {
         Knowledge::Clamp(clamp) => of_clamp(&clamp, arguments.library.library(), arguments.arrival, top, console)?,
-        Knowledge::Intuition(_) if arguments.arrival.is_some() => {
-            bail!("--move is for a CLAMP file, and this is an intuition model")
-        }
-        Knowledge::Intuition(model) => {
-            arguments.library.require_unused()?;
-            of_intuition(&model, arguments.theme, top)?
-        }
+        Knowledge::Intuition(model) => of_intuition(&model, arguments.theme, top)?,
+        Knowledge::Cases(library) => library.commonest(top)?.into_iter().map(of_cases).collect(),
     };
     if let Some(output) = output {
         let diagrams: Vec<Diagram> = listed.iter().map(|chunk| chunk.diagram.clone()).collect();
@@ -130,6 +132,17 @@ fn of_clamp(
         }
     };
     Ok(clamp.strongest(library, only, top, console)?.into_iter().map(list).collect())
+}
+
+fn of_cases(BaseChunk { chunk, salient, frequency }: BaseChunk) -> Listed {
+    let caption = vec![format!("{chunk}, around the piece on {salient}, occurs {} times", thousands(frequency.into()))];
+    Listed {
+        text: chunk.to_string(),
+        weight: frequency.into(),
+        squares: chunk.squares(),
+        more: json!({ "salient": salient.to_string() }),
+        diagram: Diagram { marked: salient.into(), caption, ..Diagram::new(chunk.board()) },
+    }
 }
 
 fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<Vec<Listed>> {

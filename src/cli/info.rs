@@ -10,7 +10,7 @@ use super::{
 use crate::{
     games::printable,
     memory::{
-        Knowledge,
+        Knowledge, cases,
         clamp::{Clamp, End, Library},
         intuition::{Details, Validation},
     },
@@ -39,7 +39,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         return describe_for_search(&file, console);
     }
     let knowledge = Knowledge::load(&file)?;
-    if matches!(knowledge, Knowledge::Intuition(_)) {
+    if !matches!(knowledge, Knowledge::Clamp(_)) {
         arguments.library.require_unused()?;
     }
     describe(&knowledge, file.size() as u64, arguments.library.library(), console)
@@ -50,6 +50,7 @@ pub(super) fn describe(knowledge: &Knowledge, bytes: u64, library: Library, cons
     let mut json = json!({ "method": header.method, "games": header.games, "chunks": 0, "bytes": bytes, "details": header.details });
     let (name, chunks, more) = match knowledge {
         Knowledge::Intuition(model) => ("intuition", model.chunks(), intuition(model.details())),
+        Knowledge::Cases(library) => ("cases", library.details().base_chunks, cases(library.details())),
         Knowledge::Clamp(clamp) => {
             json["library"] = json!(library);
             ("clamp", clamp.count(library, console)?, collections(clamp, library))
@@ -96,6 +97,20 @@ fn collections(clamp: &Clamp, library: Library) -> String {
     )
 }
 
+fn cases(details: &cases::Details) -> String {
+    let &cases::Details { positions, nodes, arcs, candidates, singletons, band, .. } = details;
+    let [positions, nodes, arcs, candidates, singletons, least, most] =
+        [positions, nodes, arcs, candidates, singletons, band[0].into(), band[1].into()].map(thousands);
+    format!(
+        "positions   {positions}\ngame graph  {nodes} nodes, {arcs} arcs\ncandidates  {candidates} chunks, {singletons} of them seen once\nkept        those seen {least} to {most} times\n{}",
+        player(&details.player)
+    )
+}
+
+fn player(names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { format!("player      {}\n", printable(&names.join("; "))) }
+}
+
 fn intuition(details: &Details) -> String {
     let start = if details.from_scratch { "from scratch" } else { "from an earlier model" };
     let mut text =
@@ -113,9 +128,7 @@ fn intuition(details: &Details) -> String {
         figures(details.validation)
     );
     text += &details.validation_before.map_or("\n".into(), |before| format!(" (before: {})\n", figures(before)));
-    if !details.player.is_empty() {
-        text += &format!("player      {}\n", printable(&details.player.join("; ")));
-    }
+    text += &player(&details.player);
     if !details.habits.is_empty() {
         let mut table = Table::new(&["where the player differs most", "% of their moves", "% of others'"]);
         details.habits.iter().for_each(|habit| {

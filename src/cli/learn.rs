@@ -8,6 +8,7 @@ use crate::{
     games::{Game, Player, Reader, SAMPLE, Scale, Source},
     memory::{
         Knowledge,
+        cases::{self, Cases},
         clamp::{self, Clamp, Library},
         intuition::{self, Intuition, Theme},
     },
@@ -38,6 +39,8 @@ pub(super) struct Arguments {
     intuition: IntuitionOptions,
     #[command(flatten)]
     clamp: ClampOptions,
+    #[command(flatten)]
+    cases: CasesOptions,
     #[command(flatten)]
     teaching: TeachingOptions,
 }
@@ -91,6 +94,17 @@ struct ClampOptions {
     move_from: Option<PathBuf>,
 }
 
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Cases")]
+struct CasesOptions {
+    /// Keep no chunk that occurs fewer times than this; the paper has 11 [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    min_frequency: Option<u32>,
+    /// Keep no chunk that occurs more times than this [default: 499 for each 350 games]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_frequency: Option<u32>,
+}
+
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let sources: Vec<Source> = arguments.files.iter().cloned().chain(arguments.sample.then_some(SAMPLE)).collect();
     let method = arguments.method.unwrap_or(if arguments.clamp.collections.is_some() {
@@ -130,6 +144,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     });
     let knowledge = match method {
         Method::Clamp => Knowledge::Clamp(learn_clamp(&arguments.clamp, &reader, player, console)?),
+        Method::Cases => Knowledge::Cases(Box::new(learn_cases(&arguments.cases, &reader, player, &output, console)?)),
         _ => Knowledge::Intuition(Box::new(learn_intuition(
             &arguments.intuition,
             checkpoint.clone(),
@@ -138,14 +153,17 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             console,
         )?)),
     };
-    knowledge.save(&output)?;
+    // A library is too large for memory, and is written as it is built.
+    if method != Method::Cases {
+        knowledge.save(&output)?;
+    }
     checkpoint.iter().for_each(|path| Intuition::discard_checkpoint(path));
     info::describe(&knowledge, arguments.output.metadata()?.len(), Library::default(), console)
 }
 
 /// Options that would do nothing are refused, not ignored.
 fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
-    let Arguments { intuition, clamp, teaching, player, .. } = arguments;
+    let Arguments { intuition, clamp, cases, teaching, player, .. } = arguments;
     let shared = IntuitionOptions {
         seed: intuition.seed,
         from_scratch: intuition.from_scratch,
@@ -153,9 +171,10 @@ fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
         with: intuition.with.clone(),
         ..Default::default()
     };
-    let options: [(bool, &str, &[Method]); 8] = [
+    let options: [(bool, &str, &[Method]); _] = [
         (*intuition != shared, "an option under \"Intuition\" in `learn --help`", &[Method::Intuition]),
         (*clamp != ClampOptions::default(), "an option under \"CLAMP\" in `learn --help`", &[Method::Clamp]),
+        (*cases != CasesOptions::default(), "a limit on frequency", &[Method::Cases]),
         (*teaching != TeachingOptions::default(), "an option for a search", &[Method::Evaluation, Method::Blend]),
         (
             intuition.epochs.is_some() || intuition.from_scratch,
@@ -163,7 +182,7 @@ fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
             &[Method::Intuition, Method::Evaluation],
         ),
         (intuition.with.is_some(), "--with", &[Method::Intuition, Method::Blend]),
-        (player.is_some(), "--player", &[Method::Intuition, Method::Clamp]),
+        (player.is_some(), "--player", &[Method::Intuition, Method::Clamp, Method::Cases]),
         (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),
         (teaching.think.is_some(), "--think", &[Method::Blend]),
     ];
@@ -190,6 +209,24 @@ fn learn_clamp(
         (Some(folder), _) => Clamp::import(folder, chosen.move_from.as_deref(), options)?,
         (_, Some((player, games))) => Clamp::learn_games(games, Some(player), options)?,
         _ => Clamp::learn(reader, options).inspect(|(_, summary)| console.warn_of_skips(summary))?.0,
+    })
+}
+
+fn learn_cases(
+    chosen: &CasesOptions,
+    reader: &Reader<'_>,
+    player: Option<(&Player, &[Game])>,
+    output: &Output,
+    console: &Console,
+) -> Result<Cases> {
+    let options = cases::Options { min_frequency: chosen.min_frequency, max_frequency: chosen.max_frequency };
+    Ok(match player {
+        Some((player, games)) => Cases::learn_games(games, Some(player), options, Some(output.as_ref()), console)?,
+        None => {
+            Cases::learn(reader, options, Some(output.as_ref()))
+                .inspect(|(_, summary)| console.warn_of_skips(summary))?
+                .0
+        }
     })
 }
 

@@ -3,13 +3,17 @@
 mod advisor;
 mod bench;
 mod chunks;
+mod connectivity;
 mod console;
 mod export;
+mod find;
 mod games;
 mod info;
 mod learn;
+mod library;
 mod matches;
 mod score;
+mod similar;
 mod study;
 mod suggest;
 mod suggestion;
@@ -47,6 +51,12 @@ enum Command {
     Learn(learn::Arguments),
     /// Measure how often the played move is predicted
     Score(score::Arguments),
+    /// Find positions like this one in a library of games, and what was played there
+    Similar(similar::Arguments),
+    /// Find games by pieces on squares, pawn structure or material
+    Find(find::Arguments),
+    /// Measure how well each side's pieces protect each other, in a position or along games
+    Connectivity(connectivity::Arguments),
     /// Read and check games
     Games(games::Arguments),
     /// Describe a knowledge file
@@ -88,6 +98,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Suggest(arguments) => suggest::run(&arguments, &console),
         Command::Learn(arguments) => learn::run(&arguments, &console),
         Command::Score(arguments) => score::run(&arguments, &console),
+        Command::Similar(arguments) => similar::run(&arguments, &console),
+        Command::Find(arguments) => find::run(&arguments, &console),
+        Command::Connectivity(arguments) => connectivity::run(&arguments, &console),
         Command::Games(arguments) => games::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments, &console),
         Command::Chunks(arguments) => chunks::run(&arguments, &console),

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     /// Games or positions to measure on [default: held-out games of the bundled sample]
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = source())]
     test: Vec<Source>,
-    /// Games to learn from, for "families" and "adaptation"
+    /// Games to learn from, for the studies that learn
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = source())]
     train: Vec<Source>,
     /// The most positions to measure on [default: by study]

@@ -11,6 +11,8 @@ mod epd;
 mod game;
 mod lines;
 mod notation;
+mod outcome;
+mod packed;
 mod pgn;
 mod player;
 mod position;
@@ -23,7 +25,8 @@ mod tsv;
 
 pub use game::{Annotation, Game, Note, Ply, Task, Turn};
 pub(crate) use game::{pack_move, play};
-pub use notation::{parse_move, san, uci};
+pub use notation::{numbered, parse_move, san, uci};
+pub use outcome::Outcome;
 pub use pgn::MAX_NESTING;
 pub use player::Player;
 pub use position::{fen, parse_fen, parse_position};

@@ -256,3 +256,15 @@ pub fn san(position: &Chess, played: Move) -> String {
 pub fn uci(position: &Chess, played: Move) -> String {
     played.to_uci(position.castles().mode()).to_string()
 }
+
+/// Legal moves from a position on, in SAN and with their numbers: `12...Nd5 13.Bg5 h6`.
+pub fn numbered(position: &Chess, plies: impl IntoIterator<Item = Ply>) -> String {
+    let (mut position, mut words) = (position.clone(), Vec::new());
+    for ply in plies {
+        let is_numbered = words.is_empty() || position.turn().is_white();
+        let number = is_numbered.then(|| format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "...")));
+        words.push(number.unwrap_or_default() + &ply.map_or_else(|| "--".into(), |step| san(&position, step)));
+        super::play(&mut position, ply);
+    }
+    words.join(" ")
+}

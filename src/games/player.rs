@@ -100,6 +100,13 @@ impl Player {
         Ok((player, games, summary))
     }
 
+    /// The one player whom `name` fits, among some names with their numbers of games.
+    pub(crate) fn among_all<'a>(name: &str, names: impl Iterator<Item = (&'a str, u64)>) -> Result<Self> {
+        let query = Name::new(name);
+        let near = names.filter(|(other, _)| Name::new(other).shared(&query).is_some());
+        Self::among(name, &near.map(|(other, games)| (other.to_owned(), games)).collect())
+    }
+
     fn among(name: &str, counts: &BTreeMap<String, u64>) -> Result<Self> {
         let query = Name::new(name);
         let (fitting, namesakes): (Vec<&String>, Vec<&String>) =

@@ -68,6 +68,7 @@ pub const OPTIONS: &[Setting] = &[
     Setting { name: "KnowledgeFile", kind: Kind::Path(set_knowledge) },
     Setting { name: "EvalFile", kind: Kind::Path(set_evaluation) },
     check("Selective", true, |bot, on| bot.engine.is_selective = on),
+    spin!("Connectivity", [0, 0, 200], |bot, weight| bot.engine.connectivity = weight),
     check("ChunkOrdering", Guidance::USUAL.order, |bot, on| bot.engine.guidance.order = on),
     check("ChunkReductions", Guidance::USUAL.reduce, |bot, on| bot.engine.guidance.reduce = on),
     spin!("ChunkDepth", [Guidance::USUAL.depth, 1, 100], |bot, depth| bot.engine.guidance.depth = depth),

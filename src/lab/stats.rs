@@ -29,9 +29,25 @@ impl Mean {
         self.sum / self.count
     }
 
+    pub fn count(self) -> f64 {
+        self.count
+    }
+
+    pub fn deviation(self) -> f64 {
+        ((self.squares - self.sum * self.value()).max(0.0) / (self.count - 1.0).max(1.0)).sqrt()
+    }
+
     pub fn interval(self) -> [f64; 2] {
-        let variance = (self.squares - self.sum * self.value()).max(0.0) / (self.count - 1.0).max(1.0);
-        [-Z, Z].map(|errors| self.value() + errors * (variance / self.count).sqrt())
+        [-Z, Z].map(|errors| self.value() + errors * self.deviation() / self.count.sqrt())
+    }
+
+    /// Cohen's d against another sample, and the ends of its interval.
+    pub fn effect_against(self, other: Self) -> [f64; 3] {
+        let spread = |sample: Self| (sample.count - 1.0) * sample.deviation().powi(2);
+        let both = self.count + other.count;
+        let effect = (self.value() - other.value()) / ((spread(self) + spread(other)) / (both - 2.0)).sqrt();
+        let error = (1.0 / self.count + 1.0 / other.count + effect * effect / (2.0 * both)).sqrt();
+        [0.0, -Z, Z].map(|errors| effect + errors * error)
     }
 }
 

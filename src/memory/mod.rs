@@ -1,5 +1,6 @@
 //! What is learned from games, one module a method.
 
+pub mod cases;
 pub mod clamp;
 pub mod intuition;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 use shakmaty::Move;
 
 use self::{
+    cases::Cases,
     clamp::{Clamp, Prompter},
     intuition::Intuition,
 };
@@ -23,6 +25,8 @@ pub enum Knowledge {
     Intuition(Box<Intuition>),
     /// Collections of boards.
     Clamp(Clamp),
+    /// A library of games.
+    Cases(Box<Cases>),
 }
 
 impl Knowledge {
@@ -44,6 +48,7 @@ impl Knowledge {
         match file.header().method {
             Method::Intuition => Ok(Self::Intuition(Box::new(Intuition::load(file)?))),
             Method::Clamp => Ok(Self::Clamp(Clamp::load(file)?)),
+            Method::Cases => Ok(Self::Cases(Box::new(Cases::load(file)?))),
             Method::Evaluation | Method::Blend => {
                 Err(Error::invalid("this file serves the search and has no chunks: it is for EvalFile or --blend"))
             }
@@ -62,6 +67,7 @@ impl Knowledge {
         match self {
             Self::Intuition(model) => model.save(path),
             Self::Clamp(clamp) => clamp.save(path),
+            Self::Cases(library) => library.save(path),
         }
     }
 
@@ -70,6 +76,18 @@ impl Knowledge {
         match self {
             Self::Intuition(model) => model.header(),
             Self::Clamp(clamp) => clamp.header(),
+            Self::Cases(library) => library.header(),
+        }
+    }
+}
+
+impl Knowledge {
+    /// Asks the method, with its default settings.
+    fn ask<T>(&self, ask: impl FnOnce(&dyn Advisor) -> T) -> T {
+        match self {
+            Self::Intuition(model) => ask(model),
+            Self::Clamp(clamp) => ask(&Prompter::from(clamp)),
+            Self::Cases(library) => ask(library),
         }
     }
 }
@@ -77,23 +95,18 @@ impl Knowledge {
 /// Each method advises with its default settings.
 impl Advisor for Knowledge {
     fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        match self {
-            Self::Intuition(model) => model.rank(question, candidates),
-            Self::Clamp(clamp) => Prompter::from(clamp).rank(question, candidates),
-        }
+        self.ask(|advisor| advisor.rank(question, candidates));
     }
 
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        match self {
-            Self::Intuition(model) => model.explain(question, moves),
-            Self::Clamp(clamp) => Prompter::from(clamp).explain(question, moves),
-        }
+        self.ask(|advisor| advisor.explain(question, moves))
     }
 
     fn usual_rating(&self) -> Option<u16> {
-        match self {
-            Self::Intuition(model) => model.usual_rating(),
-            Self::Clamp(_) => None,
-        }
+        self.ask(|advisor| advisor.usual_rating())
+    }
+
+    fn check(&self) -> Result<()> {
+        self.ask(|advisor| advisor.check())
     }
 }

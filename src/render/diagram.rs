@@ -27,6 +27,8 @@ pub struct Diagram {
     pub marked: Bitboard,
     /// A move's two squares.
     pub arrow: Option<(Square, Square)>,
+    /// A few characters for the corners of some squares, in pictures only.
+    pub labels: Vec<(Square, String)>,
     /// The side at the bottom.
     pub bottom: Color,
     /// Lines of text under the picture.
@@ -36,7 +38,14 @@ pub struct Diagram {
 impl Diagram {
     /// The bare board, from White's side.
     pub fn new(board: Board) -> Self {
-        Self { board, marked: Bitboard::EMPTY, arrow: None, bottom: Color::White, caption: Vec::new() }
+        Self {
+            board,
+            marked: Bitboard::EMPTY,
+            arrow: None,
+            labels: Vec::new(),
+            bottom: Color::White,
+            caption: Vec::new(),
+        }
     }
 
     /// The arrow for a legal move. Castling is drawn as the king's move.
@@ -151,9 +160,22 @@ impl Diagram {
                 length - 22.0
             );
         }
+        for (square, label) in &self.labels {
+            let ((x, y), width) = (self.corner(*square), 4 + 6 * label.chars().count());
+            let _ = write!(
+                svg,
+                r##"<rect x="{x}" y="{y}" width="{width}" height="12" rx="2" fill="#123" opacity="0.85"/>"##
+            );
+            let _ = write!(
+                svg,
+                r##"<text x="{}" y="{}" font-size="9.5" fill="#fff">{}</text>"##,
+                x + 2,
+                y + 9,
+                escape(label)
+            );
+        }
         for (line, text) in (0..).zip(caption) {
-            let text = crate::games::printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            let _ = write!(svg, r#"<text y="{}">{text}</text>"#, 8 * SQUARE + 36 + line * CAPTION_LINE);
+            let _ = write!(svg, r#"<text y="{}">{}</text>"#, 8 * SQUARE + 36 + line * CAPTION_LINE, escape(text));
         }
     }
 }
@@ -163,4 +185,8 @@ fn wrap(text: &str) -> Vec<String> {
         .into_iter()
         .map(String::from)
         .collect()
+}
+
+fn escape(text: &str) -> String {
+    crate::games::printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

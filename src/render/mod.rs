@@ -1,9 +1,11 @@
 //! Boards and plots, as SVG and as terminal text.
 
+mod course;
 mod diagram;
 mod plot;
 mod table;
 
+pub use course::connectivity_plot;
 pub use diagram::Diagram;
 pub(crate) use plot::{Mark, Plot};
 pub use table::{Cell, Table, thousands};

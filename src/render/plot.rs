@@ -19,6 +19,8 @@ const COLOURS: [RGBColor; 7] = [
 pub(crate) enum Mark {
     Dots,
     Line,
+    /// A line without its points.
+    Curve,
     Dashes,
     Bars,
 }
@@ -55,6 +57,17 @@ impl Plot {
         colour: usize,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
+        self.add(name, mark, colour, points);
+        self
+    }
+
+    pub fn add(
+        &mut self,
+        name: impl Into<String>,
+        mark: Mark,
+        colour: usize,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) {
         let scale = |axis: usize, value: f64| if self.logarithmic[axis] { value.log10() } else { value };
         let points = points
             .into_iter()
@@ -62,7 +75,6 @@ impl Plot {
             .filter(|(x, y)| x.is_finite() && y.is_finite())
             .collect();
         self.series.push(Series { name: name.into(), mark, colour, points });
-        self
     }
 
     fn range(&self, value: fn(&(f64, f64)) -> f64, from_zero: bool) -> Range<f64> {
@@ -73,14 +85,22 @@ impl Plot {
         low - margin..high + margin
     }
 
-    pub fn svg(&self) -> crate::Result<String> {
+    /// Some plots in one picture, one above the other.
+    pub fn stack(plots: &[Self]) -> crate::Result<String> {
         let mut svg = String::new();
-        self.draw(&mut svg).map_err(crate::Error::invalid)?;
+        let page =
+            SVGBackend::with_string(&mut svg, (SIZE.0, SIZE.1 * (plots.len() as u32 + 1) / 2)).into_drawing_area();
+        plots
+            .iter()
+            .zip(page.split_evenly((plots.len(), 1)))
+            .try_for_each(|(plot, part)| plot.draw(&part))
+            .map_err(crate::Error::invalid)?;
+        page.present().map_err(crate::Error::invalid)?;
+        drop(page);
         Ok(svg)
     }
 
-    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn Error>> {
-        let page = SVGBackend::with_string(svg, SIZE).into_drawing_area();
+    fn draw(&self, page: &DrawingArea<SVGBackend<'_>, plotters::coord::Shift>) -> Result<(), Box<dyn Error>> {
         page.fill(&WHITE)?;
         let named: Vec<&Series> = self.series.iter().filter(|series| !series.name.is_empty()).collect();
         let (area, legend) = page.split_horizontally(SIZE.0 - if named.is_empty() { 0 } else { 130 });
@@ -108,6 +128,7 @@ impl Plot {
                 Mark::Line => {
                     chart.draw_series(LineSeries::new(points, colour.stroke_width(2).filled()).point_size(3))?
                 }
+                Mark::Curve => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
                 Mark::Dashes => chart.draw_series(DashedLineSeries::new(points, 5, 4, colour.into()))?,
                 Mark::Bars => chart.draw_series(
                     points.map(|(x, y)| Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], colour.filled())),
@@ -122,6 +143,6 @@ impl Plot {
             }
             legend.draw(&Text::new(series.name.as_str(), (20, y - 5), ("sans-serif", 14)))?;
         }
-        Ok(page.present()?)
+        Ok(())
     }
 }

@@ -54,6 +54,11 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Where there is room for the work that leads to `path`. The system's temporary folder may be in memory.
+pub(crate) fn scratch_folder(path: &Path) -> PathBuf {
+    if path.exists() && !path.is_file() { std::env::temp_dir() } else { folder_of(path).to_owned() }
+}
+
 /// Writes a temporary file beside `path`, and renames it once it is complete.
 ///
 /// # Errors

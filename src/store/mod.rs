@@ -2,13 +2,18 @@
 
 mod atomic;
 mod reader;
+mod rows;
+mod spool;
 mod writer;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use atomic::scratch_folder;
 pub use atomic::{Output, write_atomically};
 pub use reader::KnowledgeFile;
-pub(crate) use writer::write;
+pub(crate) use rows::Rows;
+pub(crate) use spool::{Spool, scratch};
+pub(crate) use writer::{write, write_spools};
 
 /// The version of the layout that this program writes. It reads every version up to this one.
 pub const FORMAT_VERSION: u32 = 1;
@@ -29,6 +34,8 @@ pub enum Method {
     Intuition,
     /// Cook's Chunk Learning And Move Prompting.
     Clamp,
+    /// Flinter and Keane's TAL: a library of games, with a case for each position.
+    Cases,
     /// The engine's evaluation, learned from the scores of searches.
     Evaluation,
     /// How much a search counts beside intuition in predicting a move.
@@ -68,6 +75,9 @@ struct Contents {
 struct Section {
     name: String,
     bytes: usize,
+    /// How long its blocks are, if not [`BLOCK_BYTES`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    block_bytes: Option<usize>,
     /// The CRC-32 of each block.
     checksums: Vec<u32>,
 }

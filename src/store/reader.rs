@@ -4,7 +4,10 @@ use std::{
     io::Read,
     ops::Range,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use serde::de::DeserializeOwned;
@@ -15,17 +18,20 @@ use crate::{Error, Result, error::InFile};
 /// Smaller files are checked whole on opening; in larger ones each block is checked when it is first read.
 const CHECKED_ON_OPENING: usize = 64 << 20;
 
-/// An open knowledge file.
+/// An open knowledge file. Clones share it.
+#[derive(Clone)]
 pub struct KnowledgeFile {
     path: PathBuf,
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
     header: Header,
-    sections: Vec<OpenSection>,
+    sections: Arc<[OpenSection]>,
 }
 
 struct OpenSection {
     name: String,
     range: Range<usize>,
+    /// The base-2 logarithm of its blocks' length.
+    block_bits: u32,
     /// Each block's checksum, and whether the block has been found to match it.
     blocks: Vec<(u32, AtomicBool)>,
 }
@@ -57,7 +63,7 @@ impl KnowledgeFile {
     /// As [`KnowledgeFile::open`].
     pub fn from_bytes(name: impl AsRef<Path>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
         let (header, sections) = read_contents(bytes.as_ref()).in_file(&name)?;
-        let file = Self { path: name.as_ref().to_owned(), bytes: Box::new(bytes), header, sections };
+        let file = Self { path: name.as_ref().to_owned(), bytes: Arc::new(bytes), header, sections: sections.into() };
         if file.size() < CHECKED_ON_OPENING {
             file.verify()?;
         }
@@ -71,7 +77,11 @@ impl KnowledgeFile {
 
     /// Its length in bytes.
     pub fn size(&self) -> usize {
-        (*self.bytes).as_ref().len()
+        self.bytes().len()
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        (*self.bytes).as_ref()
     }
 
     /// Checks every block.
@@ -80,7 +90,10 @@ impl KnowledgeFile {
     ///
     /// At the first damaged one.
     pub fn verify(&self) -> Result<()> {
-        self.sections.iter().try_for_each(|section| self.checked(section).map(drop))
+        self.sections
+            .iter()
+            .enumerate()
+            .try_for_each(|(number, section)| self.part(number, 0..section.range.len()).map(drop))
     }
 
     /// The header's details, if the file is of this method.
@@ -96,19 +109,35 @@ impl KnowledgeFile {
     }
 
     pub(crate) fn section(&self, name: &str) -> Result<&[u8]> {
-        let section = self.sections.iter().find(|section| section.name == name);
-        self.checked(section.ok_or_else(|| self.damaged(format!("no section {name}")))?)
+        let (number, bytes) = self.find(name)?;
+        self.part(number, 0..bytes)
     }
 
-    fn checked(&self, section: &OpenSection) -> Result<&[u8]> {
-        let bytes = &(*self.bytes).as_ref()[section.range.clone()];
-        for (block, (checksum, sound)) in bytes.chunks(BLOCK_BYTES).zip(&section.blocks) {
-            if !sound.load(Relaxed) && crc32fast::hash(block) != *checksum {
-                return Err(self.damaged(format!("wrong checksum in section {}", section.name)));
+    /// A section's number and length.
+    pub(super) fn find(&self, name: &str) -> Result<(usize, usize)> {
+        let number = self.section_names().position(|other| other == name);
+        number
+            .map(|number| (number, self.sections[number].range.len()))
+            .ok_or_else(|| self.damaged(format!("no section {name}")))
+    }
+
+    /// Some of a section, with the blocks that hold it checked.
+    #[inline]
+    pub(super) fn part(&self, number: usize, range: Range<usize>) -> Result<&[u8]> {
+        let section = &self.sections[number];
+        let (bytes, bits) = (&self.bytes()[section.range.clone()], section.block_bits);
+        let fault = |what: &str| self.damaged(format!("{what} section {}", section.name));
+        let part = bytes.get(range.clone()).ok_or_else(|| fault("a reference past the end of"))?;
+        for index in range.start >> bits..range.end.div_ceil(1 << bits) {
+            let (checksum, sound) = &section.blocks[index];
+            if !sound.load(Relaxed) {
+                if crc32fast::hash(&bytes[index << bits..bytes.len().min((index + 1) << bits)]) != *checksum {
+                    return Err(fault("wrong checksum in"));
+                }
+                sound.store(true, Relaxed);
             }
-            sound.store(true, Relaxed);
         }
-        Ok(bytes)
+        Ok(part)
     }
 
     pub(crate) fn damaged(&self, detail: impl Display) -> Error {
@@ -149,11 +178,13 @@ fn read_contents(bytes: &[u8]) -> Result<(Header, Vec<OpenSection>), String> {
         let start = end.next_multiple_of(ALIGNMENT);
         let padding = bytes.get(end..start).ok_or_else(truncated)?;
         end = start.checked_add(section.bytes).filter(|&end| end <= bytes.len()).ok_or_else(truncated)?;
-        if padding.iter().any(|&byte| byte != 0) || section.checksums.len() != section.bytes.div_ceil(BLOCK_BYTES) {
+        let block = section.block_bytes.unwrap_or(BLOCK_BYTES);
+        let is_covered = block.is_power_of_two() && section.checksums.len() == section.bytes.div_ceil(block);
+        if padding.iter().any(|&byte| byte != 0) || !is_covered {
             return Err(damaged(format!("section {} is out of place", section.name)));
         }
         let blocks = section.checksums.into_iter().map(|checksum| (checksum, AtomicBool::new(false))).collect();
-        opened.push(OpenSection { name: section.name, range: start..end, blocks });
+        opened.push(OpenSection { name: section.name, range: start..end, block_bits: block.ilog2(), blocks });
     }
     if end == bytes.len() { Ok((header, opened)) } else { Err(damaged("bytes follow its end")) }
 }

@@ -12,3 +12,8 @@ pub(super) use parser::{parse, parse_moves};
 
 /// How deep variations may nest.
 pub const MAX_NESTING: usize = 1000;
+
+/// A result, however it is spelt, as the standard spells it.
+pub(super) fn standard_result(text: &str) -> Option<&'static str> {
+    symbols::result(&symbols::respell(text.as_bytes()))
+}

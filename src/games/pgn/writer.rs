@@ -4,7 +4,6 @@ use std::fmt::{self, Write};
 
 use shakmaty::{CastlingMode, Chess, Color, Position};
 
-use super::symbols;
 use crate::games::{Game, Note, Ply, fen, play, printable, san};
 
 const LINE_WIDTH: usize = 79;
@@ -12,8 +11,7 @@ const LINE_WIDTH: usize = 79;
 /// The game as PGN, with its tags, comments, glyphs and variations.
 impl fmt::Display for Game {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let result = self.tags.get("Result").and_then(|result| symbols::result(&symbols::respell(result.as_bytes())));
-        let result = result.unwrap_or("*");
+        let result = self.outcome().as_str();
         let mut missing = vec![("Result", result.to_owned())];
         if self.start.castles().mode() == CastlingMode::Chess960 {
             missing.push(("Variant", "Chess960".into()));

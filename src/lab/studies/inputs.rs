@@ -12,6 +12,7 @@ use crate::{
     games::{Game, Reader, SAMPLE, Source},
     lab::{Selection, accuracy::Verdict, trial::Trial},
     memory::{
+        cases::Cases,
         clamp::{Clamp, Options},
         intuition::Intuition,
     },
@@ -69,6 +70,28 @@ impl Inputs<'_> {
         let source = if self.with.is_some() { "" } else { " of the bundled sample, which leave most of them unfilled" };
         report.say(format!("The collections come from {} games{source}.", thousands(clamp.header().games)));
         Ok(clamp)
+    }
+
+    pub(super) fn cases(&self, report: &mut Report) -> Result<Cases> {
+        let library = match self.with {
+            Some(path) => Cases::load(&KnowledgeFile::open(path)?)?,
+            None => Cases::learn_games(&sample(false)?, None, Default::default(), None, &())?,
+        };
+        report.say(format!("The library holds {} games.", thousands(library.header().games)));
+        Ok(library)
+    }
+
+    /// The first `most` games to learn from.
+    pub(super) fn training_games(&self, most: usize, report: &mut Report) -> Result<Vec<Game>> {
+        let mut games = if self.train.is_empty() { sample(false)? } else { Vec::new() };
+        Reader::new(self.train, self.progress).read(Vec::push, |run: Vec<Game>| {
+            games.extend(run.into_iter().take(most - games.len()));
+            Ok(())
+        })?;
+        games.truncate(most);
+        let source = if self.train.is_empty() { "the bundled sample" } else { "the training files" };
+        report.say(format!("Learned from the first {} games of {source}.", thousands(games.len() as u64)));
+        Ok(games)
     }
 
     pub(super) fn intuition(&self) -> Result<Cow<'static, Intuition>> {

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod adaptation;
+mod connectivity;
 mod contender;
 mod families;
 mod guidance;
@@ -17,6 +18,7 @@ mod reasons;
 mod report;
 mod small_collections;
 mod suite;
+mod tal;
 mod test_suites;
 mod thesis;
 
@@ -86,6 +88,21 @@ pub const STUDIES: &[Study] = &[
         run: test_suites::run,
     },
     Study { name: "opponent", about: "The human opponent's strength, likeness and technique", run: opponent::run },
+    Study {
+        name: "tal",
+        about: "How often TAL's chunks occur in 350 games (Flinter and Keane, section 5)",
+        run: tal::frequencies,
+    },
+    Study {
+        name: "cases",
+        about: "How well cases are retrieved and their moves adapted, beside BM25",
+        run: tal::retrieval,
+    },
+    Study {
+        name: "connectivity",
+        about: "Connectivity and mobility against results and ratings (Kopec)",
+        run: connectivity::run,
+    },
 ];
 
 impl Study {

@@ -47,7 +47,11 @@ impl Report {
     }
 
     pub(super) fn plot(&mut self, name: &str, plot: &Plot) -> Result<()> {
-        self.picture(name, plot.svg()?);
+        self.plots(name, std::slice::from_ref(plot))
+    }
+
+    pub(super) fn plots(&mut self, name: &str, plots: &[Plot]) -> Result<()> {
+        self.picture(name, Plot::stack(plots)?);
         Ok(())
     }
 

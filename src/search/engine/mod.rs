@@ -39,6 +39,8 @@ pub struct Engine<'a> {
     pub guidance: Guidance,
     /// Whether it prunes, reduces and extends. Without that it searches every move to the same depth, as the papers' engines do.
     pub is_selective: bool,
+    /// How many centipawns a lead of 1,000 in Kopec's connectivity adds to the evaluation.
+    pub connectivity: u32,
     /// Endgame tables.
     pub tablebases: Tablebases,
     /// Without one, the built-in model is asked, and is loaded only when it first is.
@@ -74,6 +76,7 @@ impl<'a> Engine<'a> {
         Self {
             guidance,
             is_selective: true,
+            connectivity: 0,
             tablebases: Tablebases::default(),
             advisor,
             memories: vec![Memory::new(&evaluation)],
@@ -154,6 +157,7 @@ impl Searcher for Engine<'_> {
             tablebases: &self.tablebases,
             guidance: self.guidance,
             is_selective: self.is_selective,
+            connectivity: self.connectivity,
             advisor: advisor.as_deref(),
             limits,
             began,
@@ -171,6 +175,7 @@ impl Searcher for Engine<'_> {
             });
             let best = started.map(|()| Worker::new(shared, &mut main[0], true).deepen(position, moves, hear));
             shared.finish();
+            shared.advisor.map_or(Ok(()), |advisor| advisor.check())?;
             best.in_file("a search thread")
         })
     }

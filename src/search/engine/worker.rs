@@ -17,7 +17,7 @@ use super::{
 use crate::{
     advisor::{Advisor, latest},
     games::{Game, Ply, play},
-    perception::Placed,
+    perception::{Connectivity, Placed},
     search::{
         Effort, Evaluation, Limits, Repetitions,
         evaluation::Evaluator,
@@ -39,6 +39,7 @@ pub(super) struct Shared<'a> {
     pub tablebases: &'a Tablebases,
     pub guidance: Guidance,
     pub is_selective: bool,
+    pub connectivity: u32,
     pub advisor: Option<&'a dyn Advisor>,
     pub limits: &'a Limits,
     pub began: Instant,
@@ -190,7 +191,10 @@ impl<'a> Worker<'a> {
     /// The static value. It fades as the fifty moves run out, so that the stronger side makes progress.
     #[inline]
     pub fn evaluate(&mut self, position: &Chess, ply: usize) -> i32 {
-        let value = self.memory.evaluator.evaluate(position.board(), position.turn());
+        let mut value = self.memory.evaluator.evaluate(position.board(), position.turn());
+        if let weight @ 1.. = self.shared.connectivity {
+            value += (Connectivity::lead(position.board(), position.turn()) * f64::from(weight) / 1000.0) as i32;
+        }
         let fading = if value.abs() < 2000 { position.halfmoves().min(100) as i32 } else { 0 };
         value * (256 - fading) / 256 + self.memory.history.correction(position)
             - BONUS * i32::from(self.frames[ply].suggested)

@@ -1,0 +1,111 @@
+//! The retrieval that ours is measured against: BM25 over pieces on squares, by a scan of every position.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+use shakmaty::{ByColor, Chess, Position};
+
+use super::{
+    Cases,
+    adaptation::{Vote, tally},
+    replay::{END, Weights},
+    retrieval::Case,
+};
+use crate::{
+    Result,
+    advisor::Candidate,
+    perception::{Placed, View},
+};
+
+/// BM25's usual constants.
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// How many positions vote.
+const VOTERS: usize = 200;
+/// Frequencies are counted in about this many games.
+const COUNTED_GAMES: usize = 20_000;
+
+pub(crate) struct Bm25<'a> {
+    library: &'a Cases,
+    /// The inverse frequency of each piece on each square, from the mover's side, in thousandths.
+    rarity: Vec<i32>,
+    /// What a match is worth on a board of so many pieces.
+    by_length: [f32; 64],
+}
+
+impl<'a> Bm25<'a> {
+    pub fn new(library: &'a Cases) -> Result<Self> {
+        let (mut counts, mut positions, shelf) = (vec![0.0_f32; Placed::COUNT], 0.0, &library.shelf);
+        for game in (0..shelf.len()).step_by(shelf.len().div_ceil(COUNTED_GAMES).max(1)) {
+            let score = shelf.score(game, shelf.card(game)?)?;
+            let mut squares = score.start;
+            for (ply, &code) in score.codes.iter().enumerate() {
+                Placed::all_on(&View(score.mover(ply)).board(&squares.board()))
+                    .for_each(|placed| counts[placed.index()] += 1.0);
+                (squares, positions) = (squares.after(&[code]), positions + 1.0);
+            }
+        }
+        let usual_length = counts.iter().sum::<f32>() / positions;
+        Ok(Self {
+            library,
+            rarity: counts
+                .iter()
+                .map(|count| (1000.0 * (1.0 + (positions - count + 0.5) / (count + 0.5)).ln()) as i32)
+                .collect(),
+            by_length: std::array::from_fn(|length| 1.0 / (1.0 + K1 * (1.0 - B + B * length as f32 / usual_length))),
+        })
+    }
+
+    /// The best position of each of the best games, with its score as a share of the question's own.
+    fn nearest(&self, position: &Chess) -> Result<Vec<Case>> {
+        let (board, shelf) = (View(position.turn()).board(position.board()), &self.library.shelf);
+        let own = Placed::all_on(&board).map(|placed| self.rarity[placed.index()]).sum::<i32>() as f32
+            * self.by_length[board.occupied().count()];
+        let scales = ByColor::new_with(|mover| {
+            Weights::new(|placed| {
+                let seen = View(mover).placed(placed);
+                1 + 64 * self.rarity[seen.index()] * i32::from(board.piece_at(seen.square()) == Some(seen.piece()))
+            })
+        });
+        let best_of = |game: usize| {
+            let (score, mut best) = (shelf.score(game, shelf.card(game)?)?, (0.0, 0));
+            for mover in shakmaty::Color::ALL {
+                scales[mover].replay(&score.start, score.codes, |ply, sum| {
+                    let worth = (sum / 64) as f32 * self.by_length[sum as usize % 64];
+                    if worth > best.0 && score.mover(ply) == mover && score.codes[ply] != END {
+                        best = (worth, ply);
+                    }
+                    ControlFlow::<()>::Continue(())
+                });
+            }
+            Ok(Case { game, ply: best.1, similarity: best.0 / own })
+        };
+        let mut cases = (0..shelf.len()).into_par_iter().map(best_of).collect::<Result<Vec<_>>>()?;
+        let order = |a: &Case, b: &Case| b.similarity.total_cmp(&a.similarity).then(a.game.cmp(&b.game));
+        if cases.len() > VOTERS {
+            cases.select_nth_unstable_by(VOTERS, order);
+            cases.truncate(VOTERS);
+        }
+        cases.sort_unstable_by(order);
+        Ok(cases)
+    }
+
+    /// Two rankings from the same cases: by votes for the very move played in each, and with our adaptation.
+    pub fn rank(&self, position: &Chess) -> Result<[Vec<Candidate>; 2]> {
+        let (cases, moves, shelf) = (self.nearest(position)?, position.legal_moves(), &self.library.shelf);
+        let mut plain = Vec::new();
+        for &case in &cases {
+            let score = shelf.score(case.game, shelf.card(case.game)?)?;
+            let played = score.start.after(&score.codes[..case.ply]).decode(score.codes[case.ply]);
+            let seen = played.map(|step| View(position.turn()).step(View(score.mover(case.ply)).step(step)));
+            plain.extend(
+                moves.iter().position(|&step| Some(step) == seen).map(|index| Vote::new(case, &cases[0], index)),
+            );
+        }
+        Ok([plain, self.library.votes(position, &moves, &cases)?].map(|votes| {
+            let mut candidates = Vec::new();
+            tally(&moves, &votes, &mut candidates);
+            candidates
+        }))
+    }
+}

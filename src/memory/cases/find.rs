@@ -1,0 +1,91 @@
+//! Finding games by what stood on the board. Replaying every game is quick enough to need no index.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use rayon::prelude::*;
+use shakmaty::{ByColor, Color};
+
+use super::{Cases, Pattern, shelf::Card};
+use crate::{
+    Result,
+    games::{Outcome, Player},
+    perception::View,
+};
+
+/// Which games are searched. A game that lacks a rating or a year fails any limit on it.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Somebody who has either side.
+    pub player: Option<String>,
+    /// Who has each side.
+    pub sides: ByColor<Option<String>>,
+    /// Both players' ratings, on FIDE's scale.
+    pub ratings: Option<RangeInclusive<u16>>,
+    /// When it was played.
+    pub years: Option<RangeInclusive<u16>>,
+    /// How it ended.
+    pub outcome: Option<Outcome>,
+    /// Whether the pattern also matches with the colours swapped.
+    pub either_colour: bool,
+}
+
+/// Where a pattern first stood in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// The game's number, for [`Cases::game`].
+    pub game: usize,
+    /// How many plies of it come before.
+    pub ply: usize,
+}
+
+impl Cases {
+    /// Every game in whose main line the pattern stands, in the library's order.
+    ///
+    /// # Errors
+    ///
+    /// If a name fits nobody or several people, or the file is damaged.
+    pub fn find(&self, pattern: &Pattern, filter: &Filter) -> Result<Vec<Match>> {
+        let passes = self.sieve(filter)?;
+        let views = Color::ALL.into_iter().take(1 + usize::from(filter.either_colour));
+        let searches: Vec<_> = views.map(|color| pattern.compile(View(color))).collect();
+        let search = |game: usize| {
+            let card = self.shelf.card(game)?;
+            if !passes(card) {
+                return Ok(None);
+            }
+            let score = self.shelf.score(game, card)?;
+            let plies = searches.iter().filter_map(|(weights, matches)| {
+                weights.replay(&score.start, score.codes, |ply, sum| {
+                    if matches(sum) { ControlFlow::Break(ply) } else { ControlFlow::Continue(()) }
+                })
+            });
+            Ok(plies.min().map(|ply| Match { game, ply }))
+        };
+        (0..self.shelf.len()).into_par_iter().with_min_len(1024).filter_map(|game| search(game).transpose()).collect()
+    }
+
+    fn sieve(&self, filter: &Filter) -> Result<impl Fn(Card) -> bool> {
+        let lines_of = |name: &String| -> Result<Vec<u32>> {
+            let names = self.shelf.players()?;
+            let player = Player::among_all(name, names.iter().copied())?;
+            let is_theirs = |name: &str| player.spellings().iter().any(|spelling| spelling == name);
+            Ok((0..).zip(names).filter(|(_, (name, _))| is_theirs(name)).map(|(line, _)| line).collect())
+        };
+        let [either, white, black] = [&filter.player, &filter.sides.white, &filter.sides.black]
+            .map(|name| name.as_ref().map(lines_of).transpose());
+        let (either, white, black) = (either?, white?, black?);
+        let is = |lines: &Option<Vec<u32>>, line: u32| lines.as_ref().is_none_or(|lines| lines.contains(&line));
+        let within = |range: &Option<RangeInclusive<u16>>, number: u16| {
+            range.as_ref().is_none_or(|range| number > 0 && range.contains(&number))
+        };
+        Ok(move |card: Card| {
+            let Card { players, ratings, year, .. } = card;
+            players.iter().any(|&line| is(&either, line))
+                && is(&white, players[0])
+                && is(&black, players[1])
+                && ratings.iter().all(|&rating| within(&filter.ratings, rating))
+                && within(&filter.years, year)
+                && filter.outcome.is_none_or(|outcome| outcome == card.outcome())
+        })
+    }
+}
