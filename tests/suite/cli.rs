@@ -28,7 +28,7 @@ pub fn workshop() -> tempfile::TempDir {
     folder
 }
 
-fn has_keys(json: &Value, keys: &str) {
+pub fn has_keys(json: &Value, keys: &str) {
     assert!(keys.split(' ').all(|key| !json[key].is_null()), "{keys}: {json}");
 }
 

@@ -1,8 +1,10 @@
 //! Tests through the public interfaces, in one program so that it is linked once.
 
+mod cases;
 mod clamp;
 #[cfg(feature = "cli")]
 mod cli;
+mod connectivity;
 mod engine;
 mod intuition;
 mod judgement;
@@ -48,4 +50,18 @@ fn mirrored(position: &Chess) -> Chess {
 /// Some of the sample's games as PGN.
 fn sample_pgn(games: std::ops::Range<usize>) -> String {
     SAMPLE_GAMES[games].iter().map(|game| format!("{game}\n")).collect()
+}
+
+/// Every position of a game's main line.
+fn positions(game: &Game) -> Vec<Chess> {
+    let mut all = vec![game.start.clone()];
+    for &ply in &game.moves {
+        all.push(Game { start: all[all.len() - 1].clone(), moves: vec![ply], ..Game::default() }.end());
+    }
+    all
+}
+
+/// How many inputs a fuzzing test tries.
+fn fuzz_cases(usual: u32) -> u32 {
+    std::env::var("FUZZ_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }

@@ -18,6 +18,7 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
             "opponent" => "--test rated.tsv --games 1",
             "suites" => "--test tests.epd --think 1",
             "deep-ordering" | "guidance" | "narrow" => "--with tiny --depth 4 --think 1 --games 1",
+            "tal" | "cases" | "connectivity" => "--train games.pgn --test games.pgn",
             "bratko-kopec" => "--with tiny --test tests.epd",
             _ => "--with tiny --test games.pgn",
         };

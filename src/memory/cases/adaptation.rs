@@ -2,16 +2,20 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
-use super::{
-    Cases,
-    retrieval::{Case, tune},
-};
+use super::{Cases, retrieval::Case};
 use crate::{
     Error, Result,
     advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
     games::numbered,
     perception::{Placed, Planes, Salient, Scene, View, wins_at_least},
 };
+
+/// How many of the nearest cases vote.
+pub(super) const VOTERS: usize = 200;
+/// A case's say falls by a factor of e for each twelfth of similarity that it is behind the nearest.
+const SHARPNESS: f32 = 12.0;
+/// This much of the probability is spread over all legal moves.
+const DOUBT: f64 = 0.1;
 
 /// A board from the mover's side, with what generalising its moves needs.
 struct Setting {
@@ -56,91 +60,79 @@ impl Setting {
 
 impl Idea {
     /// How well a legal move at hand carries out this idea. With 0, it does not map.
-    fn fit(&self, here: &Self, f: &[f32; 10]) -> f32 {
+    fn fit(&self, here: &Self) -> f32 {
         let lands_alike = self.arrival == here.arrival && self.role == here.role;
         let route = match () {
             _ if self.victim.is_some() != here.victim.is_some() || here.exchange < self.exchange.min(0) => return 0.0,
             _ if lands_alike && self.from == here.from => 1.0,
-            _ if lands_alike => f[0],
-            _ if self.victim.is_some() && self.arrival.square() == here.arrival.square() => f[1],
-            _ if self.exchange > 0 && here.exchange > 0 && self.victim == here.victim => f[2],
-            _ if self.flees && here.flees && self.role == here.role && here.victim.is_none() => f[3],
+            _ if lands_alike => 0.3,
+            _ if self.exchange > 0 && here.exchange > 0 && self.victim == here.victim => 0.7,
+            _ if self.victim.is_some() && self.arrival.square() == here.arrival.square() => 0.3,
+            _ if self.flees && here.flees && self.role == here.role && here.victim.is_none() => 0.1,
             _ => return 0.0,
         };
-        let by = |holds: bool, factor: f32| if holds { factor } else { 1.0 };
-        route
-            * by(self.chunk == here.chunk, f[4])
-            * by(self.flees && !here.flees, f[5])
-            * by(here.flees, f[6])
-            * by(here.exchange > 0, f[7])
-            * by(here.exchange < self.exchange, f[8])
-            * by(here.exchange < 0, f[9])
+        // What is urgent here counts for more, and what has lost its point for less.
+        let factors = [
+            (self.chunk == here.chunk, 1.5),
+            (here.flees, 8.0),
+            (here.exchange > 0, 15.0),
+            (self.flees && !here.flees, 0.4),
+            (here.exchange < self.exchange, 0.4),
+            (here.exchange < 0, 0.3),
+        ];
+        factors.into_iter().filter(|&(holds, _)| holds).fold(route, |fit, (_, factor)| fit * factor)
     }
 }
 
 /// A case's say for one legal move.
 pub(super) struct Vote {
     case: Case,
-    /// How many plies after the case's position its move came.
-    later: usize,
     /// Which of the legal moves it is for.
-    pub index: usize,
-    pub weight: f32,
+    index: usize,
+    weight: f32,
+}
+
+impl Vote {
+    pub fn new(case: Case, nearest: &Case, index: usize, fit: f32) -> Self {
+        Self { case, index, weight: fit * (SHARPNESS * (case.similarity - nearest.similarity)).exp() }
+    }
 }
 
 impl Cases {
+    /// A case's board and its move, from the mover's side.
+    pub(super) fn played(&self, case: Case) -> Result<Option<(Board, Move)>> {
+        let score = self.shelf.score(case.game, self.shelf.card(case.game)?)?;
+        let (view, squares) = (View(score.mover(case.ply)), score.start.after(&score.codes[..case.ply]));
+        Ok(squares.decode(score.codes[case.ply]).map(|step| (view.board(&squares.board()), view.step(step))))
+    }
+
     /// Each of these cases' votes for the legal `moves`.
     pub(super) fn votes(&self, position: &Chess, moves: &[Move], cases: &[Case]) -> Result<Vec<Vote>> {
-        let view = View(position.turn());
+        let (view, mut votes) = (View(position.turn()), Vec::new());
         let here = Setting::new(view.board(position.board()));
-        let (options, mut votes) =
-            (Vec::from_iter(moves.iter().map(|&step| here.generalise(view.step(step)))), Vec::new());
-        let f = [
-            tune("f0", 0.4),
-            tune("f1", 0.3),
-            tune("f2", 0.3),
-            tune("f3", 0.1),
-            tune("f4", 2.0),
-            tune("f5", 0.4),
-            tune("f6", 4.0),
-            tune("f7", 6.0),
-            tune("f8", 0.4),
-            tune("f9", 0.3),
-        ];
-        let (beta, decay) = (tune("beta", 15.0), tune("later", 0.3));
+        let options = Vec::from_iter(moves.iter().map(|&step| here.generalise(view.step(step))));
         for &case in cases {
-            let score = self.shelf.score(case.game, self.shelf.card(case.game)?)?;
-            let (view, mut squares) = (View(score.mover(case.ply)), score.start.after(&score.codes[..case.ply]));
-            let mut weight = (beta * (case.similarity - cases[0].similarity)).exp();
-            for (turn, codes) in score.codes[case.ply..].chunks(2).take(tune("turns", 3.0) as usize).enumerate() {
-                let Some(step) = squares.decode(codes[0]) else { break };
-                let idea = Setting::new(view.board(&squares.board())).generalise(view.step(step));
-                let fits = options.iter().map(|option| idea.fit(option, &f)).enumerate().filter(|&(_, fit)| fit > 0.0);
-                votes.extend(fits.map(|(index, fit)| Vote { case, later: 2 * turn, index, weight: weight * fit }));
-                (squares, weight) = (squares.after(codes), weight * decay);
-            }
+            let Some((board, step)) = self.played(case)? else { continue };
+            let idea = Setting::new(board).generalise(step);
+            let fits = options.iter().map(|option| idea.fit(option)).enumerate().filter(|&(_, fit)| fit > 0.0);
+            votes.extend(fits.map(|(index, fit)| Vote::new(case, &cases[0], index, fit)));
         }
         Ok(votes)
     }
 
     /// The votes of the nearest cases. Damage is kept for [`Advisor::check`], and leaves no votes.
     fn poll(&self, position: &Chess, moves: &[Move]) -> Vec<Vote> {
-        let votes = self
-            .nearest(position, tune("voters", 200.0) as usize)
-            .and_then(|cases| self.votes(position, moves, &cases));
-        self.noting_damage(votes)
+        self.noting_damage(self.nearest(position, VOTERS).and_then(|cases| self.votes(position, moves, &cases)))
     }
 
     fn noting_damage<T: Default>(&self, result: Result<T>) -> T {
         result.map_err(|error| self.fault.set(error.to_string())).unwrap_or_default()
     }
 
-    fn reason(&self, vote: &Vote, step: Move, weight: f64) -> Result<Reason> {
-        let (game, ply) = (self.shelf.game(vote.case.game)?, vote.case.ply + vote.later);
+    fn reason(&self, Case { game, ply, similarity }: Case, step: Move, weight: f64) -> Result<Reason> {
+        let game = self.shelf.game(game)?;
         let played = numbered(&game.first(ply).end(), [game.moves[ply]]);
-        let (likeness, when) = (100.0 * vote.case.similarity, if vote.later == 0 { "in" } else { "soon after" });
-        let text =
-            format!("{played} came {when} a position {likeness:.0}% alike: {}, {}", game.title(), game.outcome());
+        let text = format!("{played} in a position {:.0}% alike: {}, {}", 100.0 * similarity, game.title(), game.outcome());
         Ok(Reason { squares: step.from().into_iter().chain([step.to()]).collect::<Bitboard>(), text, weight })
     }
 }
@@ -154,10 +146,8 @@ pub(super) fn tally(moves: &[Move], votes: &[Vote], candidates: &mut Vec<Candida
         candidates[vote.index].score += 100.0 * f64::from(vote.weight) / total;
         candidates[vote.index].chunks += 1;
     }
-    let doubt = if votes.is_empty() { 1.0 } else { tune("doubt", 0.08) as f64 };
-    candidates
-        .iter_mut()
-        .for_each(|found| found.probability = (1.0 - doubt) * found.score / 100.0 + doubt / moves.len() as f64);
+    let doubt = if votes.is_empty() { 1.0 } else { DOUBT };
+    candidates.iter_mut().for_each(|found| found.probability = (1.0 - doubt) * found.score / 100.0 + doubt / moves.len() as f64);
 }
 
 fn total(votes: &[Vote]) -> f64 {
@@ -178,7 +168,7 @@ impl Advisor for Cases {
         let explain = |&step: &Move| {
             let own = votes.iter().filter(|vote| legal[vote.index] == step);
             let reasons =
-                own.clone().take(MAX_REASONS).map(|vote| self.reason(vote, step, share * f64::from(vote.weight)));
+                own.clone().take(MAX_REASONS).map(|vote| self.reason(vote.case, step, share * f64::from(vote.weight)));
             Explanation::of(own.map(|vote| share * f64::from(vote.weight)).sum(), self.noting_damage(reasons.collect()))
         };
         moves.iter().map(explain).collect()
@@ -186,12 +176,5 @@ impl Advisor for Cases {
 
     fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::invalid(fault)))
-    }
-}
-
-impl Vote {
-    /// A case's full say, which falls with its distance behind the nearest.
-    pub fn new(case: Case, nearest: &Case, index: usize) -> Self {
-        Self { case, later: 0, index, weight: (tune("beta", 15.0) * (case.similarity - nearest.similarity)).exp() }
     }
 }

@@ -7,7 +7,7 @@ use shakmaty::{ByColor, Chess, Position};
 
 use super::{
     Cases,
-    adaptation::{Vote, tally},
+    adaptation::{VOTERS, Vote, tally},
     replay::{END, Weights},
     retrieval::Case,
 };
@@ -20,8 +20,6 @@ use crate::{
 /// BM25's usual constants.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
-/// How many positions vote.
-const VOTERS: usize = 200;
 /// Frequencies are counted in about this many games.
 const COUNTED_GAMES: usize = 20_000;
 
@@ -92,15 +90,11 @@ impl<'a> Bm25<'a> {
 
     /// Two rankings from the same cases: by votes for the very move played in each, and with our adaptation.
     pub fn rank(&self, position: &Chess) -> Result<[Vec<Candidate>; 2]> {
-        let (cases, moves, shelf) = (self.nearest(position)?, position.legal_moves(), &self.library.shelf);
-        let mut plain = Vec::new();
+        let (cases, moves, mut plain) = (self.nearest(position)?, position.legal_moves(), Vec::new());
         for &case in &cases {
-            let score = shelf.score(case.game, shelf.card(case.game)?)?;
-            let played = score.start.after(&score.codes[..case.ply]).decode(score.codes[case.ply]);
-            let seen = played.map(|step| View(position.turn()).step(View(score.mover(case.ply)).step(step)));
-            plain.extend(
-                moves.iter().position(|&step| Some(step) == seen).map(|index| Vote::new(case, &cases[0], index)),
-            );
+            let seen = self.library.played(case)?.map(|(_, step)| View(position.turn()).step(step));
+            let index = moves.iter().position(|&step| Some(step) == seen);
+            plain.extend(index.map(|index| Vote::new(case, &cases[0], index, 1.0)));
         }
         Ok([plain, self.library.votes(position, &moves, &cases)?].map(|votes| {
             let mut candidates = Vec::new();

@@ -13,21 +13,11 @@ use super::{
 };
 use crate::{
     Result,
-    perception::{Placed, View},
+    perception::View,
 };
 
-pub(super) fn tune(name: &str, usual: f32) -> f32 {
-    static T: std::sync::LazyLock<rustc_hash::FxHashMap<String, f32>> = std::sync::LazyLock::new(|| {
-        std::env::var("T")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|p| p.split_once('='))
-            .map(|(k, v)| (k.to_owned(), v.parse().unwrap()))
-            .collect()
-    });
-    T.get(name).copied().unwrap_or(usual)
-}
-
+/// At least so many games are reranked on the whole board.
+const SHORTLIST: usize = 600;
 /// So many slots are scored at a time, which keeps their scores in the processor's cache.
 const WINDOW: usize = 1 << 15;
 const LANES: usize = LONGEST_RUN as usize + 1;
@@ -50,7 +40,7 @@ struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    fn new(runs: Runs<'a>, weight: u8, is_movers: bool) -> Self {
+    fn new(weight: u8, runs: Runs<'a>, is_movers: bool) -> Self {
         let gain = |parity: usize, detail: usize, lane: usize| {
             weight * u8::from(lane < detail / 2 && (parity + detail + lane).is_multiple_of(2) == is_movers)
         };
@@ -122,12 +112,6 @@ fn sweep<S: Simd>(
     }
 }
 
-/// What a piece counts for in comparing two boards.
-fn importance(placed: Placed) -> i32 {
-    [tune("P", 3.0), tune("N", 3.0), tune("B", 3.0), tune("R", 3.0), tune("Q", 3.0), tune("K", 3.0)]
-        [placed.piece().role as usize - 1] as i32
-}
-
 impl Cases {
     /// The slots that share the most cues with a position, at most one a game. Rare cues count for more.
     fn shortlist(&self, position: &Chess, length: usize) -> Result<Vec<usize>> {
@@ -135,17 +119,10 @@ impl Cases {
         for cue in Cue::all_on(position.board()) {
             found.extend(self.index.runs(cue)?.map(|runs| (runs, cue.color == position.turn())));
         }
-        let flat = tune("flat", 0.0) as f64;
-        let rarity = |runs: &Runs<'_>| {
-            (2.0 + self.details.positions as f64 / f64::from(runs.frequency.max(1))).ln().powf(tune("idf", 1.0) as f64)
-                + flat
-        };
+        let rarity = |runs: &Runs<'_>| (2.0 + self.details.positions as f64 / f64::from(runs.frequency.max(1))).ln();
         let scale = f64::from(u8::MAX) / found.iter().map(|(runs, _)| rarity(runs)).sum::<f64>();
-        let mut probes: Vec<Probe<'_>> = found
-            .into_iter()
-            .map(|(runs, is_movers)| (scale * rarity(&runs), runs, is_movers))
-            .map(|(weight, runs, is_movers)| Probe::new(runs, weight as u8, is_movers))
-            .collect();
+        let probe = |(runs, is_movers)| Probe::new((scale * rarity(&runs)) as u8, runs, is_movers);
+        let mut probes: Vec<Probe<'_>> = found.into_iter().map(probe).collect();
         let (locate, mut best) = (self.shelf.locator()?, Shortlist { length, threshold: 0, hits: Vec::new() });
         dispatch!(Level::new(), simd => sweep(simd, &mut probes, self.shelf.slots(), |slot| locate(slot).0, &mut best));
         best.trim();
@@ -158,7 +135,7 @@ impl Cases {
         // A position whose chunks are all too common to be kept is one that the graph knows.
         let known = self.graph.arcs(position)?.into_iter().map(|(slot, _)| slot);
         let mut places: Vec<(usize, usize)> = self
-            .shortlist(position, (tune("short", 1000.0) as usize).max(2 * top))?
+            .shortlist(position, SHORTLIST.max(2 * top))?
             .into_iter()
             .chain(known)
             .map(|slot| (locate(slot).0, slot % 2))
@@ -167,7 +144,7 @@ impl Cases {
         places.dedup();
 
         let scales = ByColor::new_with(|mover| likeness(&board, mover));
-        let own: i32 = Placed::all_on(&board).map(importance).sum();
+        let own = board.occupied().count() as i32;
         let mut cases = Vec::with_capacity(places.len());
         for (game, parity) in places {
             let (card, mover) = (self.shelf.card(game)?, Color::from_white(parity == 0));
@@ -193,10 +170,10 @@ impl Cases {
     }
 }
 
-/// Sums what a case shares with `board` in the upper half of a number, and all that it has in the lower.
+/// Counts the pieces that a case shares with `board` in the upper half of a number, and all its pieces in the lower.
 fn likeness(board: &Board, mover: Color) -> Weights<i32> {
     Weights::new(|placed| {
         let seen = View(mover).placed(placed);
-        importance(placed) * (1 + (i32::from(board.piece_at(seen.square()) == Some(seen.piece())) << 16))
+        1 + (i32::from(board.piece_at(seen.square()) == Some(seen.piece())) << 16)
     })
 }
