@@ -1,12 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use shakmaty::{Chess, Color, Position};
 
-use super::Console;
+use super::{Console, subject::Subject};
 use crate::{
-    games::{Game, Reader, Source, fen, numbered, parse_position},
+    games::{Game, fen, numbered},
     perception::{Connectivity, Moment},
     render::{Cell, Diagram, Table, connectivity_plot},
     store::{Output, write_atomically},
@@ -29,25 +29,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let text = arguments.position.join(" ");
-    let is_file = text == "-" || Path::new(&text).exists() || text.to_ascii_lowercase().contains(".pgn");
-    let sources = Vec::from_iter(is_file.then(|| Source::from(&text)));
-    let output = arguments.svg.as_ref().map(|path| Output::new(path, &sources)).transpose()?;
-    if !is_file {
-        ensure!(arguments.game.is_none(), "--game needs a file of games");
-        return show(&parse_position(&text)?, arguments.along, output.as_ref(), console);
-    }
+    let subject = Subject::new(&arguments.position)?;
+    let output = arguments.svg.as_ref().map(|path| Output::new(path, subject.sources())).transpose()?;
+    let is_along = |game: &Game| arguments.along || !subject.sources().is_empty() && !game.moves.is_empty();
     let (mut seen, mut drawn) = (0, None);
-    let summary = Reader::new(&sources, &()).read(Vec::push, |games: Vec<Game>| {
-        for game in games {
-            seen += 1;
-            if arguments.game.is_some_and(|wanted| wanted != seen) {
-                continue;
-            }
-            if output.is_none() {
-                show(&game, !game.moves.is_empty(), None, console)
-                    .map_err(|error| error.downcast().map_or_else(crate::Error::invalid, crate::Error::Output))?;
-            } else if drawn.replace(game).is_some() {
+    subject.for_each(console, |record| {
+        seen += 1;
+        match record {
+            _ if arguments.game.is_some_and(|wanted| wanted != seen) => {}
+            Err(skipped) => console.warn(format!("skipped {skipped}")),
+            Ok(game) if output.is_none() => console.print(describe(&game, is_along(&game), console.json))?,
+            Ok(game) if drawn.is_none() => drawn = Some(game),
+            Ok(_) => {
                 return Err(crate::Error::invalid(
                     "--svg draws one game, and the file has several: choose one with --game",
                 ));
@@ -55,18 +48,21 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         }
         Ok(())
     })?;
-    console.warn_of_skips(&summary);
-    ensure!(seen >= arguments.game.unwrap_or(1), "{text}: only {seen} games could be read");
-    drawn.map_or(Ok(()), |game| show(&game, !game.moves.is_empty(), output.as_ref(), console))
+    ensure!(seen >= arguments.game.unwrap_or(1), "--game is past the last game, which is number {seen}");
+    if let Some((game, output)) = drawn.zip(output) {
+        let svg = if is_along(&game) { connectivity_plot(&game)? } else { diagram(&game.end()).svg() };
+        write_atomically(output, |out| out.write_all(svg.as_bytes()))?;
+        console.print(describe(&game, is_along(&game), console.json))?;
+    }
+    Ok(())
 }
 
-fn show(game: &Game, along: bool, output: Option<&Output>, console: &Console) -> Result<()> {
+fn describe(game: &Game, along: bool, as_json: bool) -> String {
     let (moments, position) = (Moment::along(game), game.end());
-    let last = &moments[moments.len() - 1];
-    if let Some(output) = output {
-        let svg = if along { connectivity_plot(game)? } else { diagram(&position, last).svg() };
-        write_atomically(output, |out| out.write_all(svg.as_bytes()))?;
+    if !as_json {
+        return if along { course(game, &moments) } else { board(&position) };
     }
+    let last = &moments[moments.len() - 1];
     let mut json = json!({ "fen": fen(&position), "white": last.white, "black": last.black });
     for color in Color::ALL {
         json[color.to_string()]["pieces"] = pieces(&position, color).into();
@@ -74,7 +70,7 @@ fn show(game: &Game, along: bool, output: Option<&Output>, console: &Console) ->
     if along {
         json["along"] = json!(moments);
     }
-    console.result(&json, || if along { course(game, &moments) } else { board(&position, last) })
+    format!("{json}\n")
 }
 
 fn pieces(position: &Chess, color: Color) -> Vec<Value> {
@@ -91,11 +87,11 @@ fn pieces(position: &Chess, color: Color) -> Vec<Value> {
     Connectivity::by_piece(board, color).into_iter().map(describe).collect()
 }
 
-fn diagram(position: &Chess, moment: &Moment) -> Diagram {
+fn diagram(position: &Chess) -> Diagram {
     let pieces: Vec<_> =
         Color::ALL.into_iter().flat_map(|color| Connectivity::by_piece(position.board(), color)).collect();
     let line = |color: Color| {
-        let Connectivity { connectivity, entropy, mobility } = moment.side(color).measures;
+        let Connectivity { connectivity, entropy, mobility } = Connectivity::of(position, color);
         format!(
             "{}: connectivity {connectivity:.0}, entropy {entropy:.1}, mobility {mobility}",
             color.fold_wb("White", "Black")
@@ -109,9 +105,8 @@ fn diagram(position: &Chess, moment: &Moment) -> Diagram {
     }
 }
 
-fn board(position: &Chess, moment: &Moment) -> String {
-    let (diagram, mut table) =
-        (diagram(position, moment), Table::new(&["piece", "protectors", "connectivity", "entropy"]));
+fn board(position: &Chess) -> String {
+    let (diagram, mut table) = (diagram(position), Table::new(&["piece", "protectors", "connectivity", "entropy"]));
     for piece in Color::ALL.into_iter().flat_map(|color| Connectivity::by_piece(position.board(), color)) {
         let name = position.board().piece_at(piece.square).map(|found| format!("{}{}", found.char(), piece.square));
         table.push([

@@ -8,7 +8,7 @@ use shakmaty::{Chess, Color, Position};
 
 use super::Console;
 use crate::{
-    games::{Annotation, Game, Note, Reader, SAMPLE},
+    games::{Game, Reader, SAMPLE},
     memory::cases::{Cases, Options},
     store::{KnowledgeFile, Method},
 };
@@ -44,6 +44,7 @@ pub(super) fn describe(game: &Game, number: usize, ply: usize, position: &Chess)
 }
 
 /// A game as PGN, with a comment after so many plies.
-pub(super) fn marked_pgn(game: Game, ply: usize, comment: String) -> String {
-    format!("{}\n", Game { annotations: vec![Annotation { after: ply, note: Note::Comment(comment) }], ..game })
+pub(super) fn marked_pgn(mut game: Game, ply: usize, comment: String) -> String {
+    game.comment(ply, comment);
+    format!("{game}\n")
 }

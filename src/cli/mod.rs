@@ -1,6 +1,7 @@
 //! The command line: one file a command, and no chess logic.
 
 mod advisor;
+mod beauty;
 mod bench;
 mod chunks;
 mod connectivity;
@@ -12,9 +13,11 @@ mod info;
 mod learn;
 mod library;
 mod matches;
+mod mate;
 mod score;
 mod similar;
 mod study;
+mod subject;
 mod suggest;
 mod suggestion;
 mod teach;
@@ -57,6 +60,10 @@ enum Command {
     Find(find::Arguments),
     /// Measure how well each side's pieces protect each other, in a position or along games
     Connectivity(connectivity::Arguments),
+    /// Prove a mate or that there is none, and write out the solution
+    Mate(mate::Arguments),
+    /// Score mates and combinations for beauty, and find them in games
+    Beauty(beauty::Arguments),
     /// Read and check games
     Games(games::Arguments),
     /// Describe a knowledge file
@@ -101,6 +108,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Similar(arguments) => similar::run(&arguments, &console),
         Command::Find(arguments) => find::run(&arguments, &console),
         Command::Connectivity(arguments) => connectivity::run(&arguments, &console),
+        Command::Mate(arguments) => mate::run(&arguments, &console),
+        Command::Beauty(arguments) => beauty::run(&arguments, &console),
         Command::Games(arguments) => games::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments, &console),
         Command::Chunks(arguments) => chunks::run(&arguments, &console),

@@ -14,7 +14,7 @@ pub(super) fn parse_line(line: &[u8]) -> Result<Game, String> {
     parse(&decode(line)).map_err(|error| error.to_string())
 }
 
-fn parse(line: &str) -> Result<Game> {
+pub(super) fn parse(line: &str) -> Result<Game> {
     let (fen, operations) = split_fen(line);
     let mut game = Game { start: parse_lenient(fen, false)?, ..Game::default() };
     let mut quoted = false;
@@ -24,7 +24,10 @@ fn parse(line: &str) -> Result<Game> {
     };
     for operation in operations.split(ends_operation).map(str::trim) {
         let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
-        if opcode.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        // Problemists write a stipulation, such as "h#2", with no opcode.
+        if opcode.contains(['#', '=']) && opcode.ends_with(|c: char| c.is_ascii_digit()) {
+            game.tags.push("stip", opcode);
+        } else if opcode.starts_with(|c: char| c.is_ascii_alphabetic()) {
             game.tags.push(opcode, operands.trim().trim_matches('"'));
         }
     }
@@ -53,7 +56,9 @@ fn split_fen(line: &str) -> (&str, &str) {
 
 fn moves(operands: Option<&str>, position: &Chess) -> Result<Vec<Move>> {
     // Collections of mates write "bm #3" for the length of the mate.
-    let words =
-        operands.unwrap_or_default().split([' ', '\t', ',']).filter(|word| !word.is_empty() && !word.starts_with('#'));
+    let words = operands
+        .unwrap_or_default()
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty() && !word.trim_end_matches('#').contains('#'));
     words.map(|word| parse_move(word, position)).collect()
 }

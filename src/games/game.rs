@@ -89,6 +89,12 @@ impl Game {
         Self { start: self.start.clone(), moves: self.moves[..plies].to_vec(), ..Self::default() }
     }
 
+    /// Adds a comment after so many plies of the main line, before any other note there.
+    pub fn comment(&mut self, after: usize, text: String) {
+        let place = self.annotations.partition_point(|annotation| annotation.after < after);
+        self.annotations.insert(place, Annotation { after, note: Note::Comment(text) });
+    }
+
     /// The main line in UCI notation.
     pub fn uci(&self) -> String {
         let mode = self.start.castles().mode();

@@ -4,7 +4,7 @@ use shakmaty::{
     CastlingMode, Chess, Color, EnPassantMode, FromSetup, PositionError, PositionErrorKinds as Kinds, Setup, fen::Fen,
 };
 
-use super::{Game, excerpt, pgn, tsv};
+use super::{Game, epd, excerpt, pgn, tsv};
 use crate::{Error, Result};
 
 const IMPOSSIBLE: [(Kinds, &str); 9] = [
@@ -50,6 +50,15 @@ pub fn parse_position(text: &str) -> Result<Game> {
         .map(|(game, _)| game)
         .or_else(|_| pgn::parse_moves(text.as_bytes()))
         .map_err(Error::Invalid)
+}
+
+/// As [`parse_position`], but a FEN may have a composer's extra pieces, and EPD's operations after it.
+///
+/// # Errors
+///
+/// If the position has no rules to go by, as when a king is missing, or a move is unreadable or illegal.
+pub fn parse_problem(text: &str) -> Result<Game> {
+    if starts_with_board(text.as_bytes()) { epd::parse(text.trim()) } else { parse_position(text) }
 }
 
 /// A position's FEN.

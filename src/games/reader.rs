@@ -69,7 +69,8 @@ struct Parsed<T> {
     games: u64,
     plies: u64,
     lines: u64,
-    faults: Vec<(u64, String)>,
+    /// Each one's line, how many games come before it, and what it is.
+    faults: Vec<(u64, usize, String)>,
 }
 
 impl<'a> Reader<'a> {
@@ -94,6 +95,35 @@ impl<'a> Reader<'a> {
         gather: impl Fn(&mut T, Game) + Sync,
         mut merge: impl FnMut(T) -> Result<()>,
     ) -> Result<Summary> {
+        self.read_blocks(gather, |parsed, _, _| merge(parsed.gathered))
+    }
+
+    /// Visits every game in file order, and each that is skipped in its place.
+    ///
+    /// # Errors
+    ///
+    /// As [`Reader::read`].
+    pub fn for_each(&self, mut visit: impl FnMut(Result<Game, Skipped>) -> Result<()>) -> Result<Summary> {
+        self.read_blocks(Vec::push, |parsed: Parsed<Vec<Game>>, file, first_line| {
+            let (mut games, mut visited) = (parsed.gathered.into_iter(), 0);
+            for (line, before, reason) in parsed.faults {
+                games
+                    .by_ref()
+                    .take(before - std::mem::replace(&mut visited, before))
+                    .map(Ok)
+                    .try_for_each(&mut visit)?;
+                visit(Err(Skipped { file: file.to_owned(), line: first_line + line, reason }))?;
+            }
+            games.map(Ok).try_for_each(&mut visit)
+        })
+    }
+
+    /// `merge` is told each block's file and first line too.
+    fn read_blocks<T: Default + Send>(
+        &self,
+        gather: impl Fn(&mut T, Game) + Sync,
+        mut merge: impl FnMut(Parsed<T>, &str, u64) -> Result<()>,
+    ) -> Result<Summary> {
         let sizes = self.sources.iter().map(Source::size).collect::<Result<Vec<_>>>()?;
         self.progress.start("Reading games", sizes.into_iter().sum());
         let mut summary = Summary::default();
@@ -106,8 +136,9 @@ impl<'a> Reader<'a> {
                     |block| parse_block(block, &gather),
                     |parsed| {
                         summary.add(&parsed, name, line);
+                        let first_line = line;
                         line += parsed.lines;
-                        merge(parsed.gathered)
+                        merge(parsed, name, first_line)
                     },
                 )
             })?;
@@ -139,7 +170,7 @@ impl Summary {
         self.plies += parsed.plies;
         self.skipped_games += parsed.faults.len() as u64;
         let listed = parsed.faults.iter().take(MAX_LISTED - self.skipped.len());
-        self.skipped.extend(listed.map(|(line, reason)| Skipped {
+        self.skipped.extend(listed.map(|(line, _, reason)| Skipped {
             file: file.to_owned(),
             line: first_line + line,
             reason: reason.clone(),
@@ -164,7 +195,7 @@ fn parse_block<T: Default>(Block { mut text, format, first }: Block, gather: imp
         }
         Err(fault) => {
             parsed.lines = lines_up_to(fault.offset, parsed.lines);
-            parsed.faults.push((parsed.lines, fault.reason));
+            parsed.faults.push((parsed.lines, parsed.games as usize, fault.reason));
         }
     });
     parsed.lines = lines_up_to(text.len(), parsed.lines);
@@ -180,7 +211,7 @@ pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Game>> {
     let text = text.as_ref();
     let parsed = parse_block(Block { text: text.to_vec(), format: Format::of(text), first: true }, Vec::push);
     match parsed.faults.first() {
-        Some((line, reason)) => Err(Error::Invalid(format!("line {}: {reason}", line + 1))),
+        Some((line, _, reason)) => Err(Error::Invalid(format!("line {}: {reason}", line + 1))),
         None => Ok(parsed.gathered),
     }
 }

@@ -1,4 +1,4 @@
-//! Memory and search together: intuition checked by calculation, and an opponent that plays like a person.
+//! Memory and search together: intuition checked by calculation, an opponent that plays like a person, and beauty.
 //!
 //! ```
 //! use degroot::{advisor::{Advisor, Question}, games, judgement::{Budget, Thinker}, memory::intuition::Intuition};
@@ -9,6 +9,7 @@
 //! # Ok::<(), degroot::Error>(())
 //! ```
 
+pub mod beauty;
 mod blend;
 mod bot;
 mod calculation;

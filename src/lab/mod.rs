@@ -3,6 +3,7 @@
 mod accuracy;
 mod bench;
 pub mod matches;
+mod preference;
 mod score;
 mod stats;
 pub mod studies;

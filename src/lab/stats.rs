@@ -72,6 +72,15 @@ pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
     correlation(&a.into_iter().zip(b).collect::<Vec<_>>())
 }
 
+/// The chance that one of `higher` is above one of `lower`, where a tie is half, and DeLong's interval for it.
+pub(super) fn area_under_curve(higher: &[f64], lower: &[f64]) -> [f64; 3] {
+    let beats = |a: f64, b: f64| f64::from(a > b) + f64::from(a == b) / 2.0;
+    let above = Mean::from_iter(higher.iter().map(|&a| Mean::from_iter(lower.iter().map(|&b| beats(a, b))).value()));
+    let below = Mean::from_iter(lower.iter().map(|&b| Mean::from_iter(higher.iter().map(|&a| beats(a, b))).value()));
+    let error = [above, below].map(|shares| shares.deviation().powi(2) / shares.count).iter().sum::<f64>().sqrt();
+    [0.0, -Z, Z].map(|errors| above.value() + errors * error)
+}
+
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     Data::new(values.into_iter().collect::<Vec<_>>()).median()
 }

@@ -6,7 +6,7 @@ use super::coverage::{pawn_attacks, screens};
 
 /// The squares that `color` attacks when the pieces stand on `occupied`.
 #[inline(always)]
-pub(crate) fn attacked(board: &Board, color: Color, occupied: Bitboard) -> Bitboard {
+fn attacked(board: &Board, color: Color, occupied: Bitboard) -> Bitboard {
     let ours = board.by_color(color);
     let [left, right] = pawn_attacks(color, board.pawns() & ours);
     let mut squares = left | right;

@@ -18,7 +18,7 @@ mod view;
 pub(crate) use chunk::ROLE_NAMES;
 pub use chunk::{Chunk, Placed};
 pub use connectivity::{Connectivity, Protected};
-pub(crate) use coverage::{Coverage, defences, reach};
+pub(crate) use coverage::{Coverage, defences, pawn_attacks, reach, screens};
 pub(crate) use exchange::{is_noisy, material, value, wins_at_least};
 pub use mobility::mobility;
 pub use moment::{Moment, Side};

@@ -1,8 +1,9 @@
-//! Boards and plots, as SVG and as terminal text.
+//! Boards, plots and solutions, as SVG and as terminal text.
 
 mod course;
 mod diagram;
 mod plot;
+mod solution;
 mod table;
 
 pub use course::connectivity_plot;

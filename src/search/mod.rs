@@ -1,4 +1,4 @@
-//! Looking ahead: our engine, and the client for other programs' engines.
+//! Looking ahead: our engine, the mate solver, and the client for other programs' engines.
 //!
 //! ```
 //! use degroot::{games, search::{Engine, Limits, Searcher}};
@@ -14,6 +14,7 @@ mod engine;
 pub(crate) mod evaluation;
 mod key;
 mod limits;
+pub mod mate;
 mod outside;
 mod searchers;
 mod value;

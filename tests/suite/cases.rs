@@ -17,11 +17,13 @@ use crate::{SAMPLE_GAMES, mirrored, positions, random_game, seeded};
 static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
     let shuffled = games::parse_fen("rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R b HAha - 0 7").unwrap();
     assert_eq!(shuffled.castles().mode(), CastlingMode::Chess960);
-    let random = (0..40).map(|seed| random_game(if seed % 2 == 0 { Chess::new() } else { shuffled.clone() }, seed, 200));
+    let random =
+        (0..40).map(|seed| random_game(if seed % 2 == 0 { Chess::new() } else { shuffled.clone() }, seed, 200));
     let odd = games::parse("1. e4 -- 2. e5 d5 3. exd6 *\n\n[White \"Nobody\"]\n\n*").unwrap();
     SAMPLE_GAMES[..600].iter().cloned().chain(random).chain(odd).collect()
 });
-static LIBRARY: LazyLock<Cases> = LazyLock::new(|| Cases::learn_games(&GAMES, None, Options::default(), None, &()).unwrap());
+static LIBRARY: LazyLock<Cases> =
+    LazyLock::new(|| Cases::learn_games(&GAMES, None, Options::default(), None, &()).unwrap());
 
 fn epd(position: &Chess) -> String {
     Epd::from_position(position, EnPassantMode::Legal).to_string()
@@ -30,7 +32,10 @@ fn epd(position: &Chess) -> String {
 #[test]
 fn games_come_back_as_they_went_in() {
     for (number, game) in GAMES.iter().enumerate() {
-        assert_eq!(LIBRARY.game(number).unwrap().to_string(), Game { annotations: Vec::new(), ..game.clone() }.to_string());
+        assert_eq!(
+            LIBRARY.game(number).unwrap().to_string(),
+            Game { annotations: Vec::new(), ..game.clone() }.to_string()
+        );
     }
     assert!(LIBRARY.game(GAMES.len()).is_err());
 }
@@ -39,7 +44,10 @@ fn games_come_back_as_they_went_in() {
 fn the_graph_counts_what_a_map_of_positions_counts() {
     let mut nodes = HashMap::<String, HashMap<_, [u32; 4]>>::new();
     for game in GAMES.iter() {
-        let visits = positions(game).into_iter().enumerate().map(|(ply, position)| (epd(&position), game.moves.get(ply).copied()));
+        let visits = positions(game)
+            .into_iter()
+            .enumerate()
+            .map(|(ply, position)| (epd(&position), game.moves.get(ply).copied()));
         for (position, step) in visits.collect::<std::collections::HashSet<_>>() {
             nodes.entry(position).or_default().entry(step).or_default()[game.outcome() as usize] += 1;
         }
@@ -59,9 +67,12 @@ fn the_graph_counts_what_a_map_of_positions_counts() {
 fn chunks_are_counted_as_a_plain_count_counts_them_and_the_band_selects() {
     let mut counts = HashMap::new();
     for position in GAMES[580..].iter().flat_map(positions) {
-        for (color, board) in [(Color::White, position.board().clone()), (Color::White, position.board().clone().into_mirrored())] {
+        for (color, board) in
+            [(Color::White, position.board().clone()), (Color::White, position.board().clone().into_mirrored())]
+        {
             for salient in board.by_color(color) {
-                let reached = Placed::all_on(&board).filter(|placed| board.attacks_from(salient).with(salient).contains(placed.square()));
+                let reached = Placed::all_on(&board)
+                    .filter(|placed| board.attacks_from(salient).with(salient).contains(placed.square()));
                 *counts.entry((salient, reached.collect())).or_insert(0) += 1;
             }
         }
@@ -71,7 +82,8 @@ fn chunks_are_counted_as_a_plain_count_counts_them_and_the_band_selects() {
     assert_eq!(library.details().candidates, counts.len() as u64);
     assert_eq!(library.details().singletons, counts.values().filter(|&&count| count == 1).count() as u64);
     counts.retain(|_, count| (3..=50).contains(count));
-    let kept = library.commonest(usize::MAX).unwrap().into_iter().map(|found| ((found.salient, found.chunk), found.frequency));
+    let kept =
+        library.commonest(usize::MAX).unwrap().into_iter().map(|found| ((found.salient, found.chunk), found.frequency));
     assert_eq!(kept.collect::<HashMap<_, _>>(), counts);
 }
 
@@ -82,9 +94,14 @@ fn a_position_finds_its_own_game_in_either_colour_and_no_game_twice() {
         for asked in [mirrored(&position), position.clone()] {
             let mut found = LIBRARY.similar(&asked, 8).unwrap();
             assert!(found.is_sorted_by(|a, b| a.similarity >= b.similarity));
-            assert!(found.iter().any(|case| case.number == number && case.similarity == 1.0 && case.position == position));
+            assert!(
+                found.iter().any(|case| case.number == number && case.similarity == 1.0 && case.position == position)
+            );
             let on_board = |case: &degroot::memory::cases::Similar| {
-                case.shared.iter().flat_map(|chunk| chunk.pieces()).all(|placed| case.position.board().piece_at(placed.square()) == Some(placed.piece()))
+                case.shared
+                    .iter()
+                    .flat_map(|chunk| chunk.pieces())
+                    .all(|placed| case.position.board().piece_at(placed.square()) == Some(placed.piece()))
             };
             assert!(found.iter().all(on_board) && !found[0].shared.is_empty());
             found.sort_by_key(|case| case.number);
@@ -110,22 +127,36 @@ fn cases_predict_unseen_moves_and_name_their_games() {
 
 #[test]
 fn find_agrees_with_a_scan_of_every_board() {
-    let has = |board: &Board, text: &str| text.parse().is_ok_and(|placed: Placed| board.piece_at(placed.square()) == Some(placed.piece()));
+    let has = |board: &Board, text: &str| {
+        text.parse().is_ok_and(|placed: Placed| board.piece_at(placed.square()) == Some(placed.piece()))
+    };
     let count = |board: &Board, role: Role| Color::ALL.map(|color| board.by_piece(role.of(color)).count());
     let carlsbad = games::parse_position("d4 d5 c4 e6 cxd5 exd5").unwrap().end().board().clone();
     type Holds<'a> = &'a dyn Fn(&Board) -> bool;
     let searches: [(Pattern, Holds<'_>); 6] = [
         ("<Nd5, ke8>".parse().unwrap(), &|board| has(board, "Nd5") && has(board, "ke8")),
-        ("kc8 rd8 .B8".parse().unwrap(), &|board| has(board, "kc8") && has(board, "rd8") && board.piece_at("b8".parse().unwrap()).is_none()),
-        ("Pd4 !Pc* !Pe*".parse().unwrap(), &|board| has(board, "Pd4") && [File::C, File::E].iter().all(|&file| !board.by_piece(Color::White.pawn()).intersects(file))),
-        ("krp*vKRP*".parse().unwrap(), &|board| count(board, Role::Rook) == [1, 1] && (board.occupied() & !board.pawns()).count() == 4),
+        ("kc8 rd8 .B8".parse().unwrap(), &|board| {
+            has(board, "kc8") && has(board, "rd8") && board.piece_at("b8".parse().unwrap()).is_none()
+        }),
+        ("Pd4 !Pc* !Pe*".parse().unwrap(), &|board| {
+            has(board, "Pd4")
+                && [File::C, File::E].iter().all(|&file| !board.by_piece(Color::White.pawn()).intersects(file))
+        }),
+        ("krp*vKRP*".parse().unwrap(), &|board| {
+            count(board, Role::Rook) == [1, 1] && (board.occupied() & !board.pawns()).count() == 4
+        }),
         ("Na8".parse().unwrap(), &|board| has(board, "Na8")),
-        (Pattern::default().with_pawns(&carlsbad), &|board| Color::ALL.iter().all(|color| board.by_piece(color.pawn()) == carlsbad.by_piece(color.pawn()))),
+        (Pattern::default().with_pawns(&carlsbad), &|board| {
+            Color::ALL.iter().all(|color| board.by_piece(color.pawn()) == carlsbad.by_piece(color.pawn()))
+        }),
     ];
     let boards: Vec<Vec<Chess>> = GAMES.iter().map(positions).collect();
     for ((pattern, holds), either_colour) in searches.iter().flat_map(|search| [(search, false), (search, true)]) {
-        let matches = |position: &Chess| holds(position.board()) || either_colour && holds(&position.board().clone().into_mirrored());
-        let expected: Vec<_> = boards.iter().enumerate().filter_map(|(game, all)| Some((game, all.iter().position(matches)?))).collect();
+        let matches = |position: &Chess| {
+            holds(position.board()) || either_colour && holds(&position.board().clone().into_mirrored())
+        };
+        let expected: Vec<_> =
+            boards.iter().enumerate().filter_map(|(game, all)| Some((game, all.iter().position(matches)?))).collect();
         let found = LIBRARY.find(pattern, &Filter { either_colour, ..Filter::default() }).unwrap();
         assert_eq!(Vec::from_iter(found.iter().map(|found| (found.game, found.ply))), expected, "{pattern:?}");
         assert!(!either_colour || !expected.is_empty(), "{pattern:?}");
@@ -134,10 +165,17 @@ fn find_agrees_with_a_scan_of_every_board() {
 
 #[test]
 fn filters_narrow_by_tags() {
-    let filter = Filter { player: Some("anand".into()), years: Some(1990..=2000), outcome: Some(Outcome::Draw), ..Filter::default() };
+    let filter = Filter {
+        player: Some("anand".into()),
+        years: Some(1990..=2000),
+        outcome: Some(Outcome::Draw),
+        ..Filter::default()
+    };
     let wanted = |game: &&Game| {
         let year = game.tags.get("Date").and_then(|date| date[..4].parse().ok());
-        game.title().contains("Anand") && year.is_some_and(|year| (1990..=2000).contains(&year)) && game.tags.get("Result") == Some("1/2-1/2")
+        game.title().contains("Anand")
+            && year.is_some_and(|year| (1990..=2000).contains(&year))
+            && game.tags.get("Result") == Some("1/2-1/2")
     };
     let expected = GAMES.iter().filter(wanted).count();
     assert!(expected > 0 && LIBRARY.find(&Pattern::default(), &filter).unwrap().len() == expected);
@@ -167,7 +205,8 @@ proptest! {
 fn the_file_is_the_same_on_any_number_of_threads_and_damage_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let [one, many] = [1, 3].map(|threads| {
-        let (pool, path) = (rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(), folder.path().join("cases"));
+        let (pool, path) =
+            (rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap(), folder.path().join("cases"));
         pool.install(|| Cases::learn_games(&GAMES, None, Options::default(), Some(&path), &())).unwrap();
         fs::read(path).unwrap()
     });

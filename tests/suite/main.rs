@@ -1,5 +1,6 @@
 //! Tests through the public interfaces, in one program so that it is linked once.
 
+mod beauty;
 mod cases;
 mod clamp;
 #[cfg(feature = "cli")]
@@ -8,6 +9,7 @@ mod connectivity;
 mod engine;
 mod intuition;
 mod judgement;
+mod mates;
 mod notation;
 #[cfg(all(feature = "cli", unix))]
 mod outside;

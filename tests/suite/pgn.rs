@@ -191,7 +191,7 @@ const SPLINTERS: [&str; 24] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("FUZZ_CASES").map_or(4000, |cases| cases.parse().unwrap())))]
+    #![proptest_config(seeded(crate::fuzz_cases(4000)))]
 
     #[test]
     fn damaged_input_never_panics_and_what_is_read_writes_back(

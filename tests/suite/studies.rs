@@ -19,11 +19,14 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
             "suites" => "--test tests.epd --think 1",
             "deep-ordering" | "guidance" | "narrow" => "--with tiny --depth 4 --think 1 --games 1",
             "tal" | "cases" | "connectivity" => "--train games.pgn --test games.pgn",
+            "walls" | "beauty" | "mate-signs" => "",
             "bratko-kopec" => "--with tiny --test tests.epd",
             _ => "--with tiny --test games.pgn",
         };
         let positions = if name == "ordering" { 2 } else { 30 };
-        let tables = json(at, &format!("study {name} {inputs} --positions {positions} --out {name}"))["tables"].clone();
+        let tables =
+            json(at, format!("study {name} --positions {positions} --out {name} {inputs}").trim_end())["tables"]
+                .clone();
         let report = fs::read_to_string(at.join(name).join("report.md")).unwrap();
         for (table, content) in tables.as_object().unwrap() {
             let rows = csv::Reader::from_path(at.join(name).join(format!("{table}.csv"))).unwrap().records().count();

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod adaptation;
+mod beauty;
 mod connectivity;
 mod contender;
 mod families;
@@ -12,6 +13,7 @@ mod narrow;
 mod opponent;
 mod ordering;
 mod positions;
+mod problems;
 mod profiles;
 mod rareness;
 mod reasons;
@@ -21,6 +23,7 @@ mod suite;
 mod tal;
 mod test_suites;
 mod thesis;
+mod walls;
 
 pub use inputs::Inputs;
 pub use report::Report;
@@ -103,6 +106,13 @@ pub const STUDIES: &[Study] = &[
         about: "Connectivity and mobility against results and ratings (Kopec)",
         run: connectivity::run,
     },
+    Study { name: "walls", about: "Finding mates with standard ordering and with beauty (Walls)", run: walls::run },
+    Study {
+        name: "beauty",
+        about: "The beauty of composed problems beside that of mates from games",
+        run: beauty::run,
+    },
+    Study { name: "mate-signs", about: "Learning the mate solver's own ordering", run: problems::signs },
 ];
 
 impl Study {

@@ -132,7 +132,8 @@ impl Cases {
     fn reason(&self, Case { game, ply, similarity }: Case, step: Move, weight: f64) -> Result<Reason> {
         let game = self.shelf.game(game)?;
         let played = numbered(&game.first(ply).end(), [game.moves[ply]]);
-        let text = format!("{played} in a position {:.0}% alike: {}, {}", 100.0 * similarity, game.title(), game.outcome());
+        let text =
+            format!("{played} in a position {:.0}% alike: {}, {}", 100.0 * similarity, game.title(), game.outcome());
         Ok(Reason { squares: step.from().into_iter().chain([step.to()]).collect::<Bitboard>(), text, weight })
     }
 }
@@ -147,7 +148,9 @@ pub(super) fn tally(moves: &[Move], votes: &[Vote], candidates: &mut Vec<Candida
         candidates[vote.index].chunks += 1;
     }
     let doubt = if votes.is_empty() { 1.0 } else { DOUBT };
-    candidates.iter_mut().for_each(|found| found.probability = (1.0 - doubt) * found.score / 100.0 + doubt / moves.len() as f64);
+    candidates
+        .iter_mut()
+        .for_each(|found| found.probability = (1.0 - doubt) * found.score / 100.0 + doubt / moves.len() as f64);
 }
 
 fn total(votes: &[Vote]) -> f64 {

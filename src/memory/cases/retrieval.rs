@@ -11,10 +11,7 @@ use super::{
     index::Runs,
     replay::{END, Weights},
 };
-use crate::{
-    Result,
-    perception::View,
-};
+use crate::{Result, perception::View};
 
 /// At least so many games are reranked on the whole board.
 const SHORTLIST: usize = 600;

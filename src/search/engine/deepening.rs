@@ -12,6 +12,7 @@ use crate::search::{
 
 /// The first window around the value that is expected, in centipawns.
 const ASPIRATION: i32 = 14;
+const DEPTH_WITHOUT_MATE: u32 = 10;
 
 impl Worker<'_> {
     /// The best line that starts with one of `moves`, of which there is at least one.
@@ -22,8 +23,8 @@ impl Worker<'_> {
         let proof_of =
             |step: Move| moves.iter().zip(&proven).find(|(known, _)| **known == step).map(|(_, &value)| value);
         let wanted = if self.is_main { limits.lines.clamp(1, moves.len()) } else { 1 };
-        // Mates are pruned like any other line, so one of a given length may take more depth than that to find.
-        let for_mate = limits.mate.map(|moves| moves.saturating_mul(6).saturating_add(12));
+        // The solver has found no such mate, and a move is still owed.
+        let for_mate = limits.mate.map(|_| DEPTH_WITHOUT_MATE);
         let deepest = limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
         let (mut lines, mut steady) = (Vec::<Line>::new(), 0);
         for depth in 1..=deepest {
@@ -96,9 +97,6 @@ impl Worker<'_> {
 
     fn has_seen_enough(&self, position: &Chess, best: &Line, choices: usize, urgency: f64) -> bool {
         let (limits, mate) = (self.shared.limits, best.value.mate());
-        if limits.mate.zip(mate).is_some_and(|(wanted, found)| found > 0 && found.unsigned_abs() <= wanted) {
-            return true;
-        }
         let Some(clock) = limits.clock.filter(|_| !limits.signals.is_pondering()) else { return false };
         choices == 1 && best.depth >= 4
             || mate.is_some_and(|moves| best.depth >= 2 * moves.unsigned_abs() + 8)

@@ -3,6 +3,7 @@
 mod deepening;
 mod guidance;
 mod history;
+mod mating;
 mod moves;
 mod node;
 mod picker;
@@ -47,6 +48,7 @@ pub struct Engine<'a> {
     advisor: Option<Arc<dyn Advisor + 'a>>,
     evaluation: Evaluation,
     table: Table,
+    megabytes: usize,
     /// One for each thread.
     memories: Vec<Memory>,
 }
@@ -82,6 +84,7 @@ impl<'a> Engine<'a> {
             memories: vec![Memory::new(&evaluation)],
             evaluation,
             table,
+            megabytes,
         }
     }
 
@@ -114,7 +117,7 @@ impl<'a> Engine<'a> {
     ///
     /// If there is no room. The old table then stays.
     pub fn set_megabytes(&mut self, megabytes: usize) -> Result<()> {
-        self.table = Table::new(megabytes)?;
+        (self.table, self.megabytes) = (Table::new(megabytes)?, megabytes);
         Ok(())
     }
 
@@ -142,6 +145,10 @@ impl Searcher for Engine<'_> {
         }
         if moves.iter().any(|step| limits.moves.contains(step)) {
             moves.retain(|step| limits.moves.contains(step));
+        }
+        if let Some(line) = limits.mate.map(|moves| self.prove_mate(&position, moves, limits)).transpose()?.flatten() {
+            hear(&line);
+            return Ok(line);
         }
         let advisor = self.guidance.needs_advisor().then(|| self.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: None };

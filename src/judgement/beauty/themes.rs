@@ -1,0 +1,222 @@
+//! The themes of a line.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
+
+use super::Stroke;
+use crate::{
+    games::play,
+    perception::{is_noisy, screens, value, wins_at_least},
+};
+
+/// An idea that problemists have a name for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Theme {
+    /// A move gives material away.
+    Sacrifice,
+    /// The first of several moves is no check, capture or promotion.
+    QuietKey,
+    /// The last move but one threatens nothing.
+    Zugzwang,
+    /// A piece could parry a check if it were not pinned.
+    Pin,
+    /// A move uncovers a check, or an attack that wins a piece.
+    DiscoveredAttack,
+    /// Two pieces check at once.
+    DoubleCheck,
+    /// A check is blocked with a check.
+    CrossCheck,
+    /// A piece attacks two greater ones.
+    Fork,
+    /// A piece attacks a greater one, with another behind it.
+    Skewer,
+    /// A piece goes back to where it was.
+    Switchback,
+    /// A pawn becomes less than a queen.
+    Underpromotion,
+    /// The attacker castles.
+    Castling,
+    /// The attacker takes en passant.
+    EnPassant,
+    /// A knight mates a king that its own pieces enclose.
+    SmotheredMate,
+    /// Each square around the king is denied to it in one way only.
+    PureMate,
+    /// A pure mate in which every piece of the attacker's, but king and pawns, takes part.
+    ModelMate,
+}
+
+impl Theme {
+    /// What it adds to a line's beauty.
+    pub(super) fn worth(self) -> f64 {
+        match self {
+            Self::Sacrifice
+            | Self::QuietKey
+            | Self::Zugzwang
+            | Self::Underpromotion
+            | Self::SmotheredMate
+            | Self::CrossCheck => 1.0,
+            Self::PureMate | Self::ModelMate | Self::Fork | Self::Skewer => 0.25,
+            _ => 0.5,
+        }
+    }
+}
+
+/// In plain words, such as "quiet key".
+impl fmt::Display for Theme {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        format!("{self:?}").char_indices().try_for_each(|(place, letter)| {
+            write!(out, "{}{}", if place > 0 && letter.is_uppercase() { " " } else { "" }, letter.to_ascii_lowercase())
+        })
+    }
+}
+
+impl Serialize for Theme {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl Stroke {
+    pub fn side(&self) -> Color {
+        self.before.turn()
+    }
+
+    /// The defender's king.
+    pub fn king(&self) -> Square {
+        self.after.board().king_of(!self.side()).unwrap_or(Square::A1)
+    }
+
+    /// The attacker's pieces that reach a square, seeing through the defender's king.
+    pub fn guards(&self, square: Square) -> Bitboard {
+        self.after.board().attacks_to(square, self.side(), self.after.board().occupied().without(self.king()))
+    }
+
+    /// The attacker's pieces that check, guard a square that the king could otherwise go to, or pin.
+    pub fn critical(&self) -> Bitboard {
+        let (board, king) = (self.after.board(), self.king());
+        let flights = attacks::king_attacks(king) & !board.by_color(!self.side());
+        let pinners =
+            self.pinned().into_iter().map(|pinned| self.guards(pinned) & attacks::ray(king, pinned) & board.sliders());
+        flights
+            .with(king)
+            .into_iter()
+            .map(|square| self.guards(square))
+            .chain(pinners)
+            .fold(Bitboard::EMPTY, |all, more| all | more)
+    }
+
+    /// The pinned pieces that could otherwise take the checking piece or get in its way.
+    fn pinned(&self) -> Bitboard {
+        let (board, king, defender) = (self.after.board(), self.king(), !self.side());
+        let Some(checker) = self.after.checkers().single_square() else { return Bitboard::EMPTY };
+        let could_parry = |&piece: &Square| {
+            let (between, reach) = (attacks::between(king, checker), board.attacks_from(piece));
+            let blocks = if board.pawns().contains(piece) {
+                Bitboard::from(piece).shift(defender.fold_wb(8, -8))
+            } else {
+                reach
+            };
+            reach.contains(checker) || blocks.intersects(between)
+        };
+        (screens(board, king, board.by_color(self.side())) & board.by_color(defender))
+            .into_iter()
+            .filter(could_parry)
+            .collect()
+    }
+
+    /// Whether the defender takes something in reply, or could take the piece that moved, and comes out ahead.
+    pub fn is_sacrifice(&self) -> bool {
+        let won = self.step.capture().map_or(0, value);
+        let takers = self
+            .after
+            .capture_moves()
+            .into_iter()
+            .filter(|&reply| reply.to() == self.step.to() || Some(reply) == self.reply);
+        takers.into_iter().any(|reply| wins_at_least(self.after.board(), !self.side(), reply, won + 1))
+    }
+
+    /// The defender's pieces among these that are worth more than the piece on `square`.
+    fn greater(&self, square: Square, among: Bitboard) -> Bitboard {
+        let (board, worth) = (self.after.board(), |board: &Board, square| board.role_at(square).map_or(0, value));
+        (among & board.by_color(!self.side()))
+            .into_iter()
+            .filter(|&other| worth(board, other) > worth(board, square))
+            .collect()
+    }
+
+    fn uncovers(&self) -> bool {
+        let (board, from) = (self.after.board(), self.step.from().unwrap_or(self.step.to()));
+        let behind = board.attacks_to(from, self.side(), board.occupied()) & board.sliders();
+        let is_freed = |piece: Square| {
+            self.greater(piece, board.attacks_from(piece) & !self.before.board().attacks_from(piece)).any()
+        };
+        !self.step.is_castle() && behind.without(self.step.to()).into_iter().any(is_freed)
+    }
+
+    fn skewers(&self) -> bool {
+        let (board, to) = (self.after.board(), self.step.to());
+        let Some(piece) = board.piece_at(to) else { return false };
+        self.greater(to, board.attacks_from(to)).into_iter().any(|front| {
+            let behind = attacks::attacks(to, piece, board.occupied().without(front)) & !board.attacks_from(to);
+            (behind & board.by_color(!self.side()) & !board.pawns() & !self.greater(front, behind)).any()
+        })
+    }
+
+    fn is_pure_mate(&self) -> bool {
+        let blocked = self.after.board().by_color(!self.side()) & !self.pinned();
+        let is_once = |square: Square| {
+            self.pinned().contains(square) || self.guards(square).count() + usize::from(blocked.contains(square)) == 1
+        };
+        attacks::king_attacks(self.king()).into_iter().all(is_once)
+    }
+}
+
+fn threatens_mate(position: &Chess) -> bool {
+    let mut passed = position.clone();
+    play(&mut passed, None);
+    passed.legal_moves().into_iter().any(|step| passed.clone().play(step).is_ok_and(|after| after.is_checkmate()))
+}
+
+pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
+    let (mut themes, is_mate) = (Vec::new(), last.after.is_checkmate());
+    for (number, stroke) in strokes.iter().enumerate() {
+        let Stroke { before, step, after, .. } = stroke;
+        let (is_check, ends) = (after.is_check(), is_mate && number + 1 == strokes.len());
+        let goes_back =
+            |earlier: &Stroke| earlier.step.from() == Some(step.to()) && Some(earlier.step.to()) == step.from();
+        let found = [
+            (Theme::Sacrifice, stroke.is_sacrifice()),
+            (Theme::QuietKey, number == 0 && !is_check && !is_noisy(*step)),
+            (Theme::Zugzwang, is_mate && number + 2 == strokes.len() && !is_check && !threatens_mate(after)),
+            (Theme::DiscoveredAttack, stroke.uncovers()),
+            (Theme::DoubleCheck, after.checkers().more_than_one()),
+            (Theme::CrossCheck, before.is_check() && is_check && !before.checkers().contains(step.to())),
+            (Theme::Fork, !ends && stroke.greater(step.to(), after.board().attacks_from(step.to())).more_than_one()),
+            (Theme::Skewer, !ends && stroke.skewers()),
+            (Theme::Switchback, strokes[..number].iter().any(goes_back)),
+            (Theme::Underpromotion, step.promotion().is_some_and(|role| role != Role::Queen)),
+            (Theme::Castling, step.is_castle()),
+            (Theme::EnPassant, step.is_en_passant()),
+        ];
+        themes.extend(found.into_iter().filter_map(|(theme, is_there)| is_there.then_some(theme)));
+        themes.extend(stroke.pinned().into_iter().map(|_| Theme::Pin));
+    }
+    let board = last.after.board();
+    if is_mate
+        && last.after.checkers().intersects(board.knights())
+        && attacks::king_attacks(last.king()).is_subset(board.by_color(!last.side()))
+    {
+        themes.push(Theme::SmotheredMate);
+    }
+    if is_mate && last.is_pure_mate() {
+        let officers = board.by_color(last.side()) & !board.pawns() & !board.kings();
+        themes.extend(
+            [Theme::PureMate].into_iter().chain(officers.is_subset(last.critical()).then_some(Theme::ModelMate)),
+        );
+    }
+    themes.sort();
+    themes
+}
