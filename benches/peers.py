@@ -67,6 +67,78 @@ def predicting(arguments: argparse.Namespace) -> str:
     return row.format(name="degroot", **ours) + row.format(name="peer", **theirs) + f"{times:.1f} times"
 
 
+def mates(arguments: argparse.Namespace) -> str:
+    import chess
+    import chess.engine
+
+    start = time.perf_counter()
+    options = ["--first", "--threads", "1", "--seconds", str(arguments.seconds), "--json"]
+    answers = [json.loads(line) for line in output(arguments.degroot, "mate", arguments.epd, *options).splitlines()]
+    ours, solved, theirs = time.perf_counter() - start, 0, 0.0
+    with chess.engine.SimpleEngine.popen_uci(arguments.peer) as engine:
+        engine.configure({"Threads": 1, "Hash": 128})
+        for answer in answers:
+            board, limit = chess.Board(answer["fen"]), chess.engine.Limit(mate=answer["within"], time=arguments.seconds)
+            found = engine.analyse(board, limit, game=object())
+            length = found["score"].relative.mate() if "score" in found else None
+            is_solved = length is not None and 0 < length <= answer["within"]
+            solved += is_solved
+            theirs += found["time"] if is_solved else arguments.seconds
+    count = sum(answer["status"] == "mate" for answer in answers)
+    return (
+        f"{len(answers)} problems: degroot {count} in {ours:.1f} s, peer {solved} in {theirs:.1f} s, "
+        f"{theirs / ours:.1f} times"
+    )
+
+
+def sparse_coding(arguments: argparse.Namespace) -> str:
+    import chess
+    import numpy as np
+    from sklearn.decomposition import MiniBatchDictionaryLearning
+
+    def winners_boards(games: Path) -> list[str]:
+        results = [game["result"] for game in json.loads(output(*find, "--with", library(games)))["games"]]
+        boards: dict[str, None] = {}
+        for result, line in zip(results, output(arguments.degroot, "games", "--moves", games).splitlines(), strict=True):
+            board = chess.Board()
+            for move in line.split():
+                if result == ("1-0" if board.turn else "0-1"):
+                    boards[board.board_fen()] = None
+                board.push(chess.Move.from_uci(move))
+        return list(boards)
+
+    def library(games: Path) -> Path:
+        output(arguments.degroot, "learn", games, "--method", "cases", "-o", folder / "cases")
+        return folder / "cases"
+
+    def vectors(boards: list[str]) -> Any:
+        ones = np.zeros((len(boards), 12, 64), np.float32)
+        for row, board in enumerate(boards):
+            for square, piece in chess.BaseBoard(board).piece_map().items():
+                ones[row, piece.piece_type - 1 + 6 * piece.color, square] = 1
+        return ones.reshape(len(boards), -1)
+
+    def f1(recalled: Any) -> float:
+        return float(200 * (recalled * unseen).sum() / (recalled.sum() + unseen.sum()))
+
+    with tempfile.TemporaryDirectory() as name:
+        folder, find = Path(name), [arguments.degroot, "find", "--rating", "0-", "--top", "1000000000", "--json"]
+        seen, boards = vectors(winners_boards(arguments.train)), winners_boards(arguments.test)[::10][:1000]
+        unseen, model = vectors(boards), folder / "ggha"
+        _, ours = timed_json(arguments.degroot, "learn", arguments.train, "--method", "ggha", "-o", model)
+        recalled = [output(arguments.degroot, "recall", board, "--with", model, "--json") for board in boards]
+    rows = [f"{len(seen):,} positions", f"degroot: F1 {f1(vectors([json.loads(one)['fen'] for one in recalled])):.1f}, {ours:.2f} s"]
+    for batch, steps in [(64, 30), (64, 100), (256, 30), (256, 100), (256, 300), (1024, 100)]:
+        learner = MiniBatchDictionaryLearning(100, batch_size=batch, transform_n_nonzero_coefs=4, random_state=0)
+        order = np.random.default_rng(0).permutation(len(seen))
+        start = time.perf_counter()
+        for step in range(steps):
+            learner.partial_fit(seen[order.take(range(step * batch, (step + 1) * batch), mode="wrap")])
+        seconds, rebuilt = time.perf_counter() - start, learner.transform(unseen) @ learner.components_
+        rows.append(f"scikit-learn, {steps} batches of {batch}: F1 {f1(rebuilt > 0.5):.1f}, {seconds:.2f} s")
+    return "\n".join(rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--degroot", default="target/release/degroot", help="the program")
@@ -88,6 +160,17 @@ def main() -> None:
         "peer", nargs="+", help="a command that takes the file and prints JSON with top1, top4, log_loss, per_second"
     )
     job.set_defaults(run=predicting)
+
+    job = jobs.add_parser("mates", help="the whole process on one thread, against a UCI engine's own times for go mate")
+    job.add_argument("epd", type=Path, help="problems with their lengths")
+    job.add_argument("--peer", default="stockfish")
+    job.add_argument("--seconds", type=float, default=2.0, help="for each problem")
+    job.set_defaults(run=mates)
+
+    job = jobs.add_parser("sparse-coding", help="GGHA's whole process, against scikit-learn's fitting alone")
+    job.add_argument("train", type=Path, help="rated games")
+    job.add_argument("test", type=Path, help="other rated games")
+    job.set_defaults(run=sparse_coding)
 
     arguments = parser.parse_args()
     print(arguments.run(arguments))

@@ -35,7 +35,9 @@ fn defence_lines(position: &Chess, defences: &[Defence], number: u32) -> Vec<Str
 /// Puts a heading before some lines: on the same line if only one of them starts at the margin.
 fn join(heading: String, mut lines: Vec<String>) -> Vec<String> {
     if lines.iter().filter(|line| !line.starts_with(INDENT)).count() == 1 {
-        lines[0] = format!("{heading} {}", lines[0]);
+        // On the same line, a defence needs no number.
+        let first = lines[0].split_once("...").filter(|(number, _)| number.parse::<u32>().is_ok());
+        lines[0] = format!("{heading} {}", first.map_or(&lines[0][..], |(_, rest)| rest));
         return lines;
     }
     [heading].into_iter().chain(lines.into_iter().map(|line| format!("{INDENT}{line}"))).collect()
@@ -55,16 +57,14 @@ fn attack_lines(before: &Chess, attack: &Attack, number: u32, mark: &str) -> Vec
     let heading =
         format!("{number}.{}{mark}{}", san(before, attack.step), if attack.is_zugzwang { " zugzwang" } else { "" });
     let defences = defence_lines(&position, &attack.defences, number);
-    if attack.threats.is_empty() {
+    if attack.threats.is_empty() && !attack.is_zugzwang && number > 1 {
         return join(heading, defences);
     }
-    let threats = join("threat:".into(), answer_lines(&after(&position, None), &attack.threats, number + 1, "each"));
-    if let [threat] = &threats[..] {
-        return [format!("{heading} {threat}")]
-            .into_iter()
-            .chain(defences.iter().map(|line| format!("{INDENT}{line}")))
-            .collect();
+    let mut threats = Vec::new();
+    if !attack.threats.is_empty() {
+        threats = join("threat:".into(), answer_lines(&after(&position, None), &attack.threats, number + 1, "each"));
     }
+    let heading = if threats.len() == 1 { format!("{heading} {}", threats.remove(0)) } else { heading };
     [heading].into_iter().chain(threats.iter().chain(&defences).map(|line| format!("{INDENT}{line}"))).collect()
 }
 

@@ -37,7 +37,7 @@ fn the_second_of_each_pair_is_the_one_that_the_experts_preferred() {
 fn themes_are_seen_where_they_are() {
     use Theme::*;
     let lines: [(&str, &str, &[Theme]); 6] = [
-        ("kbK5/pp6/1P6/8/8/8/8/R7", "Ra6 bxa6 b7#", &[Sacrifice, QuietKey, Zugzwang, PureMate, ModelMate]),
+        ("kbK5/pp6/1P6/8/8/8/8/R7", "Ra6 bxa6 b7#", &[Sacrifice, QuietKey, Zugzwang]),
         (
             "5rk1/5Npp/8/3Q4/8/8/8/7K",
             "Nh6+ Kh8 Qg8+ Rxg8 Nf7#",

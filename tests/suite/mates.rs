@@ -235,5 +235,5 @@ fn the_command_reports_a_bad_line_in_its_place_and_solves_the_rest() {
             && answers[2]["error"].as_str().unwrap().contains("helpmate")
     );
     assert_eq!((&answers[0]["keys"][0], &answers[3]["status"]), (&"a1a6".into(), &"none".into()));
-    assert_eq!(json(folder.path(), "mate k7/8/8/8/8/8/PPPPPPPP/KNNN1QQQ_w_-_- --in 3 --first")["status"], "mate");
+    assert_eq!(json(folder.path(), "mate k7/8/5QQQ/8/8/8/PPPPPPPP/KNNN4_w_-_- --in 3 --first")["status"], "mate");
 }

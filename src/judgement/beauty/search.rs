@@ -77,12 +77,13 @@ impl Prospector {
             Problem { position: &game.start, within, first: within.is_none_or(|length| length.abs() > 3), moves: keys };
         let best_move =
             || keys.first().filter(|_| within.is_none()).map(|&step| Gem::new(&game.start, vec![step], None));
-        let gem = self.finest(&problem).map(|(gem, _)| gem).or_else(best_move);
+        let gem = self.finest(&problem, true).map(|(gem, _)| gem).or_else(best_move);
         gem.map(|gem| vec![gem]).ok_or_else(|| Error::invalid("no mate was found, so there is nothing to judge"))
     }
 
-    /// The most beautiful of the quickest mates, and every key.
-    fn finest(&mut self, problem: &Problem<'_>) -> Option<(Gem, Vec<Move>)> {
+    /// The most beautiful line of the quickest mates, and every key. A problem is judged by its finest variation of
+    /// full length, so `in_every_variation` tries each first defence.
+    fn finest(&mut self, problem: &Problem<'_>, in_every_variation: bool) -> Option<(Gem, Vec<Move>)> {
         let signals = Signals::default();
         let mut session = self.solver.start(Some(self.time), &signals);
         let answer = session.solve(problem);
@@ -90,12 +91,21 @@ impl Prospector {
         if let (Some(..0), Some((&defence, line))) = (within, answer.line.split_first()) {
             return Some((Gem::new(&problem.position.clone().play(defence).ok()?, line.to_vec(), None), Vec::new()));
         }
-        let others =
-            answer.keys.iter().skip(1).map(|&key| session.solve(&Problem { within, moves: &[key], ..*problem }).line);
-        let gems = [answer.line.clone()]
+        let mut lines = vec![answer.line.clone()];
+        lines.extend(
+            answer.keys.iter().skip(1).map(|&key| session.solve(&Problem { within, moves: &[key], ..*problem }).line),
+        );
+        let after_key = problem.position.clone().play(answer.keys[0]).ok()?;
+        for defence in after_key.legal_moves().into_iter().filter(|_| in_every_variation) {
+            let position = &after_key.clone().play(defence).ok()?;
+            let rest = session
+                .solve(&Problem { position, within: within.map(|length| length - 1), moves: &[], ..*problem })
+                .line;
+            lines.push([answer.keys[0], defence].into_iter().chain(rest).collect());
+        }
+        let gems = lines
             .into_iter()
-            .chain(others)
-            .filter(|line| !line.is_empty())
+            .filter(|line| line.len() == answer.line.len())
             .map(|line| Gem::new(problem.position, line, None));
         Some((gems.reduce(|best, gem| if gem.beauty.beauty > best.beauty.beauty { gem } else { best })?, answer.keys))
     }
@@ -105,14 +115,15 @@ impl Prospector {
         let (mut is_under_way, ends_in_mate) = (shakmaty::ByColor::<bool>::default(), game.end().is_checkmate());
         for ply in 0..=game.moves.len() {
             let problem = Problem::new(&position, Some(self.within.unwrap_or(Self::USUAL_LENGTH).abs()));
-            let (found, rest) = (self.finest(&problem), Vec::from_iter(game.moves[ply..].iter().map_while(|&ply| ply)));
+            let (found, rest) =
+                (self.finest(&problem, false), Vec::from_iter(game.moves[ply..].iter().map_while(|&ply| ply)));
             let is_played =
                 found.as_ref().is_some_and(|(_, keys)| rest.first().is_some_and(|step| keys.contains(step)));
             if let (false, Some((gem, _))) = (std::mem::replace(&mut is_under_way[position.turn()], is_played), found) {
                 // The game's own line is judged if it is as long as the best.
                 let is_shown =
                     is_played && ends_in_mate && rest.len() == gem.line.len() && ply + rest.len() == game.moves.len();
-                let own = || self.finest(&Problem { moves: &rest[..1], ..problem }).map(|(own, _)| own.line);
+                let own = || self.finest(&Problem { moves: &rest[..1], ..problem }, false).map(|(own, _)| own.line);
                 let line = if is_shown { Some(rest.clone()) } else { is_played.then(own).flatten() };
                 gems.push(Gem::new(&position, line.unwrap_or(gem.line), rest.first().map(|_| is_played)));
             }

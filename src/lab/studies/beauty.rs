@@ -1,28 +1,26 @@
 //! Whether composed problems score as more beautiful than mates from games.
 
+use std::time::Duration;
+
 use rayon::prelude::*;
 
 use super::{Inputs, Report, problems::Mate};
 use crate::{
     Result,
-    judgement::beauty::{Beauty, Principles},
+    games::Game,
+    judgement::beauty::{Beauty, Principles, Prospector},
     lab::stats::{Mean, area_under_curve},
     render::{Cell, Mark, Plot, Table},
-    search::{
-        Signals,
-        mate::{Problem, Solver},
-    },
 };
 
+/// As `degroot beauty` judges a problem that comes without its solution.
 fn judge(problems: &[Mate]) -> Result<Vec<Beauty>> {
     let judge = |part: &[Mate]| {
-        let (mut solver, signals) = (Solver::new(32)?, Signals::default());
-        solver.nodes = Some(10_000_000);
+        let mut prospector = Prospector::new(None, Duration::from_secs(2))?;
         let beauties = part.iter().filter_map(|(position, length)| {
-            let answer = solver
-                .start(None, &signals)
-                .solve(&Problem { first: true, ..Problem::new(position, Some((*length).into())) });
-            answer.mate_in.map(|_| Beauty::of(position, &answer.line))
+            let mut problem = Game { start: position.clone(), ..Game::default() };
+            problem.tags.push("dm", &length.to_string());
+            Some(prospector.gems(&problem).ok()?.pop()?.beauty)
         });
         Ok(beauties.collect::<Vec<_>>())
     };

@@ -128,6 +128,8 @@ impl Budget<'_> {
 
 /// Questions about one position and those that follow from it, which share their proofs and their time.
 pub struct Session<'a> {
+    whole: Table<'a>,
+    /// The part that is in use.
     table: Table<'a>,
     habits: &'a mut [Habits],
     ordering: Ordering,
@@ -159,8 +161,10 @@ impl Solver {
     /// Forgets everything, and starts a session that may take so much time.
     pub fn start<'a>(&'a mut self, time: Option<Duration>, signals: &'a Signals) -> Session<'a> {
         bytemuck::fill_zeroes(&mut self.habits);
+        let table = self.room.table();
         let mut session = Session {
-            table: self.room.table(),
+            whole: table,
+            table,
             habits: &mut self.habits,
             ordering: self.ordering,
             is_plain: self.is_plain,
@@ -209,6 +213,9 @@ impl Session<'_> {
         let (view, lead, longest) = (View(position.turn() ^ is_defending), u8::from(is_defending), MAX_MATE as u8);
         let (state, within) =
             (State::of(position, view), within.map(|within| within.unsigned_abs().min(MAX_MATE) as u8 + lead));
+        if self.nodes() == 0 || within.is_none() {
+            self.table = self.whole.for_length(within.unwrap_or(longest));
+        }
         let mut candidates = match () {
             _ if position.has_insufficient_material(view.0) => Vec::new(),
             _ if is_defending => vec![Candidate::new(Step::default(), state, 0)],

@@ -57,10 +57,12 @@ impl Session<'_> {
     pub(super) fn candidates(&mut self, state: &State, length: u8) -> Vec<Candidate> {
         let (mut steps, mut ranking, is_plain) = (Steps::new(), Ranking::new(), self.is_plain);
         state.list(ATTACKER, &mut steps);
+        // Looking for threats would cost more than solving a short problem does.
+        let breadth = if length > 4 { EXACT - 1 } else { 0 };
         self.with_prover(true, |prover| match () {
             _ if is_plain => ranking.extend(prover.plain_order(state, length).into_iter().map(|step| (step, 0))),
             _ if length < 3 && prover.ordering.is_fastest() => ranking.extend(steps.iter().map(|&step| (step, 0))),
-            _ => dispatch!(Level::new(), simd => prover.rank(simd, state, &steps, Goal { length, breadth: EXACT - 1 }, &mut ranking)),
+            _ => dispatch!(Level::new(), simd => prover.rank(simd, state, &steps, Goal { length, breadth }, &mut ranking)),
         });
         ranking.into_iter().map(|(step, cost)| Candidate::new(step, state.after(ATTACKER, step), cost)).collect()
     }

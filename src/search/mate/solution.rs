@@ -20,7 +20,7 @@ pub struct Attack {
     pub threats: Vec<Attack>,
     /// Whether it threatens nothing, and works only because the defender must move.
     pub is_zugzwang: bool,
-    /// The defences that parry every threat, longest first. Deep in a solution, only the main one.
+    /// The defences that parry a threat, longest first. Deep in a solution, only the main one.
     pub defences: Vec<Defence>,
 }
 
@@ -170,10 +170,11 @@ impl Writer<'_, '_> {
 
     fn parries(&mut self, position: &Chess, threats: &[Attack]) -> bool {
         let (view, legal) = (self.view, position.legal_moves());
-        !threats.iter().any(|threat| {
-            let same = legal.iter().find(|&&step| Step::of(step, view) == Step::of(threat.step, view));
-            same.is_some_and(|&step| self.works(position, step, threat.mate_in as u8))
-        })
+        threats.is_empty()
+            || !threats.iter().all(|threat| {
+                let same = legal.iter().find(|&&step| Step::of(step, view) == Step::of(threat.step, view));
+                same.is_some_and(|&step| self.works(position, step, threat.mate_in as u8))
+            })
     }
 
     fn sole_refutation(&mut self, position: &Chess, length: u8) -> Option<Move> {

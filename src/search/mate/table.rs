@@ -72,6 +72,12 @@ pub(super) struct Table<'a> {
 }
 
 impl Table<'_> {
+    /// As much of it as a mate of this length can use, since fresh memory takes longer than a short problem.
+    pub fn for_length(self, length: u8) -> Self {
+        let most = 1_usize.checked_shl(5 + 3 * u32::from(length.max(3))).unwrap_or(usize::MAX);
+        Self { buckets: &self.buckets[..self.buckets.len().min(most)], ..self }
+    }
+
     #[inline(always)]
     pub fn key(&self, state: &State, mover: bool) -> u64 {
         state.key(2 * self.problem + u64::from(mover))

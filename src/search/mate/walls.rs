@@ -22,12 +22,12 @@ impl Heuristics {
         "critical pieces",
         "all pieces",
     ];
-    /// Checks, captures, the centre and king safety. These three sets are as `study walls` fits them.
-    pub const STANDARD: Self = Self([4.0, 1.0, 0.5, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    /// Checks, captures, the centre and king safety. These three sets are as `study walls` fits them to mates from games.
+    pub const STANDARD: Self = Self([6.8, 1.62, -0.34, 7.55, 0.0, 0.0, 0.0, 0.0, 0.0]);
     /// The same with the four principles.
-    pub const BEAUTY: Self = Self([4.0, 1.0, 0.5, 2.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+    pub const BEAUTY: Self = Self([6.46, 1.72, -0.55, 7.65, -0.3, 2.67, 1.02, -1.5, 0.0]);
     /// The same with "all pieces" too.
-    pub const ALL_PIECES: Self = Self([4.0, 1.0, 0.5, 2.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
+    pub const ALL_PIECES: Self = Self([6.31, 1.69, -0.63, 7.11, -0.28, 2.11, 0.94, -0.65, 3.94]);
 
     /// How early a move is tried. A trait that weighs nothing is not worked out, so that times can be compared.
     #[inline]
