@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -15,10 +15,12 @@ use crate::{
     memory::{
         Knowledge,
         cases::BaseChunk,
+        chrest::{Chrest, Image},
         clamp::{Clamp, End, Library},
+        ggha::Ggha,
         intuition::{Intuition, Strength, Theme},
     },
-    perception::Placed,
+    perception::{Chunk, Placed},
     render::{Diagram, thousands},
     store::{Output, write_atomically},
 };
@@ -60,7 +62,7 @@ fn arrival(text: &str) -> Result<Placed, &'static str> {
 #[derive(Serialize)]
 struct Listed {
     text: String,
-    /// CLAMP: its support. Cases: its frequency. Intuition: what it adds to a score, on average.
+    /// What it adds to a score on average, for intuition. For the others, how often it is met.
     weight: f64,
     #[serde(serialize_with = "serialize_squares")]
     squares: Bitboard,
@@ -90,6 +92,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         Knowledge::Clamp(clamp) => of_clamp(&clamp, arguments.library.library(), arguments.arrival, top, console)?,
         Knowledge::Intuition(model) => of_intuition(&model, arguments.theme, top)?,
         Knowledge::Cases(library) => library.commonest(top)?.into_iter().map(of_cases).collect(),
+        Knowledge::Ggha(map) => of_ggha(&map, top),
+        Knowledge::Chrest(net) => of_chrest(&net, top),
     };
     if let Some(output) = output {
         let diagrams: Vec<Diagram> = listed.iter().map(|chunk| chunk.diagram.clone()).collect();
@@ -143,6 +147,62 @@ fn of_cases(BaseChunk { chunk, salient, frequency }: BaseChunk) -> Listed {
         more: json!({ "salient": salient.to_string() }),
         diagram: Diagram { marked: salient.into(), caption, ..Diagram::new(chunk.board()) },
     }
+}
+
+fn of_ggha(map: &Ggha, top: usize) -> Vec<Listed> {
+    let mut chunks = Vec::from_iter(map.details().uses.iter().copied().enumerate());
+    chunks.sort_by_key(|&(_, uses)| Reverse(uses));
+    let list = |&(number, uses): &(usize, u32)| {
+        let heat = map.heat(number);
+        // A chunk counts the same with every sign changed, so its strongest weight is shown as positive.
+        let peak = heat
+            .iter()
+            .map(|&(_, weight)| weight)
+            .fold(f32::MIN_POSITIVE, |a, b| if b.abs() > a.abs() { b } else { a });
+        let strong =
+            || heat.iter().map(|&(piece, weight)| (piece, weight / peak)).filter(|(_, weight)| weight.abs() >= 0.3);
+        let [present, absent] = [true, false].map(|sign| {
+            Chunk::from_iter(strong().filter(|(_, weight)| (*weight > 0.0) == sign).map(|(piece, _)| piece))
+        });
+        let text = if absent.pieces().is_empty() { present.to_string() } else { format!("{present} and not {absent}") };
+        let diagram = Diagram {
+            heat: heat.iter().map(|&(piece, weight)| (piece.square(), weight / peak)).collect(),
+            labels: absent.pieces().iter().map(|piece| (piece.square(), "not".into())).collect(),
+            caption: vec![format!("chunk {number}, active {} times: {text}", thousands(uses.into()))],
+            ..Diagram::new(strong().map(|(piece, _)| (piece.square(), piece.piece())).collect())
+        };
+        let weights = serde_json::Map::from_iter(
+            heat.iter()
+                .filter(|(_, weight)| weight.abs() >= 0.01)
+                .map(|(piece, weight)| (piece.to_string(), json!(weight))),
+        );
+        Listed {
+            text,
+            weight: uses.into(),
+            squares: present.squares() | absent.squares(),
+            more: json!({ "number": number, "weights": weights }),
+            diagram,
+        }
+    };
+    chunks.iter().take(top).map(list).collect()
+}
+
+/// Single pieces are met most often, and say least, so a chunk's size counts too.
+fn of_chrest(net: &Chrest, top: usize) -> Vec<Listed> {
+    let mut images = Vec::from_iter(net.images());
+    images.sort_by_key(|image| Reverse(u64::from(image.seen) * (image.chunk.pieces().len() as u64).pow(3)));
+    let list = |Image { chunk, seen, slots, is_template }: Image| {
+        let kind = if is_template { ", a template with its slots for squares marked" } else { "" };
+        let caption = vec![format!("{chunk}, recognised {} times{kind}", thousands(seen.into()))];
+        Listed {
+            text: chunk.to_string(),
+            weight: seen.into(),
+            squares: chunk.squares(),
+            more: json!({ "template": is_template, "slots": Vec::from_iter(slots.into_iter().map(|square| square.to_string())) }),
+            diagram: Diagram { marked: slots, caption, ..Diagram::new(chunk.board()) },
+        }
+    };
+    images.into_iter().take(top).map(list).collect()
 }
 
 fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<Vec<Listed>> {

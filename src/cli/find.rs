@@ -3,11 +3,11 @@ use std::{ops::RangeInclusive, path::PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
-use shakmaty::{ByColor, Position};
+use shakmaty::ByColor;
 
 use super::{Console, library};
 use crate::{
-    games::{Outcome, Source, numbered, parse_position},
+    games::{Outcome, Source, numbered, parse_board},
     memory::cases::{Cases, Filter, Match, Pattern},
     render::thousands,
     store::{Output, write_atomically},
@@ -72,10 +72,7 @@ fn range(text: &str, is_least: bool) -> Result<RangeInclusive<u16>, &'static str
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let mut pattern: Pattern = arguments.pattern.join(" ").parse()?;
     if let Some(position) = &arguments.pawns {
-        // Pawns alone make a board, though not a position.
-        let board = position.split_whitespace().next().and_then(|board| board.parse().ok());
-        pattern = pattern
-            .with_pawns(&board.map_or_else(|| parse_position(position).map(|game| game.end().board().clone()), Ok)?);
+        pattern = pattern.with_pawns(&parse_board(position)?);
     }
     let filter = Filter {
         player: arguments.player.clone(),

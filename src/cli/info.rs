@@ -10,8 +10,9 @@ use super::{
 use crate::{
     games::printable,
     memory::{
-        Knowledge, cases,
+        Knowledge, cases, chrest,
         clamp::{Clamp, End, Library},
+        ggha,
         intuition::{Details, Validation},
     },
     render::{Cell, Table, thousands},
@@ -48,16 +49,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
 pub(super) fn describe(knowledge: &Knowledge, bytes: u64, library: Library, console: &Console) -> Result<()> {
     let header = knowledge.header();
     let mut json = json!({ "method": header.method, "games": header.games, "chunks": 0, "bytes": bytes, "details": header.details });
-    let (name, chunks, more) = match knowledge {
-        Knowledge::Intuition(model) => ("intuition", model.chunks(), intuition(model.details())),
-        Knowledge::Cases(library) => ("cases", library.details().base_chunks, cases(library.details())),
+    let (chunks, more) = match knowledge {
+        Knowledge::Intuition(model) => (model.chunks(), intuition(model.details())),
+        Knowledge::Cases(library) => (library.details().base_chunks, cases(library.details())),
+        Knowledge::Ggha(map) => (map.details().options.chunks.into(), ggha(map.details())),
+        Knowledge::Chrest(net) => (net.details().chunks.into(), chrest(net.details())),
         Knowledge::Clamp(clamp) => {
             json["library"] = json!(library);
-            ("clamp", clamp.count(library, console)?, collections(clamp, library))
+            (clamp.count(library, console)?, collections(clamp, library))
         }
     };
     json["chunks"] = chunks.into();
     let (games, chunks, megabytes) = (thousands(header.games), thousands(chunks), bytes as f64 / 1e6);
+    let name = header.method;
     console.result(&json, || {
         format!("method      {name}\ngames       {games}\nchunks      {chunks}\nsize        {megabytes:.1} MB\n{more}")
     })
@@ -104,6 +108,22 @@ fn cases(details: &cases::Details) -> String {
     format!(
         "positions   {positions}\ngame graph  {nodes} nodes, {arcs} arcs\ncandidates  {candidates} chunks, {singletons} of them seen once\nkept        those seen {least} to {most} times\n{}",
         player(&details.player)
+    )
+}
+
+fn ggha(details: &ggha::Details) -> String {
+    let (error, epochs) = (details.errors.last().unwrap_or(&0.0), details.errors.len());
+    let (active, positions) = (details.options.active, thousands(details.positions));
+    format!(
+        "active      {active} on a board\nlearned     {positions} boards in {epochs} epochs\nerror       {error:.2} a board, squared\n"
+    )
+}
+
+fn chrest(details: &chrest::Details) -> String {
+    let [templates, positions, hours, links] =
+        [details.templates.into(), details.positions, details.hours.round() as u64, details.links].map(thousands);
+    format!(
+        "templates   {templates}\nlearned     {positions} boards, in {hours} hours by the model's clock\nlinks       {links} from a chunk to a move\n"
     )
 }
 

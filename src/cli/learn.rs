@@ -7,9 +7,11 @@ use super::{Console, advisor::open, info, positive, source, teach::TeachingOptio
 use crate::{
     games::{Game, Player, Reader, SAMPLE, Scale, Source},
     memory::{
-        Knowledge,
+        Knowledge, Movers, Sample,
         cases::{self, Cases},
+        chrest::Chrest,
         clamp::{self, Clamp, Library},
+        ggha::{self, Ggha},
         intuition::{self, Intuition, Theme},
     },
     store::{KnowledgeFile, Method, Output},
@@ -35,6 +37,18 @@ pub(super) struct Arguments {
     /// Learn only this player's moves
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// The seed of what is random [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Intuition, GGHA or the evaluation: how many times to go through the games [default: by their number]
+    #[arg(long, value_name = "N", value_parser = positive(1000.0))]
+    epochs: Option<f64>,
+    /// GGHA or CHREST: how many chunks to learn [default: 100, or 300000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    chunks: Option<u32>,
+    /// GGHA: how many chunks make up a board [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    active: Option<u32>,
     #[command(flatten)]
     intuition: IntuitionOptions,
     #[command(flatten)]
@@ -57,15 +71,9 @@ struct IntuitionOptions {
     /// Go on from the checkpoint that an interrupted run left in OUT.checkpoint
     #[arg(long)]
     resume: bool,
-    /// How many times to go through the games [default: by their number]
-    #[arg(long, value_name = "N", value_parser = positive(1000.0))]
-    epochs: Option<f64>,
     /// The size of the largest steps [default: by the number of games]
     #[arg(long, value_name = "RATE", value_parser = positive(1e9))]
     learning_rate: Option<f64>,
-    /// The seed of the shuffling [default: 0]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
     #[arg(long, ignore_case = true)]
     scale: Option<Scale>,
@@ -130,7 +138,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             Method::Blend => arguments.teaching.blend(&reader, arguments.intuition.with.as_ref(), &output, console)?,
             _ => arguments.teaching.evaluation(
                 &reader,
-                (arguments.intuition.epochs, arguments.intuition.from_scratch),
+                (arguments.epochs, arguments.intuition.from_scratch),
                 &output,
                 console,
             )?,
@@ -142,16 +150,32 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         console.warn_of_skips(summary);
         (player, &games[..])
     });
+    let sample = |movers: Movers| {
+        let seed = arguments.seed.unwrap_or_default();
+        let Some((player, games)) = player else {
+            return Sample::read(&reader, movers, seed)
+                .inspect(|(_, summary)| console.warn_of_skips(summary))
+                .map(|read| read.0);
+        };
+        Ok(Sample::of_games(games, movers, Some(player), seed))
+    };
     let knowledge = match method {
+        Method::Ggha => {
+            let usual = ggha::Options::default();
+            let (chunks, active) = (arguments.chunks.unwrap_or(usual.chunks), arguments.active.unwrap_or(usual.active));
+            let options = ggha::Options { chunks, active, epochs: arguments.epochs.map(|epochs| epochs.ceil() as u32) };
+            Knowledge::Ggha(Box::new(Ggha::learn(&sample(Movers::Winners)?, options, console)?))
+        }
+        Method::Chrest => {
+            let net = Chrest::learn(&sample(Movers::All)?, arguments.chunks.unwrap_or(Chrest::USUAL_CHUNKS), console)?;
+            if arguments.chunks.is_some_and(|wanted| net.details().chunks < wanted) {
+                console.warn("The net stopped growing, since these games had nothing more to teach it.");
+            }
+            Knowledge::Chrest(Box::new(net))
+        }
         Method::Clamp => Knowledge::Clamp(learn_clamp(&arguments.clamp, &reader, player, console)?),
         Method::Cases => Knowledge::Cases(Box::new(learn_cases(&arguments.cases, &reader, player, &output, console)?)),
-        _ => Knowledge::Intuition(Box::new(learn_intuition(
-            &arguments.intuition,
-            checkpoint.clone(),
-            &reader,
-            player,
-            console,
-        )?)),
+        _ => Knowledge::Intuition(Box::new(learn_intuition(arguments, checkpoint.clone(), &reader, player, console)?)),
     };
     // A library is too large for memory, and is written as it is built.
     if method != Method::Cases {
@@ -164,30 +188,28 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
 /// Options that would do nothing are refused, not ignored.
 fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
     let Arguments { intuition, clamp, cases, teaching, player, .. } = arguments;
-    let shared = IntuitionOptions {
-        seed: intuition.seed,
-        from_scratch: intuition.from_scratch,
-        epochs: intuition.epochs,
-        with: intuition.with.clone(),
-        ..Default::default()
-    };
+    let shared =
+        IntuitionOptions { from_scratch: intuition.from_scratch, with: intuition.with.clone(), ..Default::default() };
     let options: [(bool, &str, &[Method]); _] = [
         (*intuition != shared, "an option under \"Intuition\" in `learn --help`", &[Method::Intuition]),
         (*clamp != ClampOptions::default(), "an option under \"CLAMP\" in `learn --help`", &[Method::Clamp]),
         (*cases != CasesOptions::default(), "a limit on frequency", &[Method::Cases]),
         (*teaching != TeachingOptions::default(), "an option for a search", &[Method::Evaluation, Method::Blend]),
-        (
-            intuition.epochs.is_some() || intuition.from_scratch,
-            "--epochs or --from-scratch",
-            &[Method::Intuition, Method::Evaluation],
-        ),
+        (intuition.from_scratch, "--from-scratch", &[Method::Intuition, Method::Evaluation]),
+        (arguments.epochs.is_some(), "--epochs", &[Method::Intuition, Method::Ggha, Method::Evaluation]),
+        (arguments.chunks.is_some(), "--chunks", &[Method::Ggha, Method::Chrest]),
+        (arguments.active.is_some(), "--active", &[Method::Ggha]),
         (intuition.with.is_some(), "--with", &[Method::Intuition, Method::Blend]),
-        (player.is_some(), "--player", &[Method::Intuition, Method::Clamp, Method::Cases]),
+        (
+            player.is_some(),
+            "--player",
+            &[Method::Intuition, Method::Clamp, Method::Cases, Method::Ggha, Method::Chrest],
+        ),
         (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),
         (teaching.think.is_some(), "--think", &[Method::Blend]),
     ];
     if let Some((_, name, methods)) = options.iter().find(|(given, _, methods)| *given && !methods.contains(&method)) {
-        let names: Vec<String> = methods.iter().map(|method| format!("{method:?}").to_lowercase()).collect();
+        let names: Vec<String> = methods.iter().map(Method::to_string).collect();
         bail!("{name} needs --method {}", names.join(" or "));
     }
     Ok(())
@@ -231,17 +253,18 @@ fn learn_cases(
 }
 
 fn learn_intuition(
-    chosen: &IntuitionOptions,
+    arguments: &Arguments,
     checkpoint: Option<PathBuf>,
     reader: &Reader<'_>,
     player: Option<(&Player, &[Game])>,
     console: &Console,
 ) -> Result<Intuition> {
+    let chosen = &arguments.intuition;
     let start = if chosen.from_scratch { None } else { Some(Intuition::load(&open(chosen.with.as_deref())?)?) };
     let options = intuition::Options {
-        epochs: chosen.epochs,
+        epochs: arguments.epochs,
         learning_rate: chosen.learning_rate,
-        seed: chosen.seed.unwrap_or_default(),
+        seed: arguments.seed.unwrap_or_default(),
         scale: chosen.scale,
         without: chosen.without.clone(),
         checkpoint: checkpoint.map(|path| (path, FIRST_CHECKPOINT)),

@@ -14,6 +14,7 @@ mod learn;
 mod library;
 mod matches;
 mod mate;
+mod recall;
 mod score;
 mod similar;
 mod study;
@@ -64,6 +65,8 @@ enum Command {
     Mate(mate::Arguments),
     /// Score mates and combinations for beauty, and find them in games
     Beauty(beauty::Arguments),
+    /// Show a board to a model of memory, and see what comes back
+    Recall(recall::Arguments),
     /// Read and check games
     Games(games::Arguments),
     /// Describe a knowledge file
@@ -110,6 +113,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Connectivity(arguments) => connectivity::run(&arguments, &console),
         Command::Mate(arguments) => mate::run(&arguments, &console),
         Command::Beauty(arguments) => beauty::run(&arguments, &console),
+        Command::Recall(arguments) => recall::run(&arguments, &console),
         Command::Games(arguments) => games::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments, &console),
         Command::Chunks(arguments) => chunks::run(&arguments, &console),

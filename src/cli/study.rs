@@ -49,6 +49,9 @@ pub(super) struct Arguments {
     /// The player, for "adaptation"
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// The seed of what is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// A chunk for "profiles", such as "Nf3 Pd4 qd8"; may be repeated [default: the thesis's three]
     #[arg(long, value_name = "CHUNK")]
     chunk: Vec<Chunk>,
@@ -76,6 +79,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         games: arguments.games as usize,
         player: arguments.player.as_deref(),
         chunks: &arguments.chunk,
+        seed: arguments.seed,
         progress: console,
     })?;
     if let Some(folder) = &arguments.out {

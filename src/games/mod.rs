@@ -30,7 +30,7 @@ pub use notation::{numbered, parse_move, san, uci};
 pub use outcome::Outcome;
 pub use pgn::MAX_NESTING;
 pub use player::Player;
-pub use position::{fen, parse_fen, parse_position, parse_problem};
+pub use position::{fen, parse_board, parse_fen, parse_position, parse_problem};
 pub use rating::{MAX_RATING, Scale};
 pub use reader::{Reader, Skipped, Summary, parse};
 pub use source::Source;

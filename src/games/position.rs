@@ -1,7 +1,8 @@
 //! Positions as people give them: a FEN, or moves from the start.
 
 use shakmaty::{
-    CastlingMode, Chess, Color, EnPassantMode, FromSetup, PositionError, PositionErrorKinds as Kinds, Setup, fen::Fen,
+    Board, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Position, PositionError, PositionErrorKinds as Kinds,
+    Setup, fen::Fen,
 };
 
 use super::{Game, epd, excerpt, pgn, tsv};
@@ -59,6 +60,18 @@ pub fn parse_position(text: &str) -> Result<Game> {
 /// If the position has no rules to go by, as when a king is missing, or a move is unreadable or illegal.
 pub fn parse_problem(text: &str) -> Result<Game> {
     if starts_with_board(text.as_bytes()) { epd::parse(text.trim()) } else { parse_position(text) }
+}
+
+/// Reads any placement of pieces: the board of a FEN, whatever follows it, or moves from the start.
+///
+/// # Errors
+///
+/// If the board is malformed, or a move is unreadable or illegal.
+pub fn parse_board(text: &str) -> Result<Board> {
+    match text.split_whitespace().next().filter(|_| starts_with_board(text.as_bytes())) {
+        Some(board) => board.parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text)))),
+        None => Ok(parse_position(text)?.end().board().clone()),
+    }
 }
 
 /// A position's FEN.

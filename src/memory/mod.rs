@@ -1,16 +1,28 @@
 //! What is learned from games, one module a method.
 
 pub mod cases;
+pub mod chrest;
 pub mod clamp;
+pub mod ggha;
 pub mod intuition;
+mod proposals;
+mod recollection;
+mod sample;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
-use shakmaty::Move;
+use shakmaty::{Board, Move};
+
+pub use self::{
+    recollection::Recollection,
+    sample::{Movers, Sample},
+};
 
 use self::{
     cases::Cases,
+    chrest::Chrest,
     clamp::{Clamp, Prompter},
+    ggha::Ggha,
     intuition::Intuition,
 };
 use crate::{
@@ -27,6 +39,27 @@ pub enum Knowledge {
     Clamp(Clamp),
     /// A library of games.
     Cases(Box<Cases>),
+    /// A map of sparse features.
+    Ggha(Box<Ggha>),
+    /// A discrimination net.
+    Chrest(Box<Chrest>),
+}
+
+/// How a board is shown to a memory. Each method heeds what it can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Showing {
+    /// For how long CHREST sees it.
+    pub time: Duration,
+    /// The seed of CHREST's eye.
+    pub seed: u64,
+    /// How strongly GGHA's chunks must speak for a piece.
+    pub threshold: f32,
+}
+
+impl Default for Showing {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(5), seed: 0, threshold: 0.5 }
+    }
 }
 
 impl Knowledge {
@@ -49,6 +82,8 @@ impl Knowledge {
             Method::Intuition => Ok(Self::Intuition(Box::new(Intuition::load(file)?))),
             Method::Clamp => Ok(Self::Clamp(Clamp::load(file)?)),
             Method::Cases => Ok(Self::Cases(Box::new(Cases::load(file)?))),
+            Method::Ggha => Ok(Self::Ggha(Box::new(Ggha::load(file)?))),
+            Method::Chrest => Ok(Self::Chrest(Box::new(Chrest::load(file)?))),
             Method::Evaluation | Method::Blend => {
                 Err(Error::invalid("this file serves the search and has no chunks: it is for EvalFile or --blend"))
             }
@@ -68,6 +103,8 @@ impl Knowledge {
             Self::Intuition(model) => model.save(path),
             Self::Clamp(clamp) => clamp.save(path),
             Self::Cases(library) => library.save(path),
+            Self::Ggha(map) => map.save(path),
+            Self::Chrest(net) => net.save(path),
         }
     }
 
@@ -77,17 +114,35 @@ impl Knowledge {
             Self::Intuition(model) => model.header(),
             Self::Clamp(clamp) => clamp.header(),
             Self::Cases(library) => library.header(),
+            Self::Ggha(map) => map.header(),
+            Self::Chrest(net) => net.header(),
         }
     }
-}
 
-impl Knowledge {
+    /// What it gives back of any placement of pieces.
+    ///
+    /// # Errors
+    ///
+    /// If its method is no model of memory for boards.
+    pub fn recall(&self, board: &Board, showing: Showing) -> Result<Recollection> {
+        match self {
+            Self::Ggha(map) => Ok(map.recall(board, showing.threshold)),
+            Self::Chrest(net) => Ok(net.recall(board, showing.time, showing.seed)),
+            _ => Err(Error::Invalid(format!(
+                "the method {} cannot recall a board; a file from `learn --method chrest` or `--method ggha` can",
+                self.header().method
+            ))),
+        }
+    }
+
     /// Asks the method, with its default settings.
     fn ask<T>(&self, ask: impl FnOnce(&dyn Advisor) -> T) -> T {
         match self {
             Self::Intuition(model) => ask(model),
             Self::Clamp(clamp) => ask(&Prompter::from(clamp)),
             Self::Cases(library) => ask(library),
+            Self::Ggha(map) => ask(map),
+            Self::Chrest(net) => ask(net),
         }
     }
 }

@@ -1,5 +1,7 @@
 use shakmaty::{Bitboard, Board, Color, Square};
 
+use super::Placed;
+
 /// A board as four sets of squares, from which a square's piece is read without a branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Planes(pub [u64; 4]);
@@ -19,6 +21,16 @@ impl Planes {
     #[inline(always)]
     pub fn occupied(self) -> Bitboard {
         Bitboard(self.0[0] | self.0[1] | self.0[2])
+    }
+
+    #[inline(always)]
+    pub fn pieces(self) -> impl Iterator<Item = Placed> {
+        let placed = move |square: Square| Placed::from_index(64 * self.kind(square, Color::White) + square.to_usize());
+        self.occupied().into_iter().map(placed)
+    }
+
+    pub fn board(self) -> Board {
+        self.pieces().map(|placed| (placed.square(), placed.piece())).collect()
     }
 
     /// The squares on which two boards differ.

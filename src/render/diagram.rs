@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use shakmaty::{Bitboard, Board, Chess, Color, File, Move, Position, Rank, Square};
 
-use crate::perception::Placed;
+use crate::{memory::Recollection, perception::Placed};
 
 /// White's pieces from pawn to king, then Black's, on a square of about 2,048 units.
 const OUTLINES: [&str; 12] = include!(concat!(env!("OUT_DIR"), "/pieces.rs"));
@@ -29,6 +29,10 @@ pub struct Diagram {
     pub arrow: Option<(Square, Square)>,
     /// A few characters for the corners of some squares, in pictures only.
     pub labels: Vec<(Square, String)>,
+    /// A tint for some squares, in pictures only: red from 0 to 1, and blue from 0 to -1.
+    pub heat: Vec<(Square, f32)>,
+    /// The way that an eye took, in pictures only.
+    pub path: Vec<Square>,
     /// The side at the bottom.
     pub bottom: Color,
     /// Lines of text under the picture.
@@ -43,9 +47,31 @@ impl Diagram {
             marked: Bitboard::EMPTY,
             arrow: None,
             labels: Vec::new(),
+            heat: Vec::new(),
+            path: Vec::new(),
             bottom: Color::White,
             caption: Vec::new(),
         }
+    }
+
+    /// What was shown, with the pieces that were missed, and what is recalled, with those that are wrong.
+    pub fn of_recollection(memory: &Recollection) -> [Self; 2] {
+        let [correct, missed, wrong] = [memory.correct(), memory.missed(), memory.wrong()].map(Bitboard::count);
+        let eye = (!memory.fixations.is_empty()).then(|| "The line is the way of the eye, from the ring on.".into());
+        let shown = [format!("Shown: {} pieces. Missed, and marked: {missed}.", correct + missed)]
+            .into_iter()
+            .chain(eye)
+            .collect();
+        let recalled = vec![format!("Recalled: {correct} right. Wrong, and marked: {wrong}.")];
+        [
+            Self {
+                marked: memory.missed(),
+                path: memory.fixations.clone(),
+                caption: shown,
+                ..Self::new(memory.shown.clone())
+            },
+            Self { marked: memory.wrong(), caption: recalled, ..Self::new(memory.recalled.clone()) },
+        ]
     }
 
     /// The arrow for a legal move. Castling is drawn as the king's move.
@@ -135,6 +161,14 @@ impl Diagram {
             let ((x, y), fill) = (self.corner(square), fills[usize::from(square.is_light())]);
             let _ = write!(svg, r#"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{fill}"/>"#);
         }
+        for &(square, heat) in &self.heat {
+            let ((x, y), fill) = (self.corner(square), if heat > 0.0 { "#e8440a" } else { "#0a58e8" });
+            let _ = write!(
+                svg,
+                r#"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{fill}" opacity="{:.2}"/>"#,
+                0.85 * heat.abs()
+            );
+        }
         for line in 0..8 {
             let (square, middle) = (self.square_at(line, line), line * SQUARE + SQUARE / 2);
             let _ = write!(
@@ -158,6 +192,15 @@ impl Diagram {
                 svg,
                 r##"<path transform="translate({x} {y}) rotate({angle:.1})" d="M10 -4H{:.1}v-8l20 12l-20 12v-8H10z" fill="#15781b" opacity="0.75"/>"##,
                 length - 22.0
+            );
+        }
+        let centres =
+            self.path.iter().map(|&square| self.corner(square)).map(|(x, y)| (x + SQUARE / 2, y + SQUARE / 2));
+        if let Some((x, y)) = centres.clone().next() {
+            let points: String = centres.map(|(x, y)| format!("{x},{y} ")).collect();
+            let _ = write!(
+                svg,
+                r##"<g fill="none" stroke="#c4161c" stroke-width="2.5" stroke-linejoin="round" opacity="0.8"><circle cx="{x}" cy="{y}" r="9"/><polyline points="{points}"/></g>"##
             );
         }
         for (square, label) in &self.labels {

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 const SIZE: (u32, u32) = (760, 460);
 /// Colours that stay distinct to colour-blind readers.
-const COLOURS: [RGBColor; 7] = [
+const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -12,6 +12,7 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
     RGBColor(60, 60, 60),
+    RGBColor(120, 60, 170),
 ];
 
 /// How a series is drawn.
@@ -21,6 +22,8 @@ pub(crate) enum Mark {
     Line,
     /// A line without its points.
     Curve,
+    /// A thin line, for when there are many.
+    Hair,
     Dashes,
     Bars,
 }
@@ -129,6 +132,7 @@ impl Plot {
                     chart.draw_series(LineSeries::new(points, colour.stroke_width(2).filled()).point_size(3))?
                 }
                 Mark::Curve => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
+                Mark::Hair => chart.draw_series(LineSeries::new(points, colour.mix(0.6)))?,
                 Mark::Dashes => chart.draw_series(DashedLineSeries::new(points, 5, 4, colour.into()))?,
                 Mark::Bars => chart.draw_series(
                     points.map(|(x, y)| Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], colour.filled())),

@@ -6,6 +6,8 @@ mod rows;
 mod spool;
 mod writer;
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use atomic::scratch_folder;
@@ -36,6 +38,11 @@ pub enum Method {
     Clamp,
     /// Flinter and Keane's TAL: a library of games, with a case for each position.
     Cases,
+    /// Caulfield's sparse features, by the generalised generalised Hebbian algorithm.
+    Ggha,
+    /// Gobet's model of a player's memory, with CHUMP's links to moves.
+    #[cfg_attr(feature = "cli", value(alias = "chump"))]
+    Chrest,
     /// The engine's evaluation, learned from the scores of searches.
     Evaluation,
     /// How much a search counts beside intuition in predicting a move.
@@ -43,6 +50,13 @@ pub enum Method {
     /// An unfinished run of learning, which can only be resumed.
     #[cfg_attr(feature = "cli", value(skip))]
     Checkpoint,
+}
+
+/// As `--method` names it.
+impl fmt::Display for Method {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 /// What a knowledge file says about itself.

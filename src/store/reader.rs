@@ -99,7 +99,10 @@ impl KnowledgeFile {
     /// The header's details, if the file is of this method.
     pub(crate) fn details<T: DeserializeOwned>(&self, method: Method) -> Result<T> {
         if self.header.method != method {
-            return Err(Error::file(&self.path, format!("holds {:?}, and {method:?} is needed", self.header.method)));
+            return Err(Error::file(
+                &self.path,
+                format!("is of the method {}, and {method} is needed", self.header.method),
+            ));
         }
         T::deserialize(&self.header.details).map_err(|error| self.damaged(error))
     }

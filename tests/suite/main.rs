@@ -10,6 +10,7 @@ mod engine;
 mod intuition;
 mod judgement;
 mod mates;
+mod memories;
 mod notation;
 #[cfg(all(feature = "cli", unix))]
 mod outside;

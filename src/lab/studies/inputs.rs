@@ -12,7 +12,9 @@ use crate::{
     games::{Game, Reader, SAMPLE, Source},
     lab::{Selection, accuracy::Verdict, trial::Trial},
     memory::{
+        Movers, Sample,
         cases::Cases,
+        chrest::Chrest,
         clamp::{Clamp, Options},
         intuition::Intuition,
     },
@@ -48,6 +50,8 @@ pub struct Inputs<'a> {
     pub player: Option<&'a str>,
     /// Chunks to profile, in place of the thesis's.
     pub chunks: &'a [Chunk],
+    /// The seed of what is random.
+    pub seed: u64,
     /// Where progress is reported.
     pub progress: &'a dyn Progress,
 }
@@ -79,6 +83,23 @@ impl Inputs<'_> {
         };
         report.say(format!("The library holds {} games.", thousands(library.header().games)));
         Ok(library)
+    }
+
+    pub(super) fn chrest(&self, report: &mut Report) -> Result<Chrest> {
+        match self.with {
+            Some(path) => Chrest::load(&KnowledgeFile::open(path)?),
+            None => Chrest::learn(&self.sample(Movers::All, report)?, Chrest::USUAL_CHUNKS, self.progress),
+        }
+    }
+
+    /// Moves of the games to learn from.
+    pub(super) fn sample(&self, movers: Movers, report: &mut Report) -> Result<Sample> {
+        if self.train.is_empty() {
+            return Ok(Sample::of_games(&self.training_games(usize::MAX, report)?, movers, None, self.seed));
+        }
+        let (sample, summary) = Sample::read(&Reader::new(self.train, self.progress), movers, self.seed)?;
+        report.say(format!("Learned from {} games of the training files.", thousands(summary.games)));
+        Ok(sample)
     }
 
     /// The first `most` games to learn from.

@@ -3,12 +3,15 @@
 mod accuracy;
 mod adaptation;
 mod beauty;
+mod caulfield;
+mod chump;
 mod connectivity;
 mod contender;
 mod families;
 mod guidance;
 mod inputs;
 mod libraries;
+mod methods;
 mod narrow;
 mod opponent;
 mod ordering;
@@ -17,7 +20,9 @@ mod problems;
 mod profiles;
 mod rareness;
 mod reasons;
+mod recall;
 mod report;
+mod skill;
 mod small_collections;
 mod suite;
 mod tal;
@@ -113,6 +118,28 @@ pub const STUDIES: &[Study] = &[
         run: beauty::run,
     },
     Study { name: "mate-signs", about: "Learning the mate solver's own ordering", run: problems::signs },
+    Study {
+        name: "ggha",
+        about: "GGHA's test matrix, errors, projections and reconstructions (Caulfield)",
+        run: caulfield::chunks,
+    },
+    Study {
+        name: "ggha-matches",
+        about: "ChunkQuery and the bonus, in matches at fixed depths (Caulfield, chapter 7)",
+        run: caulfield::matches,
+    },
+    Study {
+        name: "recall",
+        about: "CHREST's recall of game and random positions (de Groot; Chase and Simon)",
+        run: recall::run,
+    },
+    Study {
+        name: "skill",
+        about: "CHREST's chunks on the board, by ply and by rating (Cook, chapter 5)",
+        run: skill::run,
+    },
+    Study { name: "chump", about: "CHUMP from 300 games, beside CLAMP (Cook, chapter 10)", run: chump::run },
+    Study { name: "methods", about: "Every method on the same games: accuracy, size and speed", run: methods::run },
 ];
 
 impl Study {

@@ -14,7 +14,7 @@ use crate::{
 };
 
 const COATES_PARKIN: &str = "r3k2r/pp3ppp/2nqpn2/7b/1b1P4/2N1BN1P/PP2BPP1/R2Q1RK1 w kq - 3 12";
-const POSITION_A: &str = "2r2rk1/pp2bp1p/1qb1pnp1/3nN1B1/3P4/P1NQ4/BP3PPP/2R2RK1 w - - 0 1";
+pub(super) const POSITION_A: &str = "2r2rk1/pp2bp1p/1qb1pnp1/3nN1B1/3P4/P1NQ4/BP3PPP/2R2RK1 w - - 0 1";
 /// The moves that de Groot's players chose, with the ranks that the thesis gives them.
 const PLAYERS_CHOICES: [(&str, usize); 4] = [("Bxd5", 49), ("Nxc6", 20), ("Bh6", 24), ("Rfe1", 2)];
 
@@ -72,7 +72,7 @@ fn plots(name: &str, title: &str, rows: &[Row], report: &mut Report) -> Result<(
 
 pub(super) fn coates_parkin(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (clamp, mut engine, position) = (inputs.clamp(report)?, inputs.engine(report)?, parse_fen(COATES_PARKIN)?);
-    report.diagram("position", &Diagram::new(position.board().clone()));
+    report.diagrams("position", &[Diagram::new(position.board().clone())]);
     let legal = position.legal_moves();
     let values = inputs.values(&mut engine, &position, &legal)?;
     let (printed_to, printed_from) = (thesis::coates_parkin_to(), thesis::coates_parkin_from());
@@ -188,7 +188,7 @@ fn orders(to: &[Row], combined: &[Row]) -> Table {
 
 pub(super) fn position_a(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (clamp, mut engine, position) = (inputs.clamp(report)?, inputs.engine(report)?, parse_fen(POSITION_A)?);
-    report.diagram("position", &Diagram::new(position.board().clone()));
+    report.diagrams("position", &[Diagram::new(position.board().clone())]);
     let (ranked, printed) = (ranking(&clamp, &position, Direction::To)?, thesis::position_a());
     let values =
         inputs.values(&mut engine, &position, &ranked.iter().map(|candidate| candidate.step).collect::<Vec<_>>())?;

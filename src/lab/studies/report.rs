@@ -55,8 +55,8 @@ impl Report {
         Ok(())
     }
 
-    pub(super) fn diagram(&mut self, name: &str, diagram: &Diagram) {
-        self.picture(name, diagram.svg());
+    pub(super) fn diagrams(&mut self, name: &str, diagrams: &[Diagram]) {
+        self.picture(name, Diagram::svg_sheet(diagrams));
     }
 
     fn picture(&mut self, name: &str, svg: String) {
