@@ -14,6 +14,7 @@
 //! ```
 
 pub mod advisor;
+pub mod answers;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;

@@ -5,18 +5,19 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args, value_parser};
 
 use crate::{
     advisor::Advisor,
     games::{MAX_RATING, Scale, Source},
-    judgement::{Blend, Budget, Thinker},
+    judgement::{Blend, Budget, Thinker, review::Reviewer},
     memory::{
         Knowledge,
         clamp::{Direction, Library, Scoring, Settings},
         intuition::Intuition,
     },
+    search::Limits,
     store::KnowledgeFile,
 };
 
@@ -61,9 +62,9 @@ impl LibraryOptions {
 #[derive(Args)]
 #[command(group = ArgGroup::new("search").multiple(true))]
 pub(super) struct AdvisorOptions {
-    /// The knowledge file to ask [default: the built-in model]
+    /// The knowledge file to ask; serve takes several [default: the built-in model]
     #[arg(long, value_name = "FILE")]
-    with: Option<PathBuf>,
+    with: Vec<PathBuf>,
     /// The mover's rating; the model tells 1000 to 2800 apart [default: the game's, or else 2200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=i64::from(MAX_RATING)))]
     elo: Option<u16>,
@@ -97,7 +98,16 @@ pub(super) struct AdvisorOptions {
 
 impl AdvisorOptions {
     pub fn load(&self) -> Result<Knowledge> {
-        Ok(Knowledge::load(&open(self.with.as_deref())?)?)
+        ensure!(self.with.len() <= 1, "only serve takes --with more than once");
+        Ok(Knowledge::load(&open(self.with.first().map(PathBuf::as_path))?)?)
+    }
+
+    pub fn files(&self) -> &[PathBuf] {
+        &self.with
+    }
+
+    pub fn engine(&self) -> Option<&Path> {
+        self.engine.as_deref()
     }
 
     /// `--elo`, on FIDE's scale.
@@ -109,8 +119,16 @@ impl AdvisorOptions {
         self.scale.unwrap_or(Scale::Fide).to_fide(rating)
     }
 
-    /// An advisor for each knowledge file. CLAMP's options must apply to at least one.
+    /// An advisor for each knowledge file, which searches too if that was asked for.
     pub fn advisors<'a>(&self, all: impl IntoIterator<Item = &'a Knowledge>) -> Result<Vec<Box<dyn Advisor + 'a>>> {
+        let thinking = |advisor| -> Result<Box<dyn Advisor + 'a>> {
+            Ok(if let Some(time) = self.time() { Box::new(self.thinker(advisor, time)?) } else { advisor })
+        };
+        self.intuitions(all)?.into_iter().map(thinking).collect()
+    }
+
+    /// The same without a search. CLAMP's options must apply to at least one.
+    pub fn intuitions<'a>(&self, all: impl IntoIterator<Item = &'a Knowledge>) -> Result<Vec<Box<dyn Advisor + 'a>>> {
         let settings = Settings {
             library: self.library.library(),
             scoring: self.scoring.unwrap_or_default(),
@@ -132,10 +150,10 @@ impl AdvisorOptions {
         if unused {
             bail!("CLAMP's options need --with a file learned with --method clamp");
         }
-        advisors.into_iter().map(|advisor| self.with_search(advisor)).collect()
+        Ok(advisors)
     }
 
-    fn time(&self) -> Option<Duration> {
+    pub fn time(&self) -> Option<Duration> {
         let milliseconds = self.think.or(self.engine.as_ref().map(|_| 200)).filter(|&time| time > 0);
         milliseconds.map(|time| Duration::from_millis(time.into()))
     }
@@ -145,8 +163,14 @@ impl AdvisorOptions {
         self.time().is_some()
     }
 
-    fn with_search<'a>(&self, advisor: Box<dyn Advisor + 'a>) -> Result<Box<dyn Advisor + 'a>> {
-        let Some(time) = self.time() else { return Ok(advisor) };
+    pub fn reviewer<'a>(&self, advisor: &'a dyn Advisor) -> Result<Reviewer<'a>> {
+        let mut reviewer = Reviewer::new(advisor);
+        (reviewer.rating, reviewer.scale) = (self.rating(), self.scale);
+        reviewer.limits = self.time().map_or(reviewer.limits.clone(), Limits::time);
+        Ok(if let Some(path) = &self.engine { reviewer.with_engine(path)? } else { reviewer })
+    }
+
+    pub fn thinker<'a>(&self, advisor: impl Advisor + 'a, time: Duration) -> Result<Thinker<'a>> {
         let mut thinker = Thinker::new(advisor, Budget::Time(time));
         if let Some(path) = &self.engine {
             thinker = thinker.with_engine(path)?;
@@ -154,11 +178,11 @@ impl AdvisorOptions {
         if let Some(path) = &self.blend {
             thinker = thinker.with_blend(Blend::load(&KnowledgeFile::open(path)?)?);
         }
-        Ok(Box::new(thinker))
+        Ok(thinker)
     }
 
     /// The files that these options name.
     pub fn inputs(&self) -> Vec<Source> {
-        [&self.with, &self.engine, &self.blend].into_iter().flatten().map(Source::from).collect()
+        self.with.iter().chain(&self.engine).chain(&self.blend).map(Source::from).collect()
     }
 }

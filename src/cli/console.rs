@@ -11,8 +11,10 @@ use serde::Serialize;
 
 use crate::{
     Progress,
+    answers::Show,
     games::{Summary, printable},
     render::thousands,
+    store::{Output, write_atomically},
 };
 
 /// Commands other than `games` name only this many skipped games.
@@ -45,6 +47,17 @@ impl Console {
     /// Prints a result in the form that was asked for.
     pub fn result(&self, json: &impl Serialize, text: impl FnOnce() -> String) -> anyhow::Result<()> {
         Ok(self.print(if self.json { serde_json::to_string(json)? + "\n" } else { text() })?)
+    }
+
+    pub fn show(&self, answer: &impl Show) -> io::Result<()> {
+        self.print(if self.json { format!("{}\n", answer.json()) } else { answer.text() })
+    }
+
+    /// Writes an answer's picture, if a file was named for it.
+    pub fn draw(&self, answer: &impl Show, output: Option<Output>) -> crate::Result<()> {
+        let Some(output) = output else { return Ok(()) };
+        let svg = answer.svg()?;
+        write_atomically(output, |out| out.write_all(svg.as_bytes()))
     }
 
     pub fn warn(&self, text: impl Display) {

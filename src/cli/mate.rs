@@ -1,20 +1,16 @@
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
 use serde_json::json;
-use shakmaty::{Chess, Position};
 
 use super::{Console, positive, subject::Subject};
 use crate::{
-    games::{Game, fen, numbered, parse_stipulation, san, uci},
-    render::{Diagram, thousands},
+    answers::{Show, Solved, Solving},
+    games::parse_stipulation,
     search::{
         Signals,
-        mate::{Answer, Guide, Heuristics, Ordering, Problem, Solution, Solver, Status},
+        mate::{Guide, Heuristics, Ordering, Solver},
     },
 };
 
@@ -94,49 +90,25 @@ impl Arguments {
     }
 }
 
-/// A problem and what was found.
-struct Solved {
-    position: Chess,
-    within: Option<i32>,
-    answer: Answer,
-    solution: Option<Solution>,
-    seconds: f64,
-}
-
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (subject, mut solver, signals) =
         (Subject::new(&arguments.subject)?, arguments.solver()?, Arc::new(Signals::default()));
     let (is_alone, stopper) = (subject.sources().is_empty(), Arc::clone(&signals));
     // A program that embeds this one keeps its own handler. A second interrupt does not wait.
     let _ = ctrlc::set_handler(move || if stopper.is_stopped() { std::process::exit(1) } else { stopper.stop() });
-    let writes_out = !arguments.first && (arguments.solution || arguments.pgn || is_alone && !console.json);
-    let mut solve = |game: &Game| -> crate::Result<Solved> {
-        let (asked, began, time) =
-            (game.stipulation()?, Instant::now(), Some(Duration::from_secs_f64(arguments.seconds)));
-        // After a set-up position, moves are the solution; in a game, they lead to the problem.
-        let position = if game.is_set_up() { game.start.clone() } else { game.end() };
-        let (within, mut session) = (arguments.within.or(asked), solver.start(time, &signals));
-        let answer = session.solve(&Problem { first: arguments.first, ..Problem::new(&position, within) });
-        let length =
-            within.or(answer.mate_in).filter(|&length| length > 0 && writes_out && answer.status != Status::Unknown);
-        session.allow(time);
-        let solution =
-            length.map(|length| session.solution(&position, &answer, length.unsigned_abs(), arguments.depth));
-        Ok(Solved { position, within, answer, solution, seconds: began.elapsed().as_secs_f64() })
-    };
+    let writes_out = arguments.solution || arguments.pgn || is_alone && !console.json;
+    let (time, depth) = (Duration::from_secs_f64(arguments.seconds), writes_out.then_some(arguments.depth));
+    let solving = Solving { within: arguments.within, first: arguments.first, time, depth };
     let (mut number, mut faults) = (0, 0);
     subject.for_each(console, |record| {
         number += 1;
         let line = record.as_ref().err().map(|skipped| skipped.line);
-        match record.map_err(crate::Error::invalid).and_then(|game| Ok((solve(&game)?, game))) {
-            Ok((solved, _)) if console.json => console.stream(format!("{}\n", solved.json()).as_bytes())?,
-            Ok((solved, game)) if arguments.pgn => console.stream(format!("{}\n", solved.game(game)).as_bytes())?,
-            Ok((solved, _)) if is_alone => console.print(solved.text(arguments.first, true))?,
-            Ok((solved, _)) => console.print(format!(
-                "{number}. {}\n{}\n",
-                fen(&solved.position),
-                solved.text(arguments.first, false)
-            ))?,
+        match record.map_err(crate::Error::invalid).and_then(|game| Solved::new(&mut solver, &game, solving, &signals))
+        {
+            Ok(solved) if console.json => console.stream(format!("{}\n", solved.json()).as_bytes())?,
+            Ok(solved) if arguments.pgn => console.stream(format!("{}\n", solved.game()).as_bytes())?,
+            Ok(solved) if is_alone => console.print(solved.text())?,
+            Ok(solved) => console.stream(format!("{number}. {}\n", solved.brief()).as_bytes())?,
             Err(error) if is_alone => return Err(error),
             Err(error) => {
                 faults += 1;
@@ -154,96 +126,4 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     })?;
     ensure!(faults == 0, "{faults} of {number} problems could not be taken; each has an error in its place");
     Ok(())
-}
-
-impl Solved {
-    fn json(&self) -> serde_json::Value {
-        let Answer { status, mate_in, refuted, keys, nodes, .. } = &self.answer;
-        let mut json = json!({
-            "fen": fen(&self.position),
-            "status": status,
-            "mate_in": mate_in,
-            "keys": keys.iter().map(|&key| uci(&self.position, key)).collect::<Vec<_>>(),
-            "line": self.line().uci().split_whitespace().collect::<Vec<_>>(),
-            "nodes": nodes,
-            "within": self.within,
-            "no_mate_within": refuted,
-            "seconds": self.seconds,
-        });
-        if let Some(solution) = &self.solution {
-            json["solution"] = solution.json(&self.position);
-        }
-        json
-    }
-
-    fn line(&self) -> Game {
-        Game {
-            start: self.position.clone(),
-            moves: self.answer.line.iter().copied().map(Some).collect(),
-            ..Game::default()
-        }
-    }
-
-    fn game(&self, record: Game) -> Game {
-        let written = self
-            .solution
-            .as_ref()
-            .filter(|solution| !solution.keys.is_empty())
-            .map(|solution| solution.game(&self.position));
-        let mut game = Game {
-            tags: record.problem_tags(self.within.or(self.answer.mate_in)),
-            ..written.unwrap_or_else(|| self.line())
-        };
-        if self.answer.status != Status::Mate {
-            game.comment(0, self.verdict(false));
-        }
-        game
-    }
-
-    fn verdict(&self, is_first: bool) -> String {
-        let Answer { status, mate_in, refuted, keys, .. } = &self.answer;
-        let names = keys.iter().map(|&key| san(&self.position, key)).collect::<Vec<_>>().join(", ");
-        let none = if *refuted > 0 { format!(" There is no mate in {refuted}.") } else { String::new() };
-        let side = (self.position.turn() ^ mate_in.is_some_and(|length| length <= 0)).fold_wb("White", "Black");
-        match (status, mate_in.map(i32::abs)) {
-            (Status::None, _) => {
-                self.within.map_or("No mate is possible.".into(), |within| format!("No mate in {}.", within.abs()))
-            }
-            (_, None) => format!("Unknown: the search was stopped.{none}"),
-            (Status::Unknown, Some(length)) => format!(
-                "Unknown: the search was stopped. {side} mates in at most {length}. Keys so far: {names}.{none}"
-            ),
-            (_, Some(length)) if is_first && length > *refuted as i32 + 1 => {
-                format!("{side} mates in at most {length}.")
-            }
-            (_, Some(length)) if keys.len() > 1 => {
-                format!("{side} mates in {length}. There are {} keys: {names}.", keys.len())
-            }
-            (_, Some(length)) => format!("{side} mates in {length}."),
-        }
-    }
-
-    fn text(&self, is_first: bool, with_board: bool) -> String {
-        let arrow = self.answer.line.first().and_then(|&key| Diagram::arrow_of(&self.position, key));
-        let board = with_board.then(|| Diagram { arrow, ..Diagram::new(self.position.board().clone()) }.text() + "\n");
-        let mut text = format!(
-            "{}{} ({} nodes, {:.2} s)\n",
-            board.unwrap_or_default(),
-            self.verdict(is_first),
-            thousands(self.answer.nodes),
-            self.seconds
-        );
-        if !self.answer.line.is_empty() {
-            text += &(numbered(&self.position, self.line().moves) + "\n");
-        }
-        if let Some(solution) = &self.solution {
-            text += &solution.text(&self.position);
-            text += if solution.is_complete {
-                ""
-            } else {
-                "\nThe solution is not written out in full: --seconds allows more time.\n"
-            };
-        }
-        text
-    }
 }

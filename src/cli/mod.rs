@@ -15,12 +15,13 @@ mod library;
 mod matches;
 mod mate;
 mod recall;
+mod review;
 mod score;
+mod serve;
 mod similar;
 mod study;
 mod subject;
 mod suggest;
-mod suggestion;
 mod teach;
 mod uci;
 
@@ -51,6 +52,10 @@ struct Arguments {
 enum Command {
     /// Rank every legal move of a position, with the chunks behind each
     Suggest(suggest::Arguments),
+    /// Open a board in the browser: explore, play and review
+    Serve(serve::Arguments),
+    /// Annotate games: how likely each move was, what it cost, and why
+    Review(review::Arguments),
     /// Learn from games, and write a knowledge file
     Learn(learn::Arguments),
     /// Measure how often the played move is predicted
@@ -114,6 +119,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Mate(arguments) => mate::run(&arguments, &console),
         Command::Beauty(arguments) => beauty::run(&arguments, &console),
         Command::Recall(arguments) => recall::run(&arguments, &console),
+        Command::Serve(arguments) => serve::run(arguments, &console),
+        Command::Review(arguments) => review::run(&arguments, &console),
         Command::Games(arguments) => games::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments, &console),
         Command::Chunks(arguments) => chunks::run(&arguments, &console),

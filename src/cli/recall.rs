@@ -1,16 +1,12 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use serde_json::json;
-use shakmaty::{Bitboard, Board};
 
 use super::{Console, positive};
 use crate::{
     games::{Source, parse_board},
-    memory::{Knowledge, Recollection, Showing, chrest::Chrest},
-    perception::{Chunk, Placed},
-    render::Diagram,
-    store::{Output, write_atomically},
+    memory::{Knowledge, Showing, chrest::Chrest},
+    store::Output,
 };
 
 #[derive(clap::Args)]
@@ -45,36 +41,6 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         seed: arguments.seed,
     };
     let memory = Knowledge::open(&arguments.with)?.recall(&board, showing)?;
-    let diagrams = Diagram::of_recollection(&memory);
-    if let Some(output) = output {
-        write_atomically(output, |out| out.write_all(Diagram::svg_sheet(&diagrams).as_bytes()))?;
-    }
-    let Recollection { shown, recalled, chunks, fixations } = &memory;
-    let names = |board: &Board, squares: Bitboard| {
-        let pieces = Chunk::from_iter(Placed::all_on(board).filter(|piece| squares.contains(piece.square())));
-        Vec::from_iter(pieces.pieces().iter().map(ToString::to_string))
-    };
-    let (chunks, fixations) = (
-        Vec::from_iter(chunks.iter().map(Chunk::to_string)),
-        Vec::from_iter(fixations.iter().map(ToString::to_string)),
-    );
-    let json = json!({
-        "fen": recalled.to_string(),
-        "correct": memory.correct().count(),
-        "missed": memory.missed().count(),
-        "wrong": memory.wrong().count(),
-        "pieces": { "correct": names(shown, memory.correct()), "missed": names(shown, memory.missed()), "wrong": names(recalled, memory.wrong()) },
-        "chunks": chunks,
-        "fixations": fixations,
-    });
-    console.result(&json, || {
-        let boards: String =
-            diagrams.iter().map(|diagram| format!("{}\n{}\n", diagram.caption[0], diagram.text())).collect();
-        let eye = if fixations.is_empty() {
-            String::new()
-        } else {
-            textwrap::fill(&format!("The eye: {}", fixations.join(" ")), 100) + "\n"
-        };
-        format!("{boards}Chunks:\n{}{eye}", chunks.iter().map(|chunk| format!("  {chunk}\n")).collect::<String>())
-    })
+    console.draw(&memory, output)?;
+    Ok(console.show(&memory)?)
 }

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{Console, advisor::AdvisorOptions, source, suggestion::Suggestion};
+use super::{Console, advisor::AdvisorOptions, source};
 use crate::{
     advisor::Advisor,
+    answers::Suggestion,
     games::{Source, parse_batch_line, parse_move, parse_position},
     store::{Output, write_atomically},
 };
@@ -53,7 +54,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         let output = Output::new(path, &arguments.advisor.inputs())?;
         write_atomically(output, |out| out.write_all(suggestion.diagram(shown).svg().as_bytes()))?;
     }
-    console.result(&suggestion, || suggestion.text(top, shown))
+    console.result(&suggestion, || suggestion.describe(top, shown))
 }
 
 fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, console: &Console) -> Result<()> {

@@ -100,6 +100,23 @@ impl Player {
         Ok((player, games, summary))
     }
 
+    /// The same as [`Player::find`], among games in memory.
+    ///
+    /// # Errors
+    ///
+    /// If nobody fits, or several people do.
+    pub fn among_games(name: &str, mut games: Vec<Game>) -> Result<(Self, Vec<Game>)> {
+        let mut counts = BTreeMap::<&str, u64>::new();
+        games
+            .iter()
+            .flat_map(|game| Color::ALL.map(|color| game.player(color)))
+            .flatten()
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let player = Self::among_all(name, counts.into_iter())?;
+        games.retain(|game| Color::ALL.into_iter().any(|color| player.plays(game, color)));
+        Ok((player, games))
+    }
+
     /// The one player whom `name` fits, among some names with their numbers of games.
     pub(crate) fn among_all<'a>(name: &str, names: impl Iterator<Item = (&'a str, u64)>) -> Result<Self> {
         let query = Name::new(name);

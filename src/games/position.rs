@@ -5,7 +5,7 @@ use shakmaty::{
     Setup, fen::Fen,
 };
 
-use super::{Game, epd, excerpt, pgn, tsv};
+use super::{Game, epd, excerpt, parse_move, pgn, play, tsv};
 use crate::{Error, Result};
 
 const IMPOSSIBLE: [(Kinds, &str); 9] = [
@@ -29,7 +29,7 @@ pub fn parse_fen(text: &str) -> Result<Chess> {
     set_up(fields(text)?, false).map_err(|error| impossible(&error))
 }
 
-/// Reads a FEN, or moves from the start in SAN or UCI, as a game whose [`Game::end`] is that position.
+/// Reads a FEN, moves from the start in SAN or UCI, or a FEN with `moves` and some after it, as a game whose [`Game::end`] is that position.
 ///
 /// ```
 /// let game = degroot::games::parse_position("1. e4 c5 g1f3")?;
@@ -44,7 +44,17 @@ pub fn parse_position(text: &str) -> Result<Game> {
     let text = text.trim();
     let text = text.strip_prefix("startpos").map_or(text, |rest| rest.trim_start().trim_start_matches("moves"));
     if starts_with_board(text.as_bytes()) {
-        return Ok(Game { start: parse_fen(text)?, ..Game::default() });
+        let (fen, moves) = text.split_once(" moves").unwrap_or((text, ""));
+        let (start, mut played) = (parse_fen(fen)?, Vec::new());
+        let mut position = start.clone();
+        // Move numbers may stand alone, or before their moves.
+        for word in moves.split_whitespace().filter_map(|word| word.rsplit('.').next()).filter(|word| !word.is_empty())
+        {
+            let ply = if word == "0000" && !position.is_check() { None } else { Some(parse_move(word, &position)?) };
+            play(&mut position, ply);
+            played.push(ply);
+        }
+        return Ok(Game { start, moves: played, ..Game::default() });
     }
     // Plain UCI is what programs send, and needs no lexer.
     tsv::replay(text.as_bytes())
@@ -59,7 +69,11 @@ pub fn parse_position(text: &str) -> Result<Game> {
 ///
 /// If the position has no rules to go by, as when a king is missing, or a move is unreadable or illegal.
 pub fn parse_problem(text: &str) -> Result<Game> {
-    if starts_with_board(text.as_bytes()) { epd::parse(text.trim()) } else { parse_position(text) }
+    if starts_with_board(text.as_bytes()) && !text.contains(" moves") {
+        epd::parse(text.trim())
+    } else {
+        parse_position(text)
+    }
 }
 
 /// Reads any placement of pieces: the board of a FEN, whatever follows it, or moves from the start.
@@ -68,7 +82,7 @@ pub fn parse_problem(text: &str) -> Result<Game> {
 ///
 /// If the board is malformed, or a move is unreadable or illegal.
 pub fn parse_board(text: &str) -> Result<Board> {
-    match text.split_whitespace().next().filter(|_| starts_with_board(text.as_bytes())) {
+    match text.split_whitespace().next().filter(|_| starts_with_board(text.as_bytes()) && !text.contains(" moves")) {
         Some(board) => board.parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text)))),
         None => Ok(parse_position(text)?.end().board().clone()),
     }

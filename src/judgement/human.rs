@@ -27,17 +27,23 @@ const UNHURRIED: Duration = Duration::from_secs(3);
 
 /// A simulated player.
 #[derive(Default)]
-pub(super) struct Human {
+pub struct Human {
     /// Without one, the advisor's usual rating is taken.
     pub rating: Option<u16>,
     /// With one, the same position after the same moves always gets the same answer.
     pub seed: Option<u64>,
+    /// Whether it pauses as a person would.
     pub takes_time: bool,
     /// Its own, set up as the blend was learned. Options that make the best play stronger do not apply to a person.
     engine: Option<Engine<'static>>,
 }
 
 impl Human {
+    /// Chooses a move at the end of `game`.
+    ///
+    /// # Errors
+    ///
+    /// If the advisor fails.
     pub fn play(&mut self, advisor: &dyn Advisor, game: &Game, limits: &Limits) -> Result<Line> {
         let (began, position) = (Instant::now(), game.end());
         let engine = self.engine.get_or_insert_with(|| Engine::sized(MEGABYTES, None, Guidance::NONE));
@@ -52,6 +58,7 @@ impl Human {
             lines: 1,
             ..limits.clone()
         };
+        advisor.check()?;
         let calculation = Calculation::run(engine, game, intuition, &within(nodes(rating)))?;
         if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value) {
             return engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ());

@@ -1,4 +1,4 @@
-//! Memory and search together: intuition checked by calculation, an opponent that plays like a person, and beauty.
+//! Memory and search together: intuition checked by calculation, an opponent that plays like a person, game review, and beauty.
 //!
 //! ```
 //! use degroot::{advisor::{Advisor, Question}, games, judgement::{Budget, Thinker}, memory::intuition::Intuition};
@@ -17,12 +17,14 @@ mod evidence;
 mod human;
 mod options;
 mod remark;
+pub mod review;
 mod thinker;
 
 pub use self::{
     blend::Blend,
     bot::Bot,
     calculation::Budget,
+    human::Human,
     options::{Kind, OPTIONS, Setting},
     thinker::Thinker,
 };

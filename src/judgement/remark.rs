@@ -55,7 +55,6 @@ impl Calculation {
         };
         let (pawns, name) = spoils(position, &found.line);
         let (best_move, loss) = (self.intuition[best_index].step, best.pawns() - own.pawns());
-        let (best_pawns, best_name) = spoils(position, &self.findings[best_index].line);
         let better = san(position, best_move);
         if loss < SLIGHT {
             let verdict = match mate_for_mover(own) {
@@ -72,23 +71,38 @@ impl Calculation {
                 if candidate.probability < 0.05 && index == best_index { "is hard to see, but " } else { "" };
             return (format!("{surprise}{verdict}"), squares(candidate.step));
         }
-        let mut after = position.clone();
-        after.play_unchecked(candidate.step);
-        let reply = found.line.get(1).copied();
-        let by_reply = |link: &str| reply.map_or(String::new(), |reply| format!(" {link} {}", san(&after, reply)));
-        let (verdict, about) = match (own.mate(), mate_for_mover(best)) {
-            _ if after.is_stalemate() => ("is stalemate".into(), None),
-            (Some(moves @ ..0), _) => (format!("allows mate in {}{}", -moves, by_reply("by")), reply),
-            (_, Some(moves)) => (format!("misses mate in {moves} by {better}"), Some(best_move)),
-            _ if pawns < best_pawns.min(0) && loss > 0.3 * f64::from(-pawns) => {
-                (format!("loses {name}{}", by_reply("to")), reply)
-            }
-            _ if best_pawns > pawns.max(0) && loss > 0.7 => {
-                (format!("misses {better}, which wins {best_name}"), Some(best_move))
-            }
-            _ => (format!("is {loss:.1} pawns worse than {better}{}", by_reply("after")), reply),
-        };
+        let (verdict, about) =
+            fault(position, (candidate.step, &found.line, own), (best_move, &self.findings[best_index].line, best));
         let temptation = if candidate.probability >= 0.1 { "looks natural, but " } else { "" };
         (format!("{temptation}{verdict}"), squares(about.unwrap_or(candidate.step)))
+    }
+}
+
+/// A move, the play expected from it on, and its worth.
+type Prospect<'a> = (Move, &'a [Move], Value);
+
+/// What is wrong with a move beside the best one, and the move that shows it.
+pub(super) fn fault(
+    position: &Chess,
+    (step, line, own): Prospect<'_>,
+    (best_move, best_line, best): Prospect<'_>,
+) -> (String, Option<Move>) {
+    let ((pawns, name), (best_pawns, best_name)) = (spoils(position, line), spoils(position, best_line));
+    let (better, loss) = (san(position, best_move), best.pawns() - own.pawns());
+    let mut after = position.clone();
+    after.play_unchecked(step);
+    let reply = line.get(1).copied();
+    let by_reply = |link: &str| reply.map_or(String::new(), |reply| format!(" {link} {}", san(&after, reply)));
+    match (own.mate(), mate_for_mover(best)) {
+        _ if after.is_stalemate() => ("is stalemate".into(), None),
+        (Some(moves @ ..0), _) => (format!("allows mate in {}{}", -moves, by_reply("by")), reply),
+        (_, Some(moves)) => (format!("misses mate in {moves} by {better}"), Some(best_move)),
+        _ if pawns < best_pawns.min(0) && loss > 0.3 * f64::from(-pawns) => {
+            (format!("loses {name}{}", by_reply("to")), reply)
+        }
+        _ if best_pawns > pawns.max(0) && loss > 0.7 => {
+            (format!("misses {better}, which wins {best_name}"), Some(best_move))
+        }
+        _ => (format!("is {loss:.1} pawns worse than {better}{}", by_reply("after")), reply),
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
     games::{Game, Ply},
     memory::intuition::DEFAULT_RATING,
-    search::{Searcher, Searchers},
+    search::{Limits, Searcher, Searchers, Signals},
 };
 
 /// Checks another advisor's moves by searching, and blends the two views. Each thread searches by itself.
@@ -23,7 +23,7 @@ pub struct Thinker<'a> {
     advisor: Arc<dyn Advisor + 'a>,
     searchers: Searchers,
     blend: Blend,
-    budget: Budget,
+    limits: Limits,
     /// Each thread's last question. A search limited by time cannot be repeated, and reasons must fit its scores.
     latest: ThreadLocal<RefCell<Option<Thought>>>,
     failure: OnceLock<String>,
@@ -44,7 +44,7 @@ impl<'a> Thinker<'a> {
             advisor: Arc::new(advisor),
             searchers,
             blend,
-            budget,
+            limits: budget.into(),
             latest: ThreadLocal::new(),
             failure: OnceLock::new(),
         }
@@ -64,6 +64,12 @@ impl<'a> Thinker<'a> {
         Self { blend, ..self }
     }
 
+    /// Cuts its searches short when told to.
+    pub fn with_signals(mut self, signals: Arc<Signals>) -> Self {
+        self.limits.signals = signals;
+        self
+    }
+
     fn think(&self, question: Question<'_>) -> Option<Thought> {
         let asked =
             (question.position.clone(), question.position.halfmoves(), question.recent.to_vec(), question.rating);
@@ -73,7 +79,7 @@ impl<'a> Thinker<'a> {
             return known;
         }
         let (intuition, game) = (self.advisor.ranked(question), rewound(question));
-        let calculate = |searcher: &mut dyn Searcher| Calculation::run(searcher, &game, intuition, &self.budget.into());
+        let calculate = |searcher: &mut dyn Searcher| Calculation::run(searcher, &game, intuition, &self.limits);
         let calculation = self.searchers.with(calculate).map_err(|error| self.failure.set(error.to_string())).ok()?;
         let ranked = self.blend.rank(&calculation, question.position, self.rating(question));
         Some(latest.borrow_mut().insert(Thought { question: asked, calculation, ranked }).clone())

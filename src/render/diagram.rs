@@ -27,6 +27,8 @@ pub struct Diagram {
     pub marked: Bitboard,
     /// A move's two squares.
     pub arrow: Option<(Square, Square)>,
+    /// The squares of a move to beware of, in pictures only.
+    pub warning: Option<(Square, Square)>,
     /// A few characters for the corners of some squares, in pictures only.
     pub labels: Vec<(Square, String)>,
     /// A tint for some squares, in pictures only: red from 0 to 1, and blue from 0 to -1.
@@ -46,6 +48,7 @@ impl Diagram {
             board,
             marked: Bitboard::EMPTY,
             arrow: None,
+            warning: None,
             labels: Vec::new(),
             heat: Vec::new(),
             path: Vec::new(),
@@ -117,6 +120,30 @@ impl Diagram {
 
     /// Several boards in one picture, three to a row.
     pub fn svg_sheet(diagrams: &[Self]) -> String {
+        Self::sheet(diagrams, true)
+    }
+
+    /// The board as a part of a page that has [`Diagram::pieces`] elsewhere.
+    pub(crate) fn inline_svg(&self) -> String {
+        Self::sheet(std::slice::from_ref(self), false)
+    }
+
+    /// The shapes `piece0` to `piece11`, each on a square of 48: White's pawn to king, then Black's.
+    pub(crate) fn pieces() -> String {
+        let mut svg = String::new();
+        for (number, outline) in OUTLINES.iter().enumerate() {
+            // Each contour is filled on its own beneath the glyph, or the squares would show through the pieces.
+            let body: String =
+                outline.split_inclusive('Z').map(|contour| format!(r##"<path fill="#fff" d="{contour}"/>"##)).collect();
+            let _ = write!(
+                svg,
+                r#"<g id="piece{number}" transform="translate(2 41.5) scale(0.024)">{body}<path d="{outline}"/></g>"#
+            );
+        }
+        svg
+    }
+
+    fn sheet(diagrams: &[Self], has_pieces: bool) -> String {
         let captions: Vec<Vec<String>> =
             diagrams.iter().map(|diagram| diagram.caption.iter().flat_map(|line| wrap(line)).collect()).collect();
         let width = 8 * SQUARE + 2 * MARGIN;
@@ -127,15 +154,7 @@ impl Diagram {
             columns * width,
             rows * height
         );
-        for (number, outline) in OUTLINES.iter().enumerate() {
-            // Each contour is filled on its own beneath the glyph, or the squares would show through the pieces.
-            let body: String =
-                outline.split_inclusive('Z').map(|contour| format!(r##"<path fill="#fff" d="{contour}"/>"##)).collect();
-            let _ = write!(
-                svg,
-                r#"<g id="piece{number}" transform="translate(2 41.5) scale(0.024)">{body}<path d="{outline}"/></g>"#
-            );
-        }
+        svg += if has_pieces { Self::pieces() } else { String::new() }.as_str();
         svg.push_str("</defs>\n");
         for (number, (diagram, caption)) in (0..).zip(diagrams.iter().zip(&captions)) {
             let _ = write!(
@@ -183,14 +202,20 @@ impl Diagram {
             let (x, y) = self.corner(placed.square());
             let _ = write!(svg, r##"<use href="#piece{}" x="{x}" y="{y}"/>"##, placed.index() / 64);
         }
-        if let Some((from, to)) = self.arrow {
+        let styles = [
+            r##"fill="#c4161c" fill-opacity="0.3" stroke="#c4161c" stroke-width="2" stroke-dasharray="5 3""##,
+            r##"fill="#15781b" opacity="0.75""##,
+        ];
+        for ((from, to), style) in
+            [self.warning, self.arrow].into_iter().zip(styles).filter_map(|(arrow, style)| Some((arrow?, style)))
+        {
             let [(x, y), (to_x, to_y)] = [from, to]
                 .map(|square| self.corner(square))
                 .map(|(x, y)| (f64::from(x + SQUARE / 2), f64::from(y + SQUARE / 2)));
             let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
             let _ = write!(
                 svg,
-                r##"<path transform="translate({x} {y}) rotate({angle:.1})" d="M10 -4H{:.1}v-8l20 12l-20 12v-8H10z" fill="#15781b" opacity="0.75"/>"##,
+                r##"<path transform="translate({x} {y}) rotate({angle:.1})" d="M10 -4H{:.1}v-8l20 12l-20 12v-8H10z" {style}/>"##,
                 length - 22.0
             );
         }

@@ -41,16 +41,28 @@ pub(crate) struct Plot {
     axes: [String; 2],
     /// Which axes are on a scale of powers of ten.
     logarithmic: [bool; 2],
+    /// Values that the upright axis takes in, whatever the points.
+    span: Vec<f64>,
     series: Vec<Series>,
 }
 
 impl Plot {
     pub fn new(title: impl Into<String>, x: &str, y: &str) -> Self {
-        Self { title: title.into(), axes: [x.into(), y.into()], logarithmic: [false; 2], series: Vec::new() }
+        Self {
+            title: title.into(),
+            axes: [x.into(), y.into()],
+            logarithmic: [false; 2],
+            span: Vec::new(),
+            series: Vec::new(),
+        }
     }
 
     pub fn logarithmic(self, x: bool, y: bool) -> Self {
         Self { logarithmic: [x, y], ..self }
+    }
+
+    pub fn spanning(self, low: f64, high: f64) -> Self {
+        Self { span: vec![low, high], ..self }
     }
 
     pub fn with(
@@ -80,8 +92,8 @@ impl Plot {
         self.series.push(Series { name: name.into(), mark, colour, points });
     }
 
-    fn range(&self, value: fn(&(f64, f64)) -> f64, from_zero: bool) -> Range<f64> {
-        let values = self.series.iter().flat_map(|series| &series.points).map(value).chain(from_zero.then_some(0.0));
+    fn range(&self, value: fn(&(f64, f64)) -> f64, also: &[f64]) -> Range<f64> {
+        let values = self.series.iter().flat_map(|series| &series.points).map(value).chain(also.iter().copied());
         let (low, high) =
             values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
         let margin = if high > low { 0.04 * (high - low) } else { 1.0 };
@@ -113,7 +125,10 @@ impl Plot {
             .margin(14)
             .x_label_area_size(44)
             .y_label_area_size(84)
-            .build_cartesian_2d(self.range(|point| point.0, false), self.range(|point| point.1, has_bars))?;
+            .build_cartesian_2d(
+                self.range(|point| point.0, &[]),
+                self.range(|point| point.1, if has_bars { &[0.0] } else { &self.span }),
+            )?;
         let label = |axis: usize, value: f64| match (self.logarithmic[axis], value.fract() == 0.0) {
             (true, true) => super::thousands(10_f64.powf(value).round() as u64),
             (true, false) => String::new(),

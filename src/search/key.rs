@@ -49,8 +49,25 @@ impl Repetitions {
             self.0.clear();
         }
         self.0.push(key(position));
+        self.of_last()
+    }
+
+    /// How often the last position has stood on the board.
+    pub fn of_last(&self) -> usize {
         self.0.iter().rev().take(101).filter(|&earlier| Some(earlier) == self.0.last()).count()
     }
+}
+
+/// The rule by which a game is over, in a position that has stood on the board so many times.
+pub(crate) fn ending(position: &Chess, repeats: usize) -> Option<&'static str> {
+    let rules = [
+        (position.is_checkmate(), "checkmate"),
+        (position.is_stalemate(), "stalemate"),
+        (position.is_insufficient_material(), "insufficient material"),
+        (repeats >= 3, "threefold repetition"),
+        (position.halfmoves() >= 100, "fifty moves"),
+    ];
+    rules.into_iter().find(|&(applies, _)| applies).map(|(_, words)| words)
 }
 
 #[cfg(test)]

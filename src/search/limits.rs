@@ -107,6 +107,15 @@ impl Signals {
         self.stopped.load(Relaxed)
     }
 
+    /// For work whose unfinished result is of no use.
+    ///
+    /// # Errors
+    ///
+    /// If it has been told to end.
+    pub fn check(&self) -> crate::Result<()> {
+        if self.is_stopped() { Err(crate::Error::invalid("the search was stopped")) } else { Ok(()) }
+    }
+
     /// While a search ponders on the opponent's time, time does not end it.
     pub fn set_pondering(&self, pondering: bool) {
         self.pondering.store(pondering, Relaxed);

@@ -30,7 +30,10 @@ pub use self::{
     outside::OutsideEngine,
     value::Value,
 };
-pub(crate) use self::{key::Repetitions, searchers::Searchers};
+pub(crate) use self::{
+    key::{Repetitions, ending},
+    searchers::Searchers,
+};
 use crate::{Result, games::Game};
 
 /// The play that a search expects, and what that is worth.

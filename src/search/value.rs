@@ -44,6 +44,11 @@ impl Value {
         }
     }
 
+    /// The chance of winning between people, from 0 to 100, by Lichess's curve. That takes no lead above ten pawns.
+    pub fn winning_chance(self) -> f64 {
+        100.0 / (1.0 + (-0.003_682_08 * f64::from(self.0.clamp(-1000, 1000))).exp())
+    }
+
     /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
     pub fn chances(self) -> [u32; 3] {
         let [win, loss] = [self.0, -self.0].map(|lead| (1000.0 / (1.0 + (f64::from(100 - lead) / 35.0).exp())).round());

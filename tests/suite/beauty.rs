@@ -56,7 +56,7 @@ fn themes_are_seen_where_they_are() {
 #[test]
 fn a_game_gives_each_forced_mate_once_as_played_or_missed() {
     let legal = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1";
-    let mut prospector = Prospector::new(None, Duration::from_secs(60)).unwrap();
+    let mut prospector = Prospector::new(None, Duration::from_secs(60), Default::default()).unwrap();
     for (ending, played) in [("6. Bxf7+ Ke7 7. Nd5#", true), ("6. Kxd1 dxe5", false)] {
         let gems = prospector.gems(&games::parse(format!("{legal} {ending}")).unwrap()[0]).unwrap();
         assert!(gems.len() == 1 && gems[0].played == Some(played));

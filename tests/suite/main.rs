@@ -15,7 +15,10 @@ mod notation;
 #[cfg(all(feature = "cli", unix))]
 mod outside;
 mod pgn;
+mod review;
 mod scoring;
+#[cfg(feature = "cli")]
+mod serve;
 mod sources;
 mod store;
 #[cfg(feature = "cli")]

@@ -23,6 +23,7 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
             "walls" | "beauty" | "mate-signs" => "",
             "ggha" | "ggha-matches" => "--games 2 --depth 4",
             "recall" | "methods" => "--train few.pgn --test games.pgn",
+            "review" => "--games 1 --depth 2",
             "skill" => "--train few.pgn",
             "chump" => "--with tiny --test tests.epd",
             "bratko-kopec" => "--with tiny --test tests.epd",

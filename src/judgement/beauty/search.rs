@@ -1,6 +1,6 @@
 //! Finding the lines to judge: a problem's solution, a given combination, or the forced mates of a game.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use shakmaty::{Chess, Move, Position};
 
@@ -42,6 +42,7 @@ pub struct Prospector {
     solver: Solver,
     within: Option<i32>,
     time: Duration,
+    signals: Arc<Signals>,
 }
 
 impl Prospector {
@@ -53,8 +54,8 @@ impl Prospector {
     /// # Errors
     ///
     /// If there is no room for its table.
-    pub fn new(within: Option<i32>, time: Duration) -> Result<Self> {
-        Ok(Self { solver: Solver::new(MEGABYTES)?, within, time })
+    pub fn new(within: Option<i32>, time: Duration, signals: Arc<Signals>) -> Result<Self> {
+        Ok(Self { solver: Solver::new(MEGABYTES)?, within, time, signals })
     }
 
     /// The line that a record gives or asks for; or, in a game, each forced mate where it first appears.
@@ -84,8 +85,7 @@ impl Prospector {
     /// The most beautiful line of the quickest mates, and every key. A problem is judged by its finest variation of
     /// full length, so `in_every_variation` tries each first defence.
     fn finest(&mut self, problem: &Problem<'_>, in_every_variation: bool) -> Option<(Gem, Vec<Move>)> {
-        let signals = Signals::default();
-        let mut session = self.solver.start(Some(self.time), &signals);
+        let mut session = self.solver.start(Some(self.time), &self.signals);
         let answer = session.solve(problem);
         let within = Some(answer.mate_in?);
         if let (Some(..0), Some((&defence, line))) = (within, answer.line.split_first()) {

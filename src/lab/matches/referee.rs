@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color, KnownOutcome, Position};
 use super::first_colour;
 use crate::{
     games::{Annotation, Game, Note},
-    search::{Clock, Limits, Repetitions, Searcher},
+    search::{Clock, Limits, Repetitions, Searcher, ending},
 };
 
 /// An adjudicated win needs both players to see this many centipawns for this many plies.
@@ -116,7 +116,7 @@ impl Rules {
         let (mut repeats, mut values) = (1, Vec::new());
         loop {
             let mover = position.turn();
-            if let Some(words) = rule(&position, repeats) {
+            if let Some(words) = ending(&position, repeats) {
                 return (position.is_checkmate().then_some(!mover), Ending::Rule(words));
             }
             if let Some(winner) = agreed(&values, &position).filter(|_| self.adjudicate) {
@@ -145,17 +145,6 @@ impl Rules {
             repeats = seen.visit(&position);
         }
     }
-}
-
-fn rule(position: &Chess, repeats: usize) -> Option<&'static str> {
-    let rules = [
-        (position.is_checkmate(), "checkmate"),
-        (position.is_stalemate(), "stalemate"),
-        (position.is_insufficient_material(), "insufficient material"),
-        (repeats >= 3, "threefold repetition"),
-        (position.halfmoves() >= 100, "fifty moves"),
-    ];
-    rules.into_iter().find(|&(applies, _)| applies).map(|(_, words)| words)
 }
 
 /// The winner, or none for a draw, if the latest values for White agree on it.

@@ -16,7 +16,7 @@ use crate::{
 /// As `degroot beauty` judges a problem that comes without its solution.
 fn judge(problems: &[Mate]) -> Result<Vec<Beauty>> {
     let judge = |part: &[Mate]| {
-        let mut prospector = Prospector::new(None, Duration::from_secs(2))?;
+        let mut prospector = Prospector::new(None, Duration::from_secs(2), Default::default())?;
         let beauties = part.iter().filter_map(|(position, length)| {
             let mut problem = Game { start: position.clone(), ..Game::default() };
             problem.tags.push("dm", &length.to_string());

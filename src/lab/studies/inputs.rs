@@ -104,14 +104,24 @@ impl Inputs<'_> {
 
     /// The first `most` games to learn from.
     pub(super) fn training_games(&self, most: usize, report: &mut Report) -> Result<Vec<Game>> {
-        let mut games = if self.train.is_empty() { sample(false)? } else { Vec::new() };
-        Reader::new(self.train, self.progress).read(Vec::push, |run: Vec<Game>| {
+        self.first_games(false, most, report)
+    }
+
+    pub(super) fn test_games(&self, most: usize, report: &mut Report) -> Result<Vec<Game>> {
+        self.first_games(true, most, report)
+    }
+
+    fn first_games(&self, for_testing: bool, most: usize, report: &mut Report) -> Result<Vec<Game>> {
+        let (files, verb, kind) =
+            if for_testing { (self.test, "Measured on", "test") } else { (self.train, "Learned from", "training") };
+        let mut games = if files.is_empty() { sample(for_testing)? } else { Vec::new() };
+        Reader::new(files, self.progress).read(Vec::push, |run: Vec<Game>| {
             games.extend(run.into_iter().take(most - games.len()));
             Ok(())
         })?;
         games.truncate(most);
-        let source = if self.train.is_empty() { "the bundled sample" } else { "the training files" };
-        report.say(format!("Learned from the first {} games of {source}.", thousands(games.len() as u64)));
+        let source = if files.is_empty() { "the bundled sample".into() } else { format!("the {kind} files") };
+        report.say(format!("{verb} the first {} games of {source}.", thousands(games.len() as u64)));
         Ok(games)
     }
 

@@ -22,6 +22,7 @@ mod rareness;
 mod reasons;
 mod recall;
 mod report;
+mod review;
 mod skill;
 mod small_collections;
 mod suite;
@@ -140,6 +141,7 @@ pub const STUDIES: &[Study] = &[
     },
     Study { name: "chump", about: "CHUMP from 300 games, beside CLAMP (Cook, chapter 10)", run: chump::run },
     Study { name: "methods", about: "Every method on the same games: accuracy, size and speed", run: methods::run },
+    Study { name: "review", about: "The mistakes that a review marks, beside a stronger engine's", run: review::run },
 ];
 
 impl Study {

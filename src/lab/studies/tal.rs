@@ -59,7 +59,7 @@ pub(super) fn retrieval(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> 
     let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 1000, report)?;
     recovery(&library, trials.len(), report)?;
 
-    let (baseline, mut ranks) = (Bm25::new(&library)?, [const { Vec::new() }; 3]);
+    let (baseline, mut ranks) = (Bm25::new(&library), [const { Vec::new() }; 3]);
     ranks[0] = verdicts(&library, &trials).iter().map(|verdict| verdict.rank).collect();
     crate::advisor::Advisor::check(&library)?;
     inputs.progress.start("Scanning for BM25", Some(trials.len() as u64));

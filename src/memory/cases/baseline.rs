@@ -20,8 +20,6 @@ use crate::{
 /// BM25's usual constants.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
-/// Frequencies are counted in about this many games.
-const COUNTED_GAMES: usize = 20_000;
 
 pub(crate) struct Bm25<'a> {
     library: &'a Cases,
@@ -32,26 +30,13 @@ pub(crate) struct Bm25<'a> {
 }
 
 impl<'a> Bm25<'a> {
-    pub fn new(library: &'a Cases) -> Result<Self> {
-        let (mut counts, mut positions, shelf) = (vec![0.0_f32; Placed::COUNT], 0.0, &library.shelf);
-        for game in (0..shelf.len()).step_by(shelf.len().div_ceil(COUNTED_GAMES).max(1)) {
-            let score = shelf.score(game, shelf.card(game)?)?;
-            let mut squares = score.start;
-            for (ply, &code) in score.codes.iter().enumerate() {
-                Placed::all_on(&View(score.mover(ply)).board(&squares.board()))
-                    .for_each(|placed| counts[placed.index()] += 1.0);
-                (squares, positions) = (squares.after(&[code]), positions + 1.0);
-            }
-        }
-        let usual_length = counts.iter().sum::<f32>() / positions;
-        Ok(Self {
+    pub fn new(library: &'a Cases) -> Self {
+        let usual_length = library.census.mean_pieces() as f32;
+        Self {
             library,
-            rarity: counts
-                .iter()
-                .map(|count| (1000.0 * (1.0 + (positions - count + 0.5) / (count + 0.5)).ln()) as i32)
-                .collect(),
+            rarity: library.census.rarities().map(|rarity| (1000.0 * rarity) as i32).collect(),
             by_length: std::array::from_fn(|length| 1.0 / (1.0 + K1 * (1.0 - B + B * length as f32 / usual_length))),
-        })
+        }
     }
 
     /// The best position of each of the best games, with its score as a share of the question's own.

@@ -9,6 +9,7 @@ use super::{
     Cases, Details, Options,
     cues::Tracker,
     graph, index,
+    rarity::Census,
     replay::{END, encode},
     shelf::{Pile, ShelfWriter},
     sorter::{BUCKETS, Record, Sorter},
@@ -30,6 +31,7 @@ pub(super) struct Batch {
     runs: Vec<Record>,
     visits: Vec<Record>,
     positions: u64,
+    census: Census,
 }
 
 impl Batch {
@@ -39,6 +41,9 @@ impl Batch {
         dispatch!(Level::new(), _simd => for (slot, &ply) in (first..).zip(&game.moves) {
             tracker.see(position.board(), slot);
             graph::visit(&mut self.visits, visitor, &position, encode(ply), slot);
+            if ((slot - first) as usize).is_multiple_of(Census::INTERVAL) {
+                self.census.count(&position);
+            }
             play(&mut position, ply);
         });
         let last = first + game.moves.len() as u32;
@@ -55,6 +60,7 @@ pub(super) struct Builder<'a> {
     folder: Option<PathBuf>,
     details: Details,
     shelf: ShelfWriter,
+    census: Census,
     runs: Sorter,
     visits: Sorter,
 }
@@ -74,6 +80,7 @@ impl<'a> Builder<'a> {
                 player: player.map(|player| player.spellings().to_vec()).unwrap_or_default(),
                 ..Details::default()
             },
+            census: Census::default(),
             shelf: ShelfWriter::new(folder.as_deref()),
             runs: Sorter::new(folder.as_deref()),
             visits: Sorter::new(folder.as_deref()),
@@ -99,6 +106,7 @@ impl<'a> Builder<'a> {
             ));
         }
         self.details.positions += batch.positions;
+        self.census.add(&batch.census);
         let added = (|| {
             self.runs.add(&batch.runs, first as u32)?;
             self.visits.add(&batch.visits, first as u32)?;
@@ -113,7 +121,7 @@ impl<'a> Builder<'a> {
     }
 
     fn write(self, progress: &dyn Progress) -> Result<Cases> {
-        let Self { options, path, folder, mut details, shelf, runs, visits } = self;
+        let Self { options, path, folder, mut details, shelf, census, runs, visits } = self;
         let games = shelf.games();
         if games == 0 {
             return Err(Error::invalid("no game could be read, so there is nothing to learn from"));
@@ -132,7 +140,7 @@ impl<'a> Builder<'a> {
             |digest| digest.write(&mut cues, &mut details),
         )?;
 
-        let spools = shelf.finish()?.into_iter().chain(arcs).chain(cues).collect();
+        let spools = shelf.finish()?.into_iter().chain(arcs).chain(cues).chain([census.spool()?]).collect();
         let header = Header::new(Method::Cases, games, &details);
         if let Some(path) = path.filter(|path| path.is_file() || !path.exists()) {
             write_atomically(path, |out| write_spools(out, &header, spools))?;

@@ -19,6 +19,7 @@ mod find;
 mod graph;
 mod index;
 mod pattern;
+mod rarity;
 mod replay;
 mod retrieval;
 mod shelf;
@@ -30,7 +31,7 @@ use std::{path::Path, sync::OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::baseline::Bm25;
-use self::{build::Builder, graph::Graph, index::Index, shelf::Shelf};
+use self::{build::Builder, graph::Graph, index::Index, rarity::Census, shelf::Shelf};
 pub use self::{
     find::{Filter, Match},
     graph::{Arc, Node},
@@ -81,6 +82,7 @@ pub struct Cases {
     shelf: Shelf,
     graph: Graph,
     index: Index,
+    census: Census,
     /// The first damage that was met while advising.
     fault: OnceLock<String>,
 }
@@ -127,6 +129,7 @@ impl Cases {
             shelf: Shelf::open(file)?,
             graph: Graph::open(file)?,
             index: Index::open(file)?,
+            census: Census::load(file)?,
             file: file.clone(),
             fault: OnceLock::new(),
         })

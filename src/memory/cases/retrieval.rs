@@ -11,10 +11,13 @@ use super::{
     index::Runs,
     replay::{END, Weights},
 };
-use crate::{Result, perception::View};
+use crate::{
+    Result,
+    perception::{Placed, View},
+};
 
 /// At least so many games are reranked on the whole board.
-const SHORTLIST: usize = 600;
+const SHORTLIST: usize = 1000;
 /// So many slots are scored at a time, which keeps their scores in the processor's cache.
 const WINDOW: usize = 1 << 15;
 const LANES: usize = LONGEST_RUN as usize + 1;
@@ -140,8 +143,10 @@ impl Cases {
         places.sort_unstable();
         places.dedup();
 
-        let scales = ByColor::new_with(|mover| likeness(&board, mover));
-        let own = board.occupied().count() as i32;
+        // A piece counts for 1, and for 4 more with each factor of e by which it is rare, up to a point.
+        let weights = Vec::from_iter(self.census.rarities().map(|rarity| 1 + (4.0 * rarity.min(4.0)) as i32));
+        let scales = ByColor::new_with(|mover| likeness(&board, mover, &weights));
+        let own: i32 = Placed::all_on(&board).map(|placed| weights[placed.index()]).sum();
         let mut cases = Vec::with_capacity(places.len());
         for (game, parity) in places {
             let (card, mover) = (self.shelf.card(game)?, Color::from_white(parity == 0));
@@ -167,10 +172,10 @@ impl Cases {
     }
 }
 
-/// Counts the pieces that a case shares with `board` in the upper half of a number, and all its pieces in the lower.
-fn likeness(board: &Board, mover: Color) -> Weights<i32> {
+/// Sums the pieces that a case shares with `board` in the upper half of a number, and all its pieces in the lower.
+fn likeness(board: &Board, mover: Color, weights: &[i32]) -> Weights<i32> {
     Weights::new(|placed| {
         let seen = View(mover).placed(placed);
-        1 + (i32::from(board.piece_at(seen.square()) == Some(seen.piece())) << 16)
+        weights[seen.index()] * (1 + (i32::from(board.piece_at(seen.square()) == Some(seen.piece())) << 16))
     })
 }

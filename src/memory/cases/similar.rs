@@ -18,7 +18,7 @@ pub struct Similar {
     pub ply: usize,
     /// The position. Its side to move stands for the other's, so the colours may be swapped.
     pub position: Chess,
-    /// The share of the two boards' pieces that stand alike, from 0 to 1.
+    /// The share of the two boards' pieces that stand alike, from 0 to 1. Rare ones count for more.
     pub similarity: f64,
     /// The chunks of two or more pieces that both have, rarest first, as they stand in this position.
     pub shared: Vec<Chunk>,

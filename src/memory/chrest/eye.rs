@@ -1,6 +1,6 @@
 //! The simulated eye: where it rests, and what it sees there.
 
-use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Color, File, Role, Square, attacks};
 
 use super::net::Pattern;
 use crate::perception::Placed;
@@ -14,7 +14,9 @@ const ORDER: [Role; 6] = [Role::Pawn, Role::King, Role::Rook, Role::Bishop, Role
 
 /// The squares within two of this one.
 pub(super) fn field(square: Square) -> Bitboard {
-    attacks::king_attacks(square).into_iter().fold(Bitboard::EMPTY, |all, near| all | attacks::king_attacks(near))
+    let near = attacks::king_attacks(square).with(square).0;
+    let wide = near | (near & !Bitboard::from_file(File::A).0) >> 1 | (near & !Bitboard::from_file(File::H).0) << 1;
+    Bitboard(wide | wide << 8 | wide >> 8)
 }
 
 pub(super) struct Eye<'a> {

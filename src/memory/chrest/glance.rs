@@ -31,7 +31,7 @@ impl Lesson {
 #[derive(Clone)]
 pub(super) struct Held {
     node: u32,
-    pub pieces: Vec<Placed>,
+    pub pieces: ArrayVec<Placed, 64>,
     squares: Bitboard,
     /// The slots that are still empty.
     slots: Slots,
@@ -88,7 +88,7 @@ impl<'a> Glance<'a> {
         let is_credible = |piece: &&Placed| {
             !view.contains(piece.square()) || self.board.piece_at(piece.square()) == Some(piece.piece())
         };
-        let pieces = Vec::from_iter(found.image.iter().take_while(is_credible).copied());
+        let pieces = ArrayVec::from_iter(found.image.iter().take_while(is_credible).copied());
         let squares = Bitboard::from_iter(pieces.iter().map(|piece| piece.square()));
         let absorbs = |largest: &Held| {
             largest.pieces.len() >= DOMINANT && (squares & !largest.squares).count() <= largest.pieces.len() / 8

@@ -36,6 +36,8 @@ use crate::{
 
 /// The net learns from positions before this ply only once it has seen all others.
 const OPENING_PLIES: u32 = 20;
+/// The most moves that chunks are linked to.
+const LINKED_MOVES: usize = 400_000;
 
 /// What a net says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,7 +99,9 @@ impl Chrest {
         }
         let (mut net, mut details) = grow(sample, chunks, progress);
         net.make_templates();
-        progress.start("Linking chunks to moves", Some(sample.examples.len() as u64));
+        let linked =
+            Vec::from_iter(sample.examples.iter().step_by(sample.examples.len().div_ceil(LINKED_MOVES) | 1).copied());
+        progress.start("Linking chunks to moves", Some(linked.len() as u64));
         let link = |examples: &[Example]| {
             let (mut links, mut seen) = (Vec::new(), Vec::new());
             for example in examples {
@@ -109,7 +113,7 @@ impl Chrest {
             progress.advance(examples.len() as u64);
             (links, seen)
         };
-        let (mut links, mut seen, mut parts) = (Vec::new(), vec![0_u32; net.nodes.len()], sample.examples.chunks(1024));
+        let (mut links, mut seen, mut parts) = (Vec::new(), vec![0_u32; net.nodes.len()], linked.chunks(1024));
         crate::parallel::map_in_order(
             || Ok(parts.next()),
             link,
@@ -209,10 +213,18 @@ fn grow(sample: &Sample, chunks: u32, progress: &dyn Progress) -> (Net, Details)
     (net, details)
 }
 
-/// The chunks that one look at a board passes through, as far as they are wholly on it.
+/// The chunks that one look at a board passes through, as far as they are wholly on it. At each fixation, what a
+/// chunk leaves of the pattern is recognised in turn.
 fn recognised(net: &Net, board: &Board, seed: u64) -> Vec<u32> {
-    let (mut glance, mut nodes) = (Glance::new(board, seed), Vec::with_capacity(128));
-    (0..FIXATIONS).for_each(|_| nodes.extend(net.path(glance.look(net))));
+    let (mut glance, mut nodes) = (Glance::new(board, seed), Vec::with_capacity(256));
+    for _ in 0..FIXATIONS {
+        let (mut node, mut taken) = (glance.look(net), 0);
+        while taken < glance.pattern.len() {
+            nodes.extend(net.path(node));
+            taken += usize::from(net.node(node).depth.max(1));
+            node = net.recognise(&glance.pattern[taken..]);
+        }
+    }
     nodes.sort_unstable();
     nodes.dedup();
     let is_there = |piece: &Placed| board.by_piece(piece.piece()).contains(piece.square());

@@ -1,16 +1,18 @@
-//! A position's ranked moves as the command line gives them: as JSON, as text and as a picture.
+//! A position's ranked moves.
 
 use serde::Serialize;
 use shakmaty::{Bitboard, Chess, Move, Position};
 
+use super::Show;
 use crate::{
     advisor::{Advisor, Confidence, Explanation, Question},
     games::{Game, fen, san, uci},
     render::Diagram,
 };
 
+/// Every legal move, best first, with reasons.
 #[derive(Serialize)]
-pub(super) struct Suggestion {
+pub struct Suggestion {
     #[serde(skip)]
     position: Chess,
     fen: String,
@@ -74,7 +76,7 @@ impl Suggestion {
     }
 
     /// The board, the first `top` moves and the one `shown` with their reasons, and the others in a line.
-    pub fn text(&self, top: usize, shown: Option<Move>) -> String {
+    pub fn describe(&self, top: usize, shown: Option<Move>) -> String {
         let side = self.position.turn().fold_wb("White", "Black");
         let mut text = self.diagram(shown).text() + "\n";
         if let Some(status) = self.status {
@@ -111,5 +113,19 @@ impl Suggestion {
                 &format!("\n{}\n", textwrap::fill(&format!("Also: {}", others.join(", ")), 100).replace('\u{a0}', " "));
         }
         text
+    }
+}
+
+impl Show for Suggestion {
+    fn json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    fn text(&self) -> String {
+        self.describe(3, None)
+    }
+
+    fn svg(&self) -> crate::Result<String> {
+        Ok(self.diagram(None).svg())
     }
 }

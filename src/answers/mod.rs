@@ -1,0 +1,49 @@
+//! The answer to each command, as JSON, as text and as a picture. The command line, the web page and Python all give these.
+//!
+//! ```
+//! use degroot::{answers::{Show, Suggestion}, games, memory::intuition::Intuition};
+//!
+//! let suggestion = Suggestion::new(Intuition::built_in(), &games::parse_position("e4 Nf6 e5")?, None, 1);
+//! assert_eq!(suggestion.json()["moves"][0]["san"], "Nd5");
+//! assert!(suggestion.svg()?.starts_with("<svg"));
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod beauty;
+mod connectivity;
+mod find;
+mod mate;
+mod position;
+mod profile;
+mod recall;
+mod report;
+mod review;
+mod similar;
+mod suggestion;
+
+pub use self::{
+    beauty::Gems,
+    connectivity::Measures,
+    find::{Found, parse_range},
+    mate::{Solved, Solving},
+    position::{game_tree, position, ratings, verdict},
+    report::{profile_html, reviews_html},
+    similar::Likeness,
+    suggestion::Suggestion,
+};
+
+/// Something that can be shown to programs and to people.
+pub trait Show {
+    /// As `--json` prints it.
+    fn json(&self) -> serde_json::Value;
+
+    /// For a terminal, with ANSI colours.
+    fn text(&self) -> String;
+
+    /// As a picture that needs no other file.
+    ///
+    /// # Errors
+    ///
+    /// Never, unless the program is broken.
+    fn svg(&self) -> crate::Result<String>;
+}

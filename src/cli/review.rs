@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Console, advisor::AdvisorOptions, source};
+use crate::{
+    answers::{Show, profile_html, reviews_html},
+    games::{Player, Reader, Source},
+    judgement::review::Reviewer,
+    store::{Output, write_atomically},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// PGN, plain or compressed; - for standard input
+    #[arg(required = true, value_name = "FILE", value_parser = source())]
+    files: Vec<Source>,
+    /// Give one HTML file with diagrams and graphs, in place of PGN
+    #[arg(long, conflicts_with = "json")]
+    html: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Sum up this player's games: the chunks that they miss or over-trust, and their openings
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// With --player: how many of the latest games to review; openings come from all
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "player")]
+    games: usize,
+    /// With --player: write the example positions to this file, as puzzles in PGN
+    #[arg(long, value_name = "FILE", requires = "player")]
+    puzzles: Option<PathBuf>,
+    #[command(flatten)]
+    advisor: AdvisorOptions,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let inputs = [&arguments.files[..], &arguments.advisor.inputs()].concat();
+    let [output, puzzles] = [&arguments.output, &arguments.puzzles]
+        .map(|path| path.as_ref().map(|path| Output::new(path, &inputs)).transpose());
+    let (output, puzzles, knowledge) = (output?, puzzles?, arguments.advisor.load()?);
+    ensure!(
+        arguments.output.is_none() || arguments.output != arguments.puzzles,
+        "--output and --puzzles name the same file"
+    );
+    let advisors = arguments.advisor.intuitions([&knowledge])?;
+    let (mut reviewer, reader) = (arguments.advisor.reviewer(&advisors[0])?, Reader::new(&arguments.files, &()));
+    let shown = |answer: &dyn Show| if console.json { format!("{}\n", answer.json()) } else { answer.text() };
+
+    let Some(name) = &arguments.player else {
+        let review_all = |write: &mut dyn FnMut(&[u8]) -> std::io::Result<()>| {
+            review_all(&reviewer, &reader, arguments.html, &shown, write, console)
+        };
+        return Ok(match output {
+            Some(output) => write_atomically(output, |out| {
+                review_all(&mut |text| out.write_all(text)).map_err(std::io::Error::other)
+            }),
+            None => review_all(&mut |text| console.stream(text)),
+        }?);
+    };
+    let (player, games, summary) = Player::find(name, &reader)?;
+    console.warn_of_skips(&summary);
+    reviewer.weighs_alternatives = false;
+    let profile = reviewer.profile(&player, &games, arguments.games, console)?;
+    puzzles.map_or(Ok(()), |path| write_atomically(path, |out| out.write_all(profile.puzzles().as_bytes())))?;
+    let text = if arguments.html { profile_html(&profile) } else { shown(&profile) };
+    match output {
+        Some(output) => write_atomically(output, |out| write!(out, "{}", anstream::adapter::strip_str(&text)))?,
+        None => console.print(text)?,
+    }
+    Ok(())
+}
+
+fn review_all(
+    reviewer: &Reviewer<'_>,
+    reader: &Reader<'_>,
+    as_html: bool,
+    shown: &dyn Fn(&dyn Show) -> String,
+    write: &mut dyn FnMut(&[u8]) -> std::io::Result<()>,
+    console: &Console,
+) -> crate::Result<()> {
+    let mut reviews = Vec::new();
+    let summary = reader.for_each(|record| {
+        match record.map(|game| reviewer.review(&game, console)) {
+            Ok(review) if as_html => reviews.push(review?),
+            Ok(review) => write(shown(&review?).as_bytes())?,
+            Err(skipped) => console.warn(format!("skipped {skipped}")),
+        }
+        Ok(())
+    })?;
+    if summary.games == 0 {
+        return Err(crate::Error::invalid("no game could be read"));
+    }
+    if as_html { Ok(write(reviews_html(&reviews)?.as_bytes())?) } else { Ok(()) }
+}

@@ -1,0 +1,273 @@
+//! Going over a game: how likely each move was, what it cost, and why. `docs/review.md` has the method.
+//!
+//! ```
+//! use degroot::{games, judgement::review::Reviewer, memory::intuition::Intuition};
+//!
+//! let game = games::parse_position("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#")?;
+//! let review = Reviewer::new(Intuition::built_in()).review(&game, &())?;
+//! assert!(review.moves[5].as_ref().is_some_and(|reviewed| reviewed.is_mistake()));
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod analysis;
+mod annotation;
+mod openings;
+mod profile;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use shakmaty::{Chess, Move, Position};
+
+pub use self::{
+    openings::Opening,
+    profile::{Example, Profile, Weakness},
+};
+use super::remark::fault;
+use crate::{
+    Progress, Result,
+    advisor::{Advisor, Candidate, Question, Reason},
+    games::{Game, MAX_RATING, Scale, play},
+    memory::intuition::DEFAULT_RATING,
+    search::{Limits, Line, Searchers, Value},
+};
+
+/// A move that loses this many points of winning chance is a mistake, and one that loses twice as many a blunder.
+pub const MISTAKE: f64 = 10.0;
+/// A move that loses less than this is as good as the best.
+const NEGLIGIBLE: f64 = 2.0;
+/// From this probability on a move is natural, and below it it is one that few would play.
+const NATURAL: f64 = 0.1;
+/// A move is a trap if the replies that lose this much are together this likely.
+const TRAP: (f64, f64) = (15.0, 0.25);
+/// How many points stronger the stronger player is.
+pub const STRONGER: u16 = 400;
+const USUAL_NODES: u64 = 32_000;
+
+/// What stands out about a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A mistake that many of that rating would make: the pattern misleads.
+    NaturalMistake,
+    /// A mistake that few of that rating would make.
+    Oversight,
+    /// The best move, and the one that most would play.
+    Easy,
+    /// The best move, where few would find it and the likeliest move is clearly worse.
+    Rare,
+}
+
+/// A move, and how likely it is for some player.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// The move.
+    pub step: Move,
+    /// Its probability.
+    pub probability: f64,
+    /// The chunks that speak for it, strongest first.
+    pub reasons: Vec<Reason>,
+}
+
+/// Likely replies that lose.
+#[derive(Clone, Debug)]
+pub struct Trap {
+    /// The likeliest of them.
+    pub reply: Move,
+    /// What that loses, in points of winning chance.
+    pub cost: f64,
+    /// How likely they are together, at the opponent's rating.
+    pub probability: f64,
+    /// Whether the opponent played one of them.
+    pub worked: bool,
+}
+
+/// One move of a game.
+#[derive(Clone, Debug)]
+pub struct Reviewed {
+    /// The position before it.
+    pub position: Chess,
+    /// The rating at which it is judged.
+    pub rating: u16,
+    /// The move.
+    pub played: Choice,
+    /// The best move.
+    pub best: Choice,
+    /// The play expected from the best move on.
+    pub line: Vec<Move>,
+    /// What a stronger player would most likely play.
+    pub stronger: Choice,
+    /// How likely the move played, and the best move, are for that player.
+    pub for_stronger: [f64; 2],
+    /// The position's worth to the mover, before and after it.
+    pub values: [Value; 2],
+    /// The points of winning chance that it loses, of 100.
+    pub cost: f64,
+    /// What stands out about it.
+    pub kind: Option<Kind>,
+    /// What is wrong with it, if it is a mistake.
+    pub fault: Option<String>,
+    /// The trap that it sets.
+    pub trap: Option<Trap>,
+}
+
+impl Reviewed {
+    /// Whether it costs [`MISTAKE`] or more.
+    pub fn is_mistake(&self) -> bool {
+        self.cost >= MISTAKE
+    }
+}
+
+/// A game that has been gone over.
+#[derive(Clone, Debug)]
+pub struct Review {
+    /// The game as it was given.
+    pub game: Game,
+    /// One for each ply of its main line, and none for a null move.
+    pub moves: Vec<Option<Reviewed>>,
+}
+
+/// Asks an advisor what people would play, and an engine what is best.
+pub struct Reviewer<'a> {
+    /// A rating to use in place of the players' own.
+    pub rating: Option<u16>,
+    /// The scale of the games' ratings, if their sites should not decide it.
+    pub scale: Option<Scale>,
+    /// The search of each position. Where a move seems to lose, it is made four times as large.
+    pub limits: Limits,
+    /// Whether the likely moves are searched too, for traps and rare finds.
+    pub weighs_alternatives: bool,
+    advisor: &'a dyn Advisor,
+    searchers: Searchers,
+}
+
+impl<'a> Reviewer<'a> {
+    /// With our engine, and a search that gives the same result on any machine.
+    pub fn new(advisor: &'a dyn Advisor) -> Self {
+        Self {
+            rating: None,
+            scale: None,
+            limits: Limits::nodes(USUAL_NODES),
+            weighs_alternatives: true,
+            advisor,
+            searchers: Searchers::default(),
+        }
+    }
+
+    /// Searches with a UCI engine in place of ours.
+    ///
+    /// # Errors
+    ///
+    /// If the engine does not start.
+    pub fn with_engine(self, path: &Path) -> Result<Self> {
+        Ok(Self { searchers: Searchers::new(Some(path))?, ..self })
+    }
+
+    /// Goes over a game's main line, on all threads.
+    ///
+    /// # Errors
+    ///
+    /// If the engine or the advisor fails, or the signals of its limits stop it.
+    pub fn review(&self, game: &Game, progress: &dyn Progress) -> Result<Review> {
+        let mut positions = vec![game.start.clone()];
+        for (ply, &step) in game.moves.iter().enumerate() {
+            positions.push(positions[ply].clone());
+            play(&mut positions[ply + 1], step);
+        }
+        progress.start("Reviewing", Some(positions.len() as u64));
+        let lines = self.analyse(game, &positions, progress)?;
+        let judge = |(ply, step): (usize, &Option<Move>)| {
+            step.map(|step| self.judge(game, &positions, &lines, ply, step)).transpose()
+        };
+        let judged: Vec<_> = game.moves.par_iter().enumerate().with_max_len(1).map(judge).collect::<Result<_>>()?;
+        self.advisor.check()?;
+        let (mut moves, temptations): (Vec<_>, Vec<_>) = judged.into_iter().map(Option::unzip).unzip();
+        for (setter, trap) in moves.iter_mut().zip(temptations.into_iter().skip(1)) {
+            setter.iter_mut().for_each(|setter: &mut Reviewed| setter.trap = trap.clone().flatten());
+        }
+        Ok(Review { game: game.clone(), moves })
+    }
+
+    /// A move, and the trap that its player stood before.
+    fn judge(
+        &self,
+        game: &Game,
+        positions: &[Chess],
+        lines: &[Line],
+        ply: usize,
+        step: Move,
+    ) -> Result<(Reviewed, Option<Trap>)> {
+        let (position, best, next) = (&positions[ply], &lines[ply], &lines[ply + 1]);
+        let rating = self
+            .rating
+            .or(game.rating(position.turn(), self.scale))
+            .or(self.advisor.usual_rating())
+            .unwrap_or(DEFAULT_RATING);
+        let [own, stronger] = [rating, (rating + STRONGER).min(MAX_RATING)].map(|rating| Question {
+            position,
+            recent: &game.moves[..ply],
+            rating: Some(rating),
+        });
+        let (ranked, ranked_stronger, best_step) =
+            (self.advisor.ranked(own), self.advisor.ranked(stronger), best.moves.first().copied().unwrap_or(step));
+        let probability = |ranked: &[Candidate], step: Move| {
+            ranked.iter().find(|found| found.step == step).map_or(0.0, |found| found.probability)
+        };
+        let choice = |question: Question<'_>, ranked: &[Candidate], step: Move| {
+            let reasons =
+                self.advisor.explain(question, &[step]).into_iter().flat_map(|explanation| explanation.reasons);
+            Choice {
+                step,
+                probability: probability(ranked, step),
+                reasons: reasons.filter(|reason| reason.weight > 0.0).collect(),
+            }
+        };
+        let (played, cost) =
+            (choice(own, &ranked, step), if step == best_step { 0.0 } else { analysis::loss(best.value, -next.value) });
+
+        let mut likely = Vec::new();
+        for candidate in ranked.iter().take(3).filter(|found| self.weighs_alternatives && found.probability >= NATURAL)
+        {
+            let loses = match candidate.step {
+                other if other == best_step => 0.0,
+                other if other == step => cost,
+                other => self.cost_of(game, ply, other, best.value)?,
+            };
+            likely.push((candidate, loses));
+        }
+        let losing = || likely.iter().filter(|(_, loses)| *loses >= TRAP.0);
+        let trap = losing().next().map(|&(first, cost)| Trap {
+            reply: first.step,
+            cost,
+            probability: losing().map(|(found, _)| found.probability).sum(),
+            worked: losing().any(|(found, _)| found.step == step),
+        });
+        let kind = match () {
+            _ if cost >= MISTAKE => {
+                Some(if played.probability >= NATURAL { Kind::NaturalMistake } else { Kind::Oversight })
+            }
+            _ if cost >= NEGLIGIBLE => None,
+            _ if played.probability >= 0.5 => Some(Kind::Easy),
+            _ => (played.probability < NATURAL && likely.first().is_some_and(|(_, loses)| *loses >= MISTAKE / 2.0))
+                .then_some(Kind::Rare),
+        };
+        let own_line = Vec::from_iter([step].into_iter().chain(next.moves.iter().copied()));
+        let reviewed = Reviewed {
+            position: position.clone(),
+            rating,
+            best: choice(stronger, &ranked, best_step),
+            line: best.moves.clone(),
+            stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step),
+            for_stronger: [step, best_step].map(|step| probability(&ranked_stronger, step)),
+            values: [best.value, -next.value],
+            fault: (cost >= MISTAKE)
+                .then(|| fault(position, (step, &own_line, -next.value), (best_step, &best.moves, best.value)).0),
+            played,
+            cost,
+            kind,
+            trap: None,
+        };
+        Ok((reviewed, trap.filter(|trap| trap.probability >= TRAP.1)))
+    }
+}

@@ -1,0 +1,65 @@
+use degroot::{
+    answers::{self, Show},
+    games::{self, Note, Player},
+    judgement::review::{Kind, Review, Reviewer},
+    memory::intuition::Intuition,
+    search::Limits,
+};
+
+const LEGALS_MATE: &str = "[White \"<b>A</b>\"]\n[Black \"B\"]\n[BlackElo \"1200\"]\n[Result \"1-0\"]\n
+    {Before} 1. e4 $1 {[%eval 0.2] <i>Own</i>} e5 (1... c5 {Sharp} 2. Nf3 (2. c3)) 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0";
+
+fn reviewer() -> Reviewer<'static> {
+    let mut reviewer = Reviewer::new(Intuition::built_in());
+    reviewer.limits = Limits::nodes(6000);
+    reviewer
+}
+
+fn review(text: &str) -> Review {
+    reviewer().review(&games::parse(text).unwrap()[0], &()).unwrap()
+}
+
+#[test]
+fn taking_the_queen_is_a_natural_mistake_and_offering_it_a_trap() {
+    let review = review(LEGALS_MATE);
+    let [offer, taking, mate] = [8, 9, 12].map(|ply| review.moves[ply].clone().unwrap());
+    assert!(taking.kind == Some(Kind::NaturalMistake) && taking.cost > 15.0 && taking.rating == 1200, "{taking:?}");
+    assert!(taking.remark().contains("allows mate in 2") && offer.trap.is_some_and(|trap| trap.worked));
+    assert!(mate.cost == 0.0 && review.moves[..4].iter().flatten().all(|reviewed| !reviewed.is_mistake()));
+    let careless = self::review("1. e4 e5 2. Ba6").moves.remove(2).unwrap();
+    assert!(careless.kind == Some(Kind::Oversight) && careless.remark().contains("loses the bishop"), "{careless:?}");
+}
+
+#[test]
+fn the_annotated_game_keeps_all_that_it_had_and_the_report_escapes_it() {
+    let review = review(LEGALS_MATE);
+    let (original, written) = (&review.game, games::parse(review.text()).unwrap().remove(0));
+    assert!(written.moves == original.moves && original.tags.iter().all(|(name, value)| written.tags.get(name) == Some(value)));
+    let mut notes = written.annotations.iter();
+    for own in &original.annotations {
+        let is_kept = |note: &Note| if let (Note::Comment(now), Note::Comment(before)) = (note, &own.note) { now.starts_with(before) } else { *note == own.note };
+        assert!(notes.any(|kept| kept.after == own.after && is_kept(&kept.note)), "{own:?}");
+    }
+    assert_eq!(review.text().matches("[%eval").count(), 12);
+    let report = answers::reviews_html(&[review]).unwrap();
+    assert!(report.contains("&lt;i&gt;Own") && !report.contains("<b>") && !report.contains("<i>"));
+}
+
+#[test]
+fn null_moves_and_games_without_moves_are_reviewed_too() {
+    assert_eq!(review("1. e4 -- 2. d4").json()["moves"][1]["uci"], "0000");
+    let empty = review("[White \"A\"]\n\n*");
+    assert!(empty.moves.is_empty() && answers::reviews_html(&[empty]).is_ok());
+}
+
+#[test]
+fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
+    let text = [LEGALS_MATE, LEGALS_MATE, "[White \"C\"]\n[Black \"B\"]\n\n1. e4 c5 0-1"].join("\n\n");
+    let (player, games) = Player::among_games("B", games::parse(text).unwrap()).unwrap();
+    let profile = reviewer().profile(&player, &games, 10, &()).unwrap();
+    assert!(profile.over_trusted[0].mistakes == 2 && !profile.missed.is_empty() && profile.openings.white.is_empty());
+    let first = &profile.openings.black[0];
+    assert_eq!((first.games, first.wins, first.losses, &first.next[0].name[..]), (3, 1, 2, "1...e5"));
+    assert!(games::parse(profile.puzzles()).unwrap().iter().all(|puzzle| !puzzle.moves.is_empty() && puzzle.start.clone() != Default::default()));
+    assert!(!answers::profile_html(&profile).contains("<b>"));
+}
