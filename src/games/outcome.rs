@@ -72,8 +72,10 @@ impl Game {
     pub fn title(&self) -> String {
         let [white, black] = Color::ALL.map(|color| self.player(color).unwrap_or("?"));
         let event = self.tags.get("Event").filter(|event| !matches!(*event, "" | "?")).map(str::to_owned);
-        let year =
-            self.year().map(|year| year.to_string()).filter(|year| !event.iter().any(|event| event.contains(year)));
+        let year = self
+            .year()
+            .map(|year| year.to_string())
+            .filter(|year| !event.iter().any(|event| event.contains(&year[..3])));
         let occasion = event.into_iter().chain(year).collect::<Vec<_>>().join(" ");
         super::printable(&format!("{white} - {black}{}{occasion}", if occasion.is_empty() { "" } else { ", " }))
     }

@@ -9,14 +9,20 @@ use crate::{
     Result,
     games::{Reader, SAMPLE},
     memory::{
+        cases::Cases,
         clamp::{Clamp, Library, Options, Settings},
         intuition::Intuition,
     },
-    search::{Engine, Limits, Searcher},
+    perception::Moment,
+    search::{
+        Engine, Limits, Searcher, Signals,
+        mate::{Problem, Solver},
+    },
 };
 
 const RANKED_GAMES: usize = 500;
 const SEARCHED_GAMES: usize = 8;
+const SOLVED_GAMES: usize = 100;
 
 /// One part of the workload.
 #[derive(Clone, Debug, Serialize)]
@@ -29,7 +35,7 @@ pub struct Stage {
     pub seconds: f64,
 }
 
-/// Reads, learns, mines, predicts and searches.
+/// Reads, learns, mines, predicts, searches, solves and measures.
 ///
 /// # Errors
 ///
@@ -63,5 +69,18 @@ pub fn bench() -> Result<Vec<Stage>> {
         }
     }
     finish("nodes searched", nodes);
+    let (mut solver, signals) = (Solver::new(16)?, Signals::default());
+    let attacks = games.iter().filter(|game| game.moves.len() > 40).take(SOLVED_GAMES).map(|game| game.first(40).end());
+    finish(
+        "nodes solved for mate",
+        attacks.map(|position| solver.start(None, &signals).solve(&Problem::new(&position, Some(4))).nodes).sum(),
+    );
+    let (library, _) = Cases::learn(&reader, Default::default(), None)?;
+    finish("positions put in a library", library.details().positions);
+    let mut positions = 0;
+    games[..RANKED_GAMES * 4].iter().for_each(|game| {
+        Moment::for_each(game, |_, moment| positions += u64::from(std::hint::black_box(moment).ply > 0))
+    });
+    finish("positions' connectivity", positions);
     Ok(stages)
 }

@@ -51,6 +51,11 @@ impl Proposals {
         )
     }
 
+    /// Keeps the links for whose chunk and uses this holds.
+    pub fn retain(&mut self, keep: impl Fn(u32, u32) -> bool) {
+        self.0.retain(|link| keep(link.chunk, link.uses));
+    }
+
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
         Ok(Self(bytemuck::pod_collect_to_vec(file.section(SECTION)?)))
     }

@@ -91,7 +91,7 @@ fn larger_nets_and_longer_looks_recall_more_and_random_boards_defeat_them() {
     assert!(nets.iter().map(|net| right(net, &boards, 5)).is_sorted_by(|a, b| a + 2.0 < *b));
     assert!([1, 5, 60].map(|seconds| right(&nets[1], &boards, seconds)).is_sorted_by(|a, b| a + 1.0 < *b));
     assert!(right(&nets[2], &scattered, 5) < right(&nets[2], &boards, 5) / 2.0);
-    assert!(nets[2].details().templates > 0);
+    assert!(nets[2].details().templates > nets[0].details().templates);
 }
 
 #[test]

@@ -34,10 +34,19 @@ fn taking_the_queen_is_a_natural_mistake_and_offering_it_a_trap() {
 fn the_annotated_game_keeps_all_that_it_had_and_the_report_escapes_it() {
     let review = review(LEGALS_MATE);
     let (original, written) = (&review.game, games::parse(review.text()).unwrap().remove(0));
-    assert!(written.moves == original.moves && original.tags.iter().all(|(name, value)| written.tags.get(name) == Some(value)));
+    assert!(
+        written.moves == original.moves
+            && original.tags.iter().all(|(name, value)| written.tags.get(name) == Some(value))
+    );
     let mut notes = written.annotations.iter();
     for own in &original.annotations {
-        let is_kept = |note: &Note| if let (Note::Comment(now), Note::Comment(before)) = (note, &own.note) { now.starts_with(before) } else { *note == own.note };
+        let is_kept = |note: &Note| {
+            if let (Note::Comment(now), Note::Comment(before)) = (note, &own.note) {
+                now.starts_with(before)
+            } else {
+                *note == own.note
+            }
+        };
         assert!(notes.any(|kept| kept.after == own.after && is_kept(&kept.note)), "{own:?}");
     }
     assert_eq!(review.text().matches("[%eval").count(), 12);
@@ -60,6 +69,11 @@ fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
     assert!(profile.over_trusted[0].mistakes == 2 && !profile.missed.is_empty() && profile.openings.white.is_empty());
     let first = &profile.openings.black[0];
     assert_eq!((first.games, first.wins, first.losses, &first.next[0].name[..]), (3, 1, 2, "1...e5"));
-    assert!(games::parse(profile.puzzles()).unwrap().iter().all(|puzzle| !puzzle.moves.is_empty() && puzzle.start.clone() != Default::default()));
+    assert!(
+        games::parse(profile.puzzles())
+            .unwrap()
+            .iter()
+            .all(|puzzle| !puzzle.moves.is_empty() && puzzle.start.clone() != Default::default())
+    );
     assert!(!answers::profile_html(&profile).contains("<b>"));
 }

@@ -24,7 +24,13 @@ impl Drop for Server {
 impl Server {
     fn start(folder: &Path, options: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_degroot"));
-        let mut process = command.current_dir(folder).args(["serve", "--port", "0", "--json"]).args(options).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .current_dir(folder)
+            .args(["serve", "--port", "0", "--json"])
+            .args(options)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.parse::<Value>().unwrap()["url"].as_str().unwrap().replace("http://", "").replace('/', "");
         Self { process, address }
@@ -34,7 +40,11 @@ impl Server {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         let host = if headers.starts_with("Host") { String::new() } else { format!("Host: {}\r\n", self.address) };
         // A server that refuses a body need not read it all.
-        let _ = write!(stream, "{start} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        let _ = write!(
+            stream,
+            "{start} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
         stream
     }
 
@@ -68,7 +78,10 @@ fn the_api_gives_what_the_commands_give() {
         assert_eq!(server.get(request), (200, json(at, command)), "{request}");
     }
     std::fs::write(at.join("short.pgn"), "1. f3 e5 2. g4 Qh4#").unwrap();
-    assert_eq!(server.ask("POST /api/review?with=built-in", "", "1. f3 e5 2. g4 Qh4#"), (200, json(at, "review short.pgn")));
+    assert_eq!(
+        server.ask("POST /api/review?with=built-in", "", "1. f3 e5 2. g4 Qh4#"),
+        (200, json(at, "review short.pgn"))
+    );
     assert_eq!(server.get("mate?position=f3+e5+g4&in=1").1["keys"][0], "d8h4");
     assert_eq!(server.get("position?position=Nf3+Nf6+Ng1+Ng8+Nf3+Nf6+Ng1+Ng8").1["ending"], "threefold repetition");
 }
@@ -77,17 +90,35 @@ fn the_api_gives_what_the_commands_give() {
 fn what_is_foreign_or_too_large_is_refused_and_a_busy_port_is_named() {
     let workshop = workshop();
     let server = Server::start(workshop.path(), &[]);
-    for headers in ["Host: example.org\r\n", "Host: 127.0.0.1.example.org\r\n", "Origin: http://example.org\r\n", "Origin: null\r\n", "Sec-Fetch-Site: cross-site\r\n"] {
+    for headers in [
+        "Host: example.org\r\n",
+        "Host: 127.0.0.1.example.org\r\n",
+        "Origin: http://example.org\r\n",
+        "Origin: null\r\n",
+        "Sec-Fetch-Site: cross-site\r\n",
+    ] {
         assert_eq!(server.ask("GET /api/info", headers, "").0, 403, "{headers}");
     }
     assert_eq!(server.ask("GET /api/info", "Host: localhost:1\r\nOrigin: http://localhost:1\r\n", "").0, 200);
-    for request in ["suggest?position=e4&with=clamp", "suggest?position=e4&engine=x", "suggest?position=e5", "suggest", "evaluate?position=e4&think=10001", "mate?position=e4&seconds=NaN"] {
+    for request in [
+        "suggest?position=e4&with=clamp",
+        "suggest?position=e4&engine=x",
+        "suggest?position=e5",
+        "suggest",
+        "evaluate?position=e4&think=10001",
+        "mate?position=e4&seconds=NaN",
+    ] {
         let (status, answer) = server.get(request);
         assert!(status == 400 && answer["error"].is_string(), "{request}");
     }
-    assert_eq!([server.get("nothing").0, server.get("review").0, server.ask("GET /../Cargo.toml", "", "").0], [404, 405, 404]);
+    assert_eq!(
+        [server.get("nothing").0, server.get("review").0, server.ask("GET /../Cargo.toml", "", "").0],
+        [404, 405, 404]
+    );
     assert_eq!(server.ask("POST /api/games", "", &" ".repeat((2 << 20) + 1)).0, 413);
-    let refusal = degroot(workshop.path(), &format!("serve --port {}", server.address.split_once(':').unwrap().1)).assert().code(1);
+    let refusal = degroot(workshop.path(), &format!("serve --port {}", server.address.split_once(':').unwrap().1))
+        .assert()
+        .code(1);
     assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("in use"));
 }
 

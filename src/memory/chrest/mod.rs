@@ -38,6 +38,8 @@ use crate::{
 const OPENING_PLIES: u32 = 20;
 /// The most moves that chunks are linked to.
 const LINKED_MOVES: usize = 400_000;
+/// A link is kept if its move followed the chunk this often, counting so many more times that it did not.
+const CONFIRMED: (f64, f64) = (0.03, 30.0);
 
 /// What a net says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -108,6 +110,7 @@ impl Chrest {
                 let nodes = recognised(&net, &example.board.board(), sample.seed);
                 let holds_piece = |node: &&u32| net.node(**node).image.contains(&example.step.piece());
                 links.extend(nodes.iter().filter(holds_piece).map(|&node| (node, example.step)));
+                links.push((primitive(&net, example.step.piece()), example.step));
                 seen.extend(nodes);
             }
             progress.advance(examples.len() as u64);
@@ -124,7 +127,13 @@ impl Chrest {
             },
         )?;
         net.nodes.par_iter_mut().zip(seen).for_each(|(node, seen)| node.seen = seen);
-        let proposals = Proposals::new(links);
+        let mut proposals = Proposals::new(links);
+        // Otherwise a common chunk would propose every move of its pieces, and say nothing.
+        proposals.retain(|chunk, uses| {
+            net.nodes
+                .get(chunk as usize)
+                .is_none_or(|node| f64::from(uses) >= CONFIRMED.0 * (f64::from(node.seen) + CONFIRMED.1))
+        });
         (details.templates, details.links) =
             (net.nodes.iter().filter(|node| node.slots.any()).count() as u32, proposals.len() as u64);
         Ok(Self { net, proposals, details, games: sample.games })
@@ -232,19 +241,29 @@ fn recognised(net: &Net, board: &Board, seed: u64) -> Vec<u32> {
     nodes
 }
 
+/// A piece on a square is known without being learned, and is numbered after the net's chunks.
+fn primitive(net: &Net, piece: Placed) -> u32 {
+    (net.nodes.len() + piece.index()) as u32
+}
+
+impl Chrest {
+    fn proposers(&self, board: &Board) -> Vec<u32> {
+        let mut chunks = recognised(&self.net, board, self.details.seed);
+        chunks.extend(Placed::all_on(board).map(|piece| primitive(&self.net, piece)));
+        chunks
+    }
+}
+
 impl Advisor for Chrest {
     fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        self.proposals.rank(
-            question.position,
-            &recognised(&self.net, question.position.board(), self.details.seed),
-            candidates,
-        );
+        self.proposals.rank(question.position, &self.proposers(question.position.board()), candidates);
     }
 
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        let nodes = recognised(&self.net, question.position.board(), self.details.seed);
-        self.proposals.explain(question.position, &nodes, moves, |node| {
-            let chunk = Chunk::from_iter(self.net.node(node).image.iter().copied());
+        self.proposals.explain(question.position, &self.proposers(question.position.board()), moves, |number| {
+            let alone = || Chunk::from_iter([Placed::from_index(number as usize - self.net.nodes.len())]);
+            let chunk =
+                self.net.nodes.get(number as usize).map_or_else(alone, |node| node.image.iter().copied().collect());
             (chunk.squares(), chunk.to_string())
         })
     }

@@ -23,11 +23,11 @@ impl Heuristics {
         "all pieces",
     ];
     /// Checks, captures, the centre and king safety. These three sets are as `study walls` fits them to mates from games.
-    pub const STANDARD: Self = Self([6.8, 1.62, -0.34, 7.55, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    pub const STANDARD: Self = Self([6.77, 1.64, -0.34, 7.59, 0.0, 0.0, 0.0, 0.0, 0.0]);
     /// The same with the four principles.
-    pub const BEAUTY: Self = Self([6.46, 1.72, -0.55, 7.65, -0.3, 2.67, 1.02, -1.5, 0.0]);
+    pub const BEAUTY: Self = Self([6.43, 1.76, -0.55, 7.7, -0.29, 2.7, 1.03, -1.57, 0.0]);
     /// The same with "all pieces" too.
-    pub const ALL_PIECES: Self = Self([6.31, 1.69, -0.63, 7.11, -0.28, 2.11, 0.94, -0.65, 3.94]);
+    pub const ALL_PIECES: Self = Self([6.28, 1.72, -0.62, 7.15, -0.28, 2.13, 0.96, -0.72, 4.03]);
 
     /// How early a move is tried. A trait that weighs nothing is not worked out, so that times can be compared.
     #[inline]
