@@ -94,12 +94,15 @@ def mates(arguments: argparse.Namespace) -> str:
 def sparse_coding(arguments: argparse.Namespace) -> str:
     import chess
     import numpy as np
+    from numpy.typing import NDArray
     from sklearn.decomposition import MiniBatchDictionaryLearning
 
     def winners_boards(games: Path) -> list[str]:
         results = [game["result"] for game in json.loads(output(*find, "--with", library(games)))["games"]]
         boards: dict[str, None] = {}
-        for result, line in zip(results, output(arguments.degroot, "games", "--moves", games).splitlines(), strict=True):
+        for result, line in zip(
+            results, output(arguments.degroot, "games", "--moves", games).splitlines(), strict=True
+        ):
             board = chess.Board()
             for move in line.split():
                 if result == ("1-0" if board.turn else "0-1"):
@@ -111,14 +114,14 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         output(arguments.degroot, "learn", games, "--method", "cases", "-o", folder / "cases")
         return folder / "cases"
 
-    def vectors(boards: list[str]) -> Any:
+    def vectors(boards: list[str]) -> NDArray[np.float32]:
         ones = np.zeros((len(boards), 12, 64), np.float32)
         for row, board in enumerate(boards):
             for square, piece in chess.BaseBoard(board).piece_map().items():
                 ones[row, piece.piece_type - 1 + 6 * piece.color, square] = 1
         return ones.reshape(len(boards), -1)
 
-    def f1(recalled: Any) -> float:
+    def f1(recalled: NDArray[Any]) -> float:
         return float(200 * (recalled * unseen).sum() / (recalled.sum() + unseen.sum()))
 
     with tempfile.TemporaryDirectory() as name:
@@ -127,7 +130,10 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         unseen, model = vectors(boards), folder / "ggha"
         _, ours = timed_json(arguments.degroot, "learn", arguments.train, "--method", "ggha", "-o", model)
         recalled = [output(arguments.degroot, "recall", board, "--with", model, "--json") for board in boards]
-    rows = [f"{len(seen):,} positions", f"degroot: F1 {f1(vectors([json.loads(one)['fen'] for one in recalled])):.1f}, {ours:.2f} s"]
+    rows = [
+        f"{len(seen):,} positions",
+        f"degroot: F1 {f1(vectors([json.loads(one)['fen'] for one in recalled])):.1f}, {ours:.2f} s",
+    ]
     for batch, steps in [(64, 30), (64, 100), (256, 30), (256, 100), (256, 300), (1024, 100)]:
         learner = MiniBatchDictionaryLearning(100, batch_size=batch, transform_n_nonzero_coefs=4, random_state=0)
         order = np.random.default_rng(0).permutation(len(seen))

@@ -1,6 +1,7 @@
 // Play: a game against a rating, or against a player's model.
 
 import { ask, report } from "./api.js";
+import { piecesOf } from "./board.js";
 import { byId, download, field, onClick, onSubmit } from "./dom.js";
 import { explore, loaded } from "./explore.js";
 import { reviewGame } from "./review.js";
@@ -77,9 +78,10 @@ async function hint() {
   if (asked !== playing.tree.current || document.body.dataset.view !== "play") return;
   /** @type {Choice} */
   const { reasons } = plain.moves.find((/** @type {Choice} */ { uci }) => uci === own.uci);
+  const pieces = piecesOf(asked.move.fen);
   const squares = reasons
     .filter(({ weight }) => weight > 0)
-    .map((reason) => reason.squares.filter((square) => square !== own.uci.slice(2, 4)));
+    .map((reason) => reason.squares.filter((square) => pieces.has(square)));
   const lit = squares.find((some) => some.length > 1) ?? [own.uci.slice(0, 2)];
   board.draw({ lit });
   byId("hint-text").textContent = `Look at the pattern on ${lit.join(", ")}.`;

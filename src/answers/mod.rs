@@ -18,6 +18,7 @@ mod profile;
 mod recall;
 mod report;
 mod review;
+mod score;
 mod similar;
 mod suggestion;
 

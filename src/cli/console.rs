@@ -60,6 +60,24 @@ impl Console {
         write_atomically(output, |out| out.write_all(svg.as_bytes()))
     }
 
+    /// Lets `work` write a stream of results: to a file that appears only if it succeeds, or else to standard output.
+    pub fn write_to(
+        &self,
+        output: Option<Output>,
+        work: impl FnOnce(&mut dyn FnMut(&[u8]) -> io::Result<()>) -> crate::Result<()>,
+    ) -> crate::Result<()> {
+        let Some(output) = output else { return work(&mut |bytes| self.stream(bytes)) };
+        // A fault of the input keeps its own message, and one in writing gets the file's name.
+        let mut fault = None;
+        let written = write_atomically(output, |out| {
+            work(&mut |bytes| out.write_all(bytes)).map_err(|error| match error {
+                crate::Error::Output(cause) => cause,
+                other => io::Error::other(fault.insert(other).to_string()),
+            })
+        });
+        fault.map_or(written, Err)
+    }
+
     pub fn warn(&self, text: impl Display) {
         let lines: Vec<String> = text.to_string().lines().map(printable).collect();
         self.bar.suspend(|| drop(writeln!(io::stderr(), "{}", lines.join("\n"))));

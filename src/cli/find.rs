@@ -8,7 +8,7 @@ use crate::{
     answers::{Found, parse_range},
     games::{Outcome, Source, parse_board},
     memory::cases::{Filter, Pattern},
-    store::{Output, write_atomically},
+    store::Output,
 };
 
 const LISTED: usize = 20;
@@ -75,13 +75,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let library = library::open(arguments.with.as_deref(), console)?;
     let (matches, listed) = (library.find(&pattern, &filter)?, arguments.top.unwrap_or(LISTED));
     let written = &matches[..matches.len().min(arguments.top.unwrap_or(usize::MAX))];
-    if arguments.pgn {
-        return Ok(Found::write_pgn(&library, written, |text| console.stream(text))?);
+    if arguments.pgn || output.is_some() {
+        console.write_to(output, |write| Found::write_pgn(&library, written, write))?;
     }
-    if let Some(output) = output {
-        write_atomically(output, |out| {
-            Found::write_pgn(&library, written, |text| out.write_all(text)).map_err(std::io::Error::other)
-        })?;
+    if arguments.pgn {
+        return Ok(());
     }
     Ok(console.show(&Found::new(&library, &matches, listed)?)?)
 }

@@ -5,13 +5,12 @@ use clap::value_parser;
 
 use super::{Console, advisor::open, info, positive, source, teach::TeachingOptions};
 use crate::{
-    games::{Game, Player, Reader, SAMPLE, Scale, Source},
+    games::{Reader, SAMPLE, Scale, Source},
     memory::{
-        Knowledge, Movers, Sample,
-        cases::{self, Cases},
+        Knowledge, Recipe, cases,
         chrest::Chrest,
         clamp::{self, Clamp, Library},
-        ggha::{self, Ggha},
+        ggha,
         intuition::{self, Intuition, Theme},
     },
     store::{KnowledgeFile, Method, Output},
@@ -145,41 +144,20 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         }
         return info::describe_for_search(&KnowledgeFile::open(&output)?, console);
     }
-    let found = arguments.player.as_deref().map(|name| Player::find(name, &reader)).transpose()?;
-    let player = found.as_ref().map(|(player, games, summary)| {
-        console.warn_of_skips(summary);
-        (player, &games[..])
-    });
-    let sample = |movers: Movers| {
-        let seed = arguments.seed.unwrap_or_default();
-        let Some((player, games)) = player else {
-            return Sample::read(&reader, movers, seed)
-                .inspect(|(_, summary)| console.warn_of_skips(summary))
-                .map(|read| read.0);
-        };
-        Ok(Sample::of_games(games, movers, Some(player), seed))
+    let knowledge = if let Some(folder) = &arguments.clamp.collections {
+        let imported = Clamp::import(folder, arguments.clamp.move_from.as_deref(), arguments.clamp.options())?;
+        imported.save(&output).map(|()| Knowledge::Clamp(imported))?
+    } else {
+        let (knowledge, summary) = recipe(arguments, method, checkpoint.clone())?.learn(
+            &reader,
+            arguments.player.as_deref(),
+            output.as_ref(),
+        )?;
+        console.warn_of_skips(&summary);
+        knowledge
     };
-    let knowledge = match method {
-        Method::Ggha => {
-            let usual = ggha::Options::default();
-            let (chunks, active) = (arguments.chunks.unwrap_or(usual.chunks), arguments.active.unwrap_or(usual.active));
-            let options = ggha::Options { chunks, active, epochs: arguments.epochs.map(|epochs| epochs.ceil() as u32) };
-            Knowledge::Ggha(Box::new(Ggha::learn(&sample(Movers::Winners)?, options, console)?))
-        }
-        Method::Chrest => {
-            let net = Chrest::learn(&sample(Movers::All)?, arguments.chunks.unwrap_or(Chrest::USUAL_CHUNKS), console)?;
-            if arguments.chunks.is_some_and(|wanted| net.details().chunks < wanted) {
-                console.warn("The net stopped growing, since these games had nothing more to teach it.");
-            }
-            Knowledge::Chrest(Box::new(net))
-        }
-        Method::Clamp => Knowledge::Clamp(learn_clamp(&arguments.clamp, &reader, player, console)?),
-        Method::Cases => Knowledge::Cases(Box::new(learn_cases(&arguments.cases, &reader, player, &output, console)?)),
-        _ => Knowledge::Intuition(Box::new(learn_intuition(arguments, checkpoint.clone(), &reader, player, console)?)),
-    };
-    // A library is too large for memory, and is written as it is built.
-    if method != Method::Cases {
-        knowledge.save(&output)?;
+    if matches!(&knowledge, Knowledge::Chrest(net) if Some(net.details().chunks) < arguments.chunks) {
+        console.warn("The net stopped growing, since these games had nothing more to teach it.");
     }
     checkpoint.iter().for_each(|path| Intuition::discard_checkpoint(path));
     info::describe(&knowledge, arguments.output.metadata()?.len(), Library::default(), console)
@@ -215,65 +193,53 @@ fn require_fitting(arguments: &Arguments, method: Method) -> Result<()> {
     Ok(())
 }
 
-fn learn_clamp(
-    chosen: &ClampOptions,
-    reader: &Reader<'_>,
-    player: Option<(&Player, &[Game])>,
-    console: &Console,
-) -> Result<Clamp> {
-    let usual = clamp::Options::default();
-    let options = clamp::Options {
-        collection_size: chosen.collection_size.unwrap_or(usual.collection_size),
-        support: chosen.support.unwrap_or(usual.support),
-        first_ply: chosen.first_ply.unwrap_or(usual.first_ply),
-    };
-    Ok(match (&chosen.collections, player) {
-        (Some(folder), _) => Clamp::import(folder, chosen.move_from.as_deref(), options)?,
-        (_, Some((player, games))) => Clamp::learn_games(games, Some(player), options)?,
-        _ => Clamp::learn(reader, options).inspect(|(_, summary)| console.warn_of_skips(summary))?.0,
-    })
-}
-
-fn learn_cases(
-    chosen: &CasesOptions,
-    reader: &Reader<'_>,
-    player: Option<(&Player, &[Game])>,
-    output: &Output,
-    console: &Console,
-) -> Result<Cases> {
-    let options = cases::Options { min_frequency: chosen.min_frequency, max_frequency: chosen.max_frequency };
-    Ok(match player {
-        Some((player, games)) => Cases::learn_games(games, Some(player), options, Some(output.as_ref()), console)?,
-        None => {
-            Cases::learn(reader, options, Some(output.as_ref()))
-                .inspect(|(_, summary)| console.warn_of_skips(summary))?
-                .0
+impl ClampOptions {
+    fn options(&self) -> clamp::Options {
+        let usual = clamp::Options::default();
+        clamp::Options {
+            collection_size: self.collection_size.unwrap_or(usual.collection_size),
+            support: self.support.unwrap_or(usual.support),
+            first_ply: self.first_ply.unwrap_or(usual.first_ply),
         }
-    })
+    }
 }
 
-fn learn_intuition(
-    arguments: &Arguments,
-    checkpoint: Option<PathBuf>,
-    reader: &Reader<'_>,
-    player: Option<(&Player, &[Game])>,
-    console: &Console,
-) -> Result<Intuition> {
-    let chosen = &arguments.intuition;
-    let start = if chosen.from_scratch { None } else { Some(Intuition::load(&open(chosen.with.as_deref())?)?) };
-    let options = intuition::Options {
-        epochs: arguments.epochs,
-        learning_rate: chosen.learning_rate,
-        seed: arguments.seed.unwrap_or_default(),
-        scale: chosen.scale,
-        without: chosen.without.clone(),
-        checkpoint: checkpoint.map(|path| (path, FIRST_CHECKPOINT)),
-        resume: chosen.resume,
-    };
-    Ok(match player {
-        Some((player, games)) => Intuition::learn_player(player, games, start.as_ref(), &options, console)?,
-        None => {
-            Intuition::learn(reader, start.as_ref(), &options).inspect(|(_, summary)| console.warn_of_skips(summary))?.0
+fn recipe(arguments: &Arguments, method: Method, checkpoint: Option<PathBuf>) -> Result<Recipe> {
+    let Arguments { intuition: chosen, cases, chunks, active, epochs, .. } = arguments;
+    let seed = arguments.seed.unwrap_or_default();
+    Ok(match method {
+        Method::Clamp => Recipe::Clamp(arguments.clamp.options()),
+        Method::Cases => {
+            Recipe::Cases(cases::Options { min_frequency: cases.min_frequency, max_frequency: cases.max_frequency })
+        }
+        Method::Chrest => Recipe::Chrest(chunks.unwrap_or(Chrest::USUAL_CHUNKS), seed),
+        Method::Ggha => {
+            let (usual, epochs) = (ggha::Options::default(), epochs.map(|epochs| epochs.ceil() as u32));
+            Recipe::Ggha(
+                ggha::Options {
+                    chunks: chunks.unwrap_or(usual.chunks),
+                    active: active.unwrap_or(usual.active),
+                    epochs,
+                },
+                seed,
+            )
+        }
+        _ => {
+            let start = if chosen.from_scratch {
+                None
+            } else {
+                Some(Box::new(Intuition::load(&open(chosen.with.as_deref())?)?))
+            };
+            let options = intuition::Options {
+                epochs: *epochs,
+                learning_rate: chosen.learning_rate,
+                seed,
+                scale: chosen.scale,
+                without: chosen.without.clone(),
+                checkpoint: checkpoint.map(|path| (path, FIRST_CHECKPOINT)),
+                resume: chosen.resume,
+            };
+            Recipe::Intuition(start, options)
         }
     })
 }

@@ -22,21 +22,22 @@ mod similar;
 mod study;
 mod subject;
 mod suggest;
+mod table;
 mod teach;
 mod uci;
 
 use std::{
     ffi::OsString,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
 
 /// Chess intuition that you can inspect: learn patterns from games, predict human moves, and see why.
 #[derive(Parser)]
-#[command(name = "degroot", version, max_term_width = 110)]
+#[command(name = "degroot", bin_name = "degroot", version, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -72,6 +73,8 @@ enum Command {
     Beauty(beauty::Arguments),
     /// Show a board to a model of memory, and see what comes back
     Recall(recall::Arguments),
+    /// Write a CSV row for every move, with the model's view of it
+    Table(table::Arguments),
     /// Read and check games
     Games(games::Arguments),
     /// Describe a knowledge file
@@ -88,6 +91,11 @@ enum Command {
     Study(study::Arguments),
     /// Time a fixed workload
     Bench,
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command line, program name first, and returns the exit status.
@@ -121,6 +129,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Recall(arguments) => recall::run(&arguments, &console),
         Command::Serve(arguments) => serve::run(arguments, &console),
         Command::Review(arguments) => review::run(&arguments, &console),
+        Command::Table(arguments) => table::run(&arguments, &console),
+        Command::Completions { shell } => completions(shell, &console),
         Command::Games(arguments) => games::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments, &console),
         Command::Chunks(arguments) => chunks::run(&arguments, &console),
@@ -131,6 +141,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Bench => bench::run(&console),
     };
     console.clear();
+    // A program that embeds this one does not flush on our behalf when it ends.
+    let outcome = outcome.and_then(|()| Ok(io::stdout().flush()?));
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             console.warn(format!("error: {error}"));
@@ -138,6 +150,12 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         }
         _ => 0,
     }
+}
+
+fn completions(shell: clap_complete::Shell, console: &Console) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "degroot", &mut script);
+    Ok(console.stream(&script)?)
 }
 
 /// A reader such as `head` that has seen enough is not a failure.

@@ -48,15 +48,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let shown = |answer: &dyn Show| if console.json { format!("{}\n", answer.json()) } else { answer.text() };
 
     let Some(name) = &arguments.player else {
-        let review_all = |write: &mut dyn FnMut(&[u8]) -> std::io::Result<()>| {
-            review_all(&reviewer, &reader, arguments.html, &shown, write, console)
-        };
-        return Ok(match output {
-            Some(output) => write_atomically(output, |out| {
-                review_all(&mut |text| out.write_all(text)).map_err(std::io::Error::other)
-            }),
-            None => review_all(&mut |text| console.stream(text)),
-        }?);
+        return Ok(
+            console.write_to(output, |write| review_all(&reviewer, &reader, arguments.html, &shown, write, console))?
+        );
     };
     let (player, games, summary) = Player::find(name, &reader)?;
     console.warn_of_skips(&summary);
@@ -88,8 +82,6 @@ fn review_all(
         }
         Ok(())
     })?;
-    if summary.games == 0 {
-        return Err(crate::Error::invalid("no game could be read"));
-    }
+    summary.require_games()?;
     if as_html { Ok(write(reviews_html(&reviews)?.as_bytes())?) } else { Ok(()) }
 }

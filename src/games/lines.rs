@@ -1,4 +1,4 @@
-//! Files that are read a line at a time.
+//! Files that are read as text: a line, or some games, at a time.
 
 use std::collections::VecDeque;
 
@@ -7,9 +7,34 @@ use super::{
     blocks::{Blocks, mend_line_ends},
     text::decode,
 };
-use crate::{Progress, Result, error::InFile, parallel::map_in_order};
+use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
 
 impl Source {
+    /// Visits the text in pieces of whole games, each of about `bytes` or else the last of its file. With each
+    /// come its file's name and how many lines precede it.
+    pub(crate) fn for_each_piece(
+        &self,
+        bytes: usize,
+        progress: &dyn Progress,
+        mut visit: impl FnMut(&[u8], &str, u64) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_text(progress, |name, text| {
+            let mut lines = 0;
+            let (mut blocks, mut piece, mut held) = (Blocks::new(text), Vec::new(), Vec::new());
+            // The last block is held back, since it may have nothing but what follows the last game.
+            while let Some(block) = blocks.next().in_file(name)? {
+                if piece.len() >= bytes.max(1) {
+                    visit(&piece, name, lines)?;
+                    mend_line_ends(&mut piece);
+                    lines += memchr::memchr_iter(b'\n', &std::mem::take(&mut piece)).count() as u64;
+                }
+                piece.extend(std::mem::replace(&mut held, block.text));
+            }
+            piece.extend(held);
+            if piece.is_empty() { Err(Error::file(name, super::NO_GAMES)) } else { visit(&piece, name, lines) }
+        })
+    }
+
     /// Maps every line on all threads, `together` at a time, and hands the results to `consume` in order. Blank lines
     /// at the end do not count.
     ///

@@ -42,6 +42,8 @@ pub use tsv::parse_batch_line;
 /// The most text that one game, or one line of EPD or TSV, may take.
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
+const NO_GAMES: &str = "no games found: expected PGN, EPD, FEN or TSV";
+
 /// Games of the world champions (public domain), for trying things with no set-up.
 pub const SAMPLE: Source = Source::Memory { name: "sample", bytes: include_bytes!("../../assets/sample.pgn.zst") };
 

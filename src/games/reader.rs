@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
                 )
             })?;
             if summary.games + summary.skipped_games == before {
-                return Err(Error::file(Path::new(&source.name()), "no games found: expected PGN, EPD, FEN or TSV"));
+                return Err(Error::file(Path::new(&source.name()), super::NO_GAMES));
             }
         }
         Ok(summary)
@@ -165,6 +165,18 @@ impl<'a> Reader<'a> {
 }
 
 impl Summary {
+    /// For work that needs at least one game.
+    ///
+    /// # Errors
+    ///
+    /// If every game was skipped. The message names the first fault.
+    pub fn require_games(&self) -> Result<()> {
+        let fault = self.skipped.first().filter(|_| self.games == 0);
+        fault.map_or(Ok(()), |skipped| {
+            Err(Error::Invalid(format!("no game could be read; the first fault is at {skipped}")))
+        })
+    }
+
     fn add<T>(&mut self, parsed: &Parsed<T>, file: &str, first_line: u64) {
         self.games += parsed.games;
         self.plies += parsed.plies;

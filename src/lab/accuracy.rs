@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
-use super::stats::{Mean, wilson};
+use super::stats::{Mean, coarse, wilson};
 use crate::advisor::{Advisor, Candidate, Question, rank_of};
 
 /// The thesis's success thresholds: at 90, the played move must be in the top tenth of the ranking.
@@ -87,7 +87,7 @@ pub struct Accuracy {
 }
 
 /// Hits, and the hits that chance would give.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Hits {
     trials: f64,
     hits: f64,
@@ -98,7 +98,7 @@ impl Hits {
     fn add(&mut self, verdict: &Verdict, places: usize) {
         self.trials += 1.0;
         self.hits += f64::from(verdict.rank <= places);
-        self.chance += verdict.chance(places);
+        self.chance += coarse(verdict.chance(places));
     }
 
     fn estimate(self) -> Estimate {
@@ -110,7 +110,7 @@ impl Hits {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     top: [Hits; 4],
     success: [Hits; THRESHOLDS.len()],
@@ -131,6 +131,16 @@ impl Tally {
         }
         self.log_loss.add(verdict.log_loss);
         self.chance_loss.add((verdict.legal as f64 / verdict.right as f64).ln());
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        let all = self.top.iter_mut().chain(&mut self.success).chain([&mut self.effect]);
+        for (own, more) in all.zip(other.top.iter().chain(&other.success).chain([&other.effect])) {
+            *own =
+                Hits { trials: own.trials + more.trials, hits: own.hits + more.hits, chance: own.chance + more.chance };
+        }
+        self.log_loss.merge(other.log_loss);
+        self.chance_loss.merge(other.chance_loss);
     }
 
     pub fn accuracy(&self) -> Accuracy {

@@ -101,11 +101,7 @@ impl<'a> Scorer<'a> {
 
     fn finish(self) -> Result<Score> {
         let [accuracy, other] = self.tallies.map(|tally| tally.accuracy());
-        if accuracy.positions == 0 {
-            return Err(Error::invalid(
-                "no position to score: none that was selected has a played move or a best move",
-            ));
-        }
+        let accuracy = some(accuracy)?;
         let differences =
             self.differences.map(|mean| Estimate { value: mean.value(), interval: mean.interval(), chance: 0.0 });
         Ok(Score { accuracy, against: (other.positions > 0).then_some(Comparison { accuracy: other, differences }) })
@@ -125,10 +121,41 @@ pub fn score(
 ) -> Result<(Score, Summary)> {
     let mut scorer = Scorer::new(selection, advisor, against);
     let summary = reader.read(Vec::push, |games: Vec<Game>| scorer.add(&games))?;
-    if let Some(skipped) = summary.skipped.first().filter(|_| summary.games == 0) {
-        return Err(Error::Invalid(format!("no game could be read; the first fault is at {skipped}")));
-    }
+    summary.require_games()?;
     Ok((scorer.finish()?, summary))
+}
+
+/// The sums behind the score of some games. Parts merge into the score of all their games.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct PartialScore(Tally);
+
+impl PartialScore {
+    /// As [`score`], but games without a position to score are no failure.
+    ///
+    /// # Errors
+    ///
+    /// If the games cannot be read.
+    pub fn new(reader: &Reader<'_>, selection: &Selection, advisor: &dyn Advisor) -> Result<(Self, Summary)> {
+        let mut scorer = Scorer::new(selection, advisor, None);
+        let summary = reader.read(Vec::push, |games: Vec<Game>| scorer.add(&games))?;
+        Ok((Self(std::mem::take(&mut scorer.tallies[0])), summary))
+    }
+
+    /// The score of all these parts' games.
+    ///
+    /// # Errors
+    ///
+    /// If none has a position.
+    pub fn merge(parts: &[Self]) -> Result<Score> {
+        let mut whole = Tally::default();
+        parts.iter().for_each(|part| whole.merge(&part.0));
+        Ok(Score { accuracy: some(whole.accuracy())?, against: None })
+    }
+}
+
+fn some(accuracy: Accuracy) -> Result<Accuracy> {
+    let nothing = || Error::invalid("no position to score: none that was selected has a played move or a best move");
+    Some(accuracy).filter(|accuracy| accuracy.positions > 0).ok_or_else(nothing)
 }
 
 impl Score {

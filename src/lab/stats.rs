@@ -1,5 +1,6 @@
 //! Intervals and correlations.
 
+use serde::{Deserialize, Serialize};
 use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
 
 /// Standard errors on each side of a 95% interval.
@@ -12,8 +13,14 @@ pub(super) fn wilson(hits: f64, trials: f64) -> [f64; 2] {
     [centre - spread, centre + spread].map(|end| (100.0 * end / whole).clamp(0.0, 100.0))
 }
 
+/// To the nearest 2^-30. Such numbers add up exactly, so that sums below 8 million do not depend on their order.
+pub(super) fn coarse(value: f64) -> f64 {
+    const UNITS: f64 = (1 << 30) as f64;
+    (value * UNITS).round() / UNITS
+}
+
 /// Enough of a sample to give its mean and that mean's interval.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Mean {
     count: f64,
     sum: f64,
@@ -22,7 +29,16 @@ pub(super) struct Mean {
 
 impl Mean {
     pub fn add(&mut self, value: f64) {
-        *self = Self { count: self.count + 1.0, sum: self.sum + value, squares: self.squares + value * value };
+        *self = Self {
+            count: self.count + 1.0,
+            sum: self.sum + coarse(value),
+            squares: self.squares + coarse(value * value),
+        };
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        *self =
+            Self { count: self.count + other.count, sum: self.sum + other.sum, squares: self.squares + other.squares };
     }
 
     pub fn value(self) -> f64 {

@@ -6,6 +6,7 @@ pub mod clamp;
 pub mod ggha;
 pub mod intuition;
 mod proposals;
+mod recipe;
 mod recollection;
 mod sample;
 
@@ -14,6 +15,7 @@ use std::{path::Path, time::Duration};
 use shakmaty::{Board, Move};
 
 pub use self::{
+    recipe::Recipe,
     recollection::Recollection,
     sample::{Movers, Sample},
 };
@@ -87,6 +89,7 @@ impl Knowledge {
             Method::Evaluation | Method::Blend => {
                 Err(Error::invalid("this file serves the search and has no chunks: it is for EvalFile or --blend"))
             }
+            Method::Part => Err(Error::invalid("this is one part of a job on many machines, not a model")),
             Method::Checkpoint => {
                 Err(Error::invalid("this is a checkpoint, not a model: finish it with `learn --resume`"))
             }

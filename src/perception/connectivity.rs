@@ -1,5 +1,6 @@
 //! Kopec's measures of how well a side's pieces protect each other.
 
+use fearless_simd::{Level, dispatch};
 use serde::Serialize;
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square};
 
@@ -7,7 +8,7 @@ use super::{Protectors, coverage::screens, mobility};
 
 /// From pawn to queen: what a protected piece weighs in the revised measure, and in entropy.
 const PROTECTED: [(f64, f64); 5] = [(50.0, 10.0), (35.0, 30.0), (30.0, 35.0), (10.0, 50.0), (4.0, 0.0)];
-/// From pawn to king: a protector's value in entropy.
+/// From pawn to king: a protector's value P. Each multiplies its piece's entropy by 0.5 (P / 50 + 0.8).
 const PROTECTING: [f64; 6] = [1.0, 3.0, 4.0, 5.0, 9.0, 6.0];
 
 /// One side's measures.
@@ -46,6 +47,11 @@ pub struct Protected {
 impl Connectivity {
     /// Measures a side.
     pub fn of(position: &Chess, color: Color) -> Self {
+        dispatch!(Level::new(), _simd => Self::measure(position, color))
+    }
+
+    #[inline(always)]
+    fn measure(position: &Chess, color: Color) -> Self {
         let mut sum = Self { mobility: mobility(position, color), ..Self::default() };
         // Whole billionths add up alike in any order, so that a mirrored position gives the very same figure.
         let mut entropy = 0;
@@ -78,7 +84,7 @@ fn for_each_piece(board: &Board, color: Color, mut visit: impl FnMut(Protected))
     for (role, (weight, disorder)) in Role::ALL.into_iter().zip(PROTECTED) {
         for square in board.by_piece(role.of(color)) {
             let protectors = Protectors::of(board, square, color, board.by_color(color) & !pinned);
-            let order = |protector: Role| 0.5 * (PROTECTING[protector as usize - 1] / 50.0 + 0.8);
+            let order = |protector: Role| 0.01 * PROTECTING[protector as usize - 1] + 0.4;
             let entropy = disorder * protectors.roles().map(order).product::<f64>();
             visit(Protected { square, connectivity: weight * f64::from(protectors.worth()), entropy, protectors });
         }

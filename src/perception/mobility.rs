@@ -24,7 +24,7 @@ fn attacked(board: &Board, color: Color, occupied: Bitboard) -> Bitboard {
 ///
 /// assert_eq!(mobility(&Chess::new(), Color::Black), 20);
 /// ```
-#[inline]
+#[inline(always)]
 pub fn mobility(position: &Chess, color: Color) -> u32 {
     let board = position.board();
     let Some(king) = board.king_of(color) else { return 0 };

@@ -6,6 +6,8 @@ use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
+use super::Planes;
+
 /// Table 1 as printed. Brackets hold pieces in one line, the nearest first.
 const PRINTED: &str = "P=8 B=4.5 N=4 R=3 K=2.5 Q=2
     PP=15 PN=11 PB=11.5 (PB)=10 PR=10 PQ=9 (PQ)=8 PK=10 NN=7 NB=7.5 NR=6 BR=6.5 RR=5 (RR)=4.5 NQ=5 BQ=5.5 (BQ)=5
@@ -58,7 +60,8 @@ impl Protectors {
         let (mut found, occupied) = (Self::default(), board.occupied());
         let sliders = attacks::rook_attacks(square, Bitboard::EMPTY) & board.rooks_and_queens()
             | attacks::bishop_attacks(square, Bitboard::EMPTY) & board.bishops_and_queens();
-        let role = |square| board.role_at(square).map_or(0, |role| role as u32);
+        let planes = Planes::of(board);
+        let role = |square| planes.kind(square, color) as u32 + 1;
         let nearest = board.attacks_to(square, color, occupied) & free;
         found.squares = nearest;
         for front in nearest {
@@ -110,7 +113,7 @@ impl Protectors {
     }
 
     /// Their entry in Table 1, with its gaps filled by the rule in `docs/connectivity.md`.
-    #[inline]
+    #[inline(always)]
     pub fn worth(&self) -> f32 {
         static TABLE: LazyLock<FxHashMap<u64, f32>> =
             LazyLock::new(|| printed().map(|(entry, worth)| (entry.key(), worth)).chain([(0, 0.0)]).collect());

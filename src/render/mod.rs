@@ -9,4 +9,4 @@ mod table;
 pub use course::connectivity_plot;
 pub use diagram::Diagram;
 pub(crate) use plot::{Mark, Plot};
-pub use table::{Cell, Table, thousands};
+pub use table::{Cell, Table, inert, thousands};

@@ -83,6 +83,12 @@ pub fn thousands(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
 }
 
+/// Text for a CSV file. A spreadsheet would run what starts like a formula, so that gets an apostrophe before it.
+pub fn inert(text: &str) -> String {
+    let text = crate::games::printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
 /// Rows under headings. It displays as aligned Markdown, which reads well in a terminal too.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Table {
@@ -107,11 +113,7 @@ impl Table {
     ///
     /// If `out` fails.
     pub fn write_csv(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-        // A spreadsheet would run text that starts like a formula.
-        let field = |cell: &Cell| match cell {
-            Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{}", cell.plain()),
-            _ => cell.plain(),
-        };
+        let field = |cell: &Cell| if let Cell::Text(text) = cell { inert(text) } else { cell.plain() };
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(&self.columns)?;
         self.rows.iter().try_for_each(|row| writer.write_record(row.iter().map(field)))?;

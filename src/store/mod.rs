@@ -50,6 +50,9 @@ pub enum Method {
     /// An unfinished run of learning, which can only be resumed.
     #[cfg_attr(feature = "cli", value(skip))]
     Checkpoint,
+    /// The work on some of the games, which can only be merged with that on the others.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Part,
 }
 
 /// As `--method` names it.

@@ -80,7 +80,8 @@ impl KnowledgeFile {
         self.bytes().len()
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The whole of it, unchecked.
+    pub fn bytes(&self) -> &[u8] {
         (*self.bytes).as_ref()
     }
 

@@ -161,3 +161,11 @@ fn the_readmes_first_suggestion_is_what_the_program_prints() {
     let words = |line: &str| line.replace(|c: char| c.is_ascii_digit() || c == ' ', "");
     assert!(shown.lines().all(|line| printed.lines().any(|printed| words(printed) == words(line))), "{printed}");
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = text(Path::new("."), &format!("completions {shell}"));
+        assert!(script.contains("connectivity") && script.contains("either-colour"), "{shell}");
+    }
+}

@@ -14,6 +14,7 @@ mod memories;
 mod notation;
 #[cfg(all(feature = "cli", unix))]
 mod outside;
+mod parts;
 mod pgn;
 mod review;
 mod scoring;

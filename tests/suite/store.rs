@@ -14,6 +14,21 @@ fn open(bytes: Vec<u8>) -> Result<Knowledge, String> {
     KnowledgeFile::from_bytes("test", bytes).and_then(|file| Knowledge::load(&file)).map_err(|error| error.to_string())
 }
 
+/// Each was learned from the sample's first game, and so knows many of its moves.
+#[test]
+fn the_other_memories_of_format_1_open_and_advise() {
+    let (game, files) = (&crate::SAMPLE_GAMES[0], ["cases", "ggha", "chrest"]);
+    for method in files {
+        let path = format!("{}/tests/fixtures/{method}-format-1.degroot", env!("CARGO_MANIFEST_DIR"));
+        let knowledge = open(fs::read(path).unwrap()).unwrap();
+        let is_known = |(position, ply): (&_, &Option<_>)| {
+            knowledge.ranked(Question::new(position)).iter().any(|found| Some(found.step) == *ply && found.chunks > 0)
+        };
+        let known = crate::positions(game).iter().zip(&game.moves).filter(|&pair| is_known(pair)).count();
+        assert!(4 * known > game.moves.len() && knowledge.check().is_ok(), "{method}: {known}");
+    }
+}
+
 #[test]
 fn a_file_of_format_1_opens_whole() {
     let Ok(Knowledge::Clamp(clamp)) = open(FORMAT_1_CLAMP.to_vec()) else { panic!("it holds CLAMP") };

@@ -43,7 +43,7 @@ const NATURAL: f64 = 0.1;
 const TRAP: (f64, f64) = (15.0, 0.25);
 /// How many points stronger the stronger player is.
 pub const STRONGER: u16 = 400;
-const USUAL_NODES: u64 = 32_000;
+const USUAL_NODES: u64 = 48_000;
 
 /// What stands out about a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -8,7 +8,7 @@ use crate::{
     error::InFile,
     games::{Reader, SAMPLE},
     lab::{Accuracy, Selection},
-    memory::{Knowledge, Movers, Sample, cases::Cases, chrest::Chrest, clamp::Clamp, ggha::Ggha, intuition::Intuition},
+    memory::{Recipe, chrest::Chrest, intuition},
     render::{Cell, Mark, Plot, Table},
 };
 
@@ -17,24 +17,16 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     if inputs.train.is_empty() {
         report.say("Without `--train`, the methods learn from the whole bundled sample, its test games included.");
     }
-    let (reader, progress) =
-        (Reader::new(if inputs.train.is_empty() { &sample } else { inputs.train }, inputs.progress), inputs.progress);
+    let reader = Reader::new(if inputs.train.is_empty() { &sample } else { inputs.train }, inputs.progress);
     let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 10_000, report)?;
     let folder = tempfile::tempdir().in_file(std::env::temp_dir())?;
-    let (path, moves) = (folder.path().join("knowledge"), |movers| {
-        Sample::read(&reader, movers, inputs.seed).map(|(sample, _)| sample)
-    });
-    let options = crate::memory::intuition::Options { seed: inputs.seed, ..Default::default() };
-    let methods: [(&str, &dyn Fn() -> Result<Knowledge>); 5] = [
-        ("GGHA", &|| {
-            Ok(Knowledge::Ggha(Box::new(Ggha::learn(&moves(Movers::Winners)?, Default::default(), progress)?)))
-        }),
-        ("CHUMP", &|| {
-            Ok(Knowledge::Chrest(Box::new(Chrest::learn(&moves(Movers::All)?, Chrest::USUAL_CHUNKS, progress)?)))
-        }),
-        ("CLAMP", &|| Ok(Knowledge::Clamp(Clamp::learn(&reader, Default::default())?.0))),
-        ("cases", &|| Ok(Knowledge::Cases(Box::new(Cases::learn(&reader, Default::default(), Some(&path))?.0)))),
-        ("intuition", &|| Ok(Knowledge::Intuition(Box::new(Intuition::learn(&reader, None, &options)?.0)))),
+    let (path, seed) = (folder.path().join("knowledge"), inputs.seed);
+    let methods = [
+        ("GGHA", Recipe::Ggha(Default::default(), seed)),
+        ("CHUMP", Recipe::Chrest(Chrest::USUAL_CHUNKS, seed)),
+        ("CLAMP", Recipe::Clamp(Default::default())),
+        ("cases", Recipe::Cases(Default::default())),
+        ("intuition", Recipe::Intuition(None, intuition::Options { seed, ..Default::default() })),
     ];
     let mut table = Table::new(&[
         "method",
@@ -47,13 +39,12 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     ]);
     let (mut plot, mut last) =
         (Plot::new("Accuracy and speed", "positions a second", "top-1, %").logarithmic(true, false), None);
-    for (colour, (name, learn)) in methods.into_iter().enumerate() {
+    for (colour, (name, recipe)) in methods.into_iter().enumerate() {
         let began = Instant::now();
-        let knowledge = learn()?;
+        let (knowledge, _) = recipe.learn(&reader, None, &path)?;
         let (seconds, began) = (began.elapsed().as_secs_f64(), Instant::now());
         let accuracy = Accuracy::of(&verdicts(&knowledge, &trials));
         let speed = trials.len() as f64 / began.elapsed().as_secs_f64();
-        knowledge.save(&path)?;
         let figures = [
             Cell::tenths(accuracy.top[0].value),
             Cell::tenths(accuracy.top[3].value),

@@ -27,11 +27,11 @@ const PAPER: (u64, u64) = (499, 350);
 /// Neighbouring games, with slots counted from the first of them.
 #[derive(Default)]
 pub(super) struct Batch {
-    pile: Pile,
-    runs: Vec<Record>,
-    visits: Vec<Record>,
-    positions: u64,
-    census: Census,
+    pub pile: Pile,
+    pub runs: Vec<Record>,
+    pub visits: Vec<Record>,
+    pub positions: u64,
+    pub census: Census,
 }
 
 impl Batch {

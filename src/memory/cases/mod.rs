@@ -18,6 +18,7 @@ mod cues;
 mod find;
 mod graph;
 mod index;
+mod part;
 mod pattern;
 mod rarity;
 mod replay;
@@ -147,6 +148,11 @@ impl Cases {
     /// What its knowledge file says about it.
     pub fn header(&self) -> Header {
         self.file.header().clone()
+    }
+
+    /// Its knowledge file, which may be in memory.
+    pub fn file(&self) -> &KnowledgeFile {
+        &self.file
     }
 
     /// Its counts and its band.

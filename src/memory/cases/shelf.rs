@@ -80,6 +80,41 @@ impl Pile {
     pub fn slots(&self) -> usize {
         self.codes.len()
     }
+
+    pub fn append(&mut self, other: Self) {
+        let (slots, bytes) = (self.slots() as u32, self.headings.len() as u64);
+        let shifted = |(start, card, names): (u32, Card, _)| {
+            (slots + start, Card { heading: bytes + card.heading, ..card }, names)
+        };
+        self.cards.extend(other.cards.into_iter().map(shifted));
+        self.codes.extend(other.codes);
+        self.headings += &other.headings;
+    }
+
+    /// Its games as the sections of a library.
+    pub fn spools(self) -> io::Result<[Spool; 5]> {
+        let mut writer = ShelfWriter::new(None);
+        writer.add(self)?;
+        writer.finish()
+    }
+
+    /// The games of such sections.
+    pub fn load(file: &KnowledgeFile) -> Result<Self> {
+        let shelf = Shelf::open(file)?;
+        let players = shelf.players()?;
+        let name = |line: u32| players.get(line as usize).map_or_else(String::new, |(name, _)| (*name).to_owned());
+        let cards = shelf
+            .starts
+            .all()?
+            .iter()
+            .zip(shelf.cards.all()?)
+            .map(|(&start, &card)| (u32::from_le_bytes(start), card, { card.players }.map(name)));
+        Ok(Self {
+            cards: cards.collect(),
+            codes: shelf.moves.all()?.to_vec(),
+            headings: String::from_utf8_lossy(shelf.headings.all()?).into(),
+        })
+    }
 }
 
 pub(super) struct ShelfWriter {

@@ -38,8 +38,10 @@ use crate::{
 const OPENING_PLIES: u32 = 20;
 /// The most moves that chunks are linked to.
 const LINKED_MOVES: usize = 400_000;
-/// A link is kept if its move followed the chunk this often, counting so many more times that it did not.
-const CONFIRMED: (f64, f64) = (0.03, 30.0);
+/// A link is kept if its move followed the chunk this often: for a chunk of the net, and for a lone piece.
+const CONFIRMED: [f64; 2] = [0.03, 0.012];
+/// A chunk is taken to have been seen this many more times, so that one use confirms little.
+const SCEPTICISM: f64 = 30.0;
 
 /// What a net says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,12 +113,13 @@ impl Chrest {
                 let holds_piece = |node: &&u32| net.node(**node).image.contains(&example.step.piece());
                 links.extend(nodes.iter().filter(holds_piece).map(|&node| (node, example.step)));
                 links.push((primitive(&net, example.step.piece()), example.step));
-                seen.extend(nodes);
+                seen.extend(nodes.into_iter().chain(example.board.pieces().map(|piece| primitive(&net, piece))));
             }
             progress.advance(examples.len() as u64);
             (links, seen)
         };
-        let (mut links, mut seen, mut parts) = (Vec::new(), vec![0_u32; net.nodes.len()], linked.chunks(1024));
+        let (mut links, mut seen, mut parts) =
+            (Vec::new(), vec![0_u32; net.nodes.len() + Placed::COUNT], linked.chunks(1024));
         crate::parallel::map_in_order(
             || Ok(parts.next()),
             link,
@@ -126,13 +129,13 @@ impl Chrest {
                 Ok(())
             },
         )?;
-        net.nodes.par_iter_mut().zip(seen).for_each(|(node, seen)| node.seen = seen);
+        net.nodes.par_iter_mut().zip(&seen).for_each(|(node, &seen)| node.seen = seen);
         let mut proposals = Proposals::new(links);
         // Otherwise a common chunk would propose every move of its pieces, and say nothing.
         proposals.retain(|chunk, uses| {
-            net.nodes
-                .get(chunk as usize)
-                .is_none_or(|node| f64::from(uses) >= CONFIRMED.0 * (f64::from(node.seen) + CONFIRMED.1))
+            f64::from(uses)
+                >= CONFIRMED[usize::from(chunk as usize >= net.nodes.len())]
+                    * (f64::from(seen[chunk as usize]) + SCEPTICISM)
         });
         (details.templates, details.links) =
             (net.nodes.iter().filter(|node| node.slots.any()).count() as u32, proposals.len() as u64);

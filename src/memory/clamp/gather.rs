@@ -15,30 +15,32 @@ use crate::{
 };
 
 /// One position from each of this many games measures the cascade. The thesis tests on as many.
-const CHECKS: usize = 1000;
+pub(super) const CHECKS: usize = 1000;
 /// One game in this many can give such a position, so that leaving those games out changes little.
-const CHECK_INTERVAL: u64 = 10;
+pub(super) const CHECK_INTERVAL: u64 = 10;
 
 /// What a run of games offers.
 #[derive(Default)]
-struct Offer {
-    games: u64,
-    positions: u64,
-    entries: Vec<Entry>,
+pub(super) struct Offer {
+    pub games: u64,
+    pub positions: u64,
+    pub entries: Vec<Entry>,
     /// A position of each game, by the game's number in the run.
-    checks: Vec<(u64, Chess, Move)>,
+    pub checks: Vec<(u64, Chess, Move)>,
 }
 
-struct Entry {
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
     /// The arrival's collection and the departure's, numbered through both ends.
-    collections: [usize; 2],
-    board: PackedBoard,
-    game: u64,
-    position: u64,
+    pub collections: [u32; 2],
+    pub board: PackedBoard,
+    pub game: u64,
+    pub position: u64,
 }
 
 /// The collections so far, with the game that each board came from.
-struct Gathered {
+pub(super) struct Gathered {
     options: Options,
     boards: Vec<Vec<(PackedBoard, u64)>>,
     full_at: Vec<Option<u64>>,
@@ -48,10 +50,10 @@ struct Gathered {
 }
 
 /// Which collections are full. Threads use it only to skip packing boards, so reading it late changes nothing.
-struct Full(Vec<AtomicBool>);
+pub(super) struct Full(Vec<AtomicBool>);
 
 impl Offer {
-    fn add(&mut self, game: &Game, sides: [bool; 2], first_ply: u32, full: &Full) {
+    pub fn add(&mut self, game: &Game, sides: [bool; 2], first_ply: u32, full: &Full) {
         // The game's length picks its check, which spreads the checks over the plies without any randomness.
         let (mut check, mut eligible) = (None, 0);
         let chosen = game.moves.len() * 7919 % 61 % game.moves.len().saturating_sub(first_ply as usize).max(1);
@@ -65,7 +67,12 @@ impl Offer {
             let collections = [Placed::arrival(step).index(), COLLECTIONS + Placed::departure(step).index()];
             if collections.iter().any(|&collection| !full.0[collection].load(Relaxed)) {
                 let board = PackedBoard::new(&view.board(turn.position.board()));
-                self.entries.push(Entry { collections, board, game: self.games, position: self.positions });
+                self.entries.push(Entry {
+                    collections: collections.map(|number| number as u32),
+                    board,
+                    game: self.games,
+                    position: self.positions,
+                });
             }
             if eligible == chosen {
                 check = Some((self.games, turn.position.clone(), played));
@@ -78,17 +85,21 @@ impl Offer {
 }
 
 impl Gathered {
-    fn new(options: Options) -> Result<(Self, Full)> {
+    pub fn new(options: Options) -> Result<(Self, Full)> {
         let options = options.checked()?;
         let (boards, full_at) = (vec![Vec::new(); 2 * COLLECTIONS], vec![None; 2 * COLLECTIONS]);
         let full = Full(boards.iter().map(|_| AtomicBool::new(false)).collect());
         Ok((Self { options, boards, full_at, games: 0, positions: 0, checks: VecDeque::new() }, full))
     }
 
-    fn take(&mut self, offer: Offer, full: &Full) {
+    pub fn has_room(&self, collection: usize) -> bool {
+        self.full_at[collection].is_none()
+    }
+
+    pub fn take(&mut self, offer: Offer, full: &Full) {
         for entry in &offer.entries {
-            for collection in entry.collections {
-                if self.full_at[collection].is_some() {
+            for collection in entry.collections.map(|number| number as usize) {
+                if !self.has_room(collection) {
                     continue;
                 }
                 self.boards[collection].push((entry.board, self.games + entry.game));
@@ -122,7 +133,7 @@ impl Gathered {
         }
     }
 
-    fn finish(self) -> Result<Clamp> {
+    pub fn finish(self) -> Result<Clamp> {
         if self.positions == 0 {
             let first_ply = self.options.first_ply;
             return Err(Error::Invalid(format!(

@@ -21,6 +21,7 @@ mod gather;
 mod library;
 mod map_files;
 mod mining;
+mod part;
 mod prompter;
 mod reasons;
 mod settings;

@@ -27,7 +27,7 @@ impl Heuristics {
     /// The same with the four principles.
     pub const BEAUTY: Self = Self([6.43, 1.76, -0.55, 7.7, -0.29, 2.7, 1.03, -1.57, 0.0]);
     /// The same with "all pieces" too.
-    pub const ALL_PIECES: Self = Self([6.28, 1.72, -0.62, 7.15, -0.28, 2.13, 0.96, -0.72, 4.03]);
+    pub const ALL_PIECES: Self = Self([6.3, 1.72, -0.62, 7.15, -0.28, 2.13, 0.96, -0.72, 4.03]);
 
     /// How early a move is tried. A trait that weighs nothing is not worked out, so that times can be compared.
     #[inline]

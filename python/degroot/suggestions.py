@@ -1,0 +1,64 @@
+"""Which move a person would play, and why."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from . import _native
+from ._inputs import File, Position
+from .models import Model, native
+
+
+class Reason(NamedTuple):
+    """A chunk: its squares, its words, and what it adds to a move's score."""
+
+    squares: list[str]
+    text: str
+    weight: float
+
+
+class Move(NamedTuple):
+    """A legal move, with at most five reasons, strongest first."""
+
+    uci: str
+    san: str
+    probability: float
+    score: float
+    reasons: list[Reason]
+
+
+class Suggestion(list[Move]):
+    """Every legal move, best first. It draws itself in a notebook, and pickles as a plain list."""
+
+    def __init__(self, moves: Iterable[Move], draw: Callable[[str | None], str]) -> None:
+        super().__init__(moves)
+        self._draw = draw
+
+    def svg(self, move: str | None = None) -> str:
+        """The board with a move and its reasons: this one, in SAN or UCI, or else the first."""
+        return self._draw(move or (self[0].uci if self else None))
+
+    _repr_svg_ = svg
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def suggest(
+    position: Position,
+    elo: int | None = None,
+    reasons: bool = True,
+    *,
+    model: Model | File | None = None,
+    think: float | None = None,
+) -> Suggestion:
+    """Ranks the legal moves by how likely a player of this rating is to choose them.
+
+    `think` checks them with a search of so many milliseconds. Without `reasons` it is several times as fast.
+    """
+    asked, given = native(model), _native.Position(position)
+    moves = [
+        Move(uci, san, probability, score, why and [Reason(*reason) for reason in why])
+        for uci, san, probability, score, why in _native.suggest(asked, given, elo, reasons, think)
+    ]
+    return Suggestion(moves, partial(_native.suggestion, asked, given, elo))

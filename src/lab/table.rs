@@ -1,0 +1,115 @@
+//! A row for every move, with a model's view of it.
+
+use rayon::prelude::*;
+use serde::Serialize;
+use shakmaty::Position;
+
+use super::Selection;
+use crate::{
+    Result,
+    advisor::{Advisor, rank_of},
+    games::{Game, Reader, Summary, Turn, fen, san, uci},
+    perception::Connectivity,
+};
+
+/// One move. Connectivity, entropy and mobility are the mover's, before it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    /// Its game's number among those that could be read, from 0.
+    pub game: u64,
+    /// How many plies come before it, by its position's move number.
+    pub ply: u32,
+    /// The mover's name.
+    pub player: Option<String>,
+    /// The mover's rating, on FIDE's scale.
+    pub rating: Option<u16>,
+    /// The move in UCI notation.
+    #[serde(rename = "move")]
+    pub uci: String,
+    /// The move in SAN.
+    pub san: String,
+    /// How likely the model finds it.
+    pub probability: f64,
+    /// Its place in the model's ranking, from 1. A tie never counts in its favour.
+    pub rank: u32,
+    /// The entropy of the model's probabilities, in bits: how open the choice is.
+    pub choice_entropy: f64,
+    /// Kopec's first measure.
+    pub entropy: f64,
+    /// Kopec's revised measure.
+    pub connectivity: f64,
+    /// How many legal moves there are.
+    pub mobility: u32,
+    /// The position.
+    pub fen: String,
+}
+
+impl Row {
+    /// The names of its columns, in order.
+    pub const COLUMNS: [&str; 13] = [
+        "game",
+        "ply",
+        "player",
+        "rating",
+        "move",
+        "san",
+        "probability",
+        "rank",
+        "choice_entropy",
+        "entropy",
+        "connectivity",
+        "mobility",
+        "fen",
+    ];
+
+    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: Turn<'_>) -> Self {
+        let (position, step, mut candidates) = (turn.position, turn.played[0], Vec::with_capacity(64));
+        advisor.rank(turn.into(), &mut candidates);
+        let Connectivity { connectivity, entropy, mobility } = Connectivity::of(position, position.turn());
+        let shares = candidates.iter().map(|candidate| candidate.probability).filter(|&share| share > 0.0);
+        Self {
+            game: number,
+            ply: turn.ply(),
+            player: game.player(position.turn()).map(str::to_owned),
+            rating: turn.rating,
+            uci: uci(position, step),
+            san: san(position, step),
+            probability: candidates
+                .iter()
+                .find(|candidate| candidate.step == step)
+                .map_or(0.0, |found| found.probability),
+            rank: rank_of(&candidates, &[step]) as u32,
+            choice_entropy: shares.map(|share| -share * share.log2()).sum::<f64>() + 0.0,
+            entropy,
+            connectivity,
+            mobility,
+            fen: fen(position),
+        }
+    }
+}
+
+/// Hands `write` the rows of the selected turns in order, some thousands at a time. Games are numbered from `first`.
+///
+/// # Errors
+///
+/// If the games cannot be read, the advisor fails, or `write` does.
+pub fn table(
+    reader: &Reader<'_>,
+    selection: &Selection,
+    advisor: &dyn Advisor,
+    first: u64,
+    mut write: impl FnMut(Vec<Row>) -> Result<()>,
+) -> Result<Summary> {
+    let mut next = first;
+    reader.read(Vec::push, |games: Vec<Game>| {
+        let rows_of = |(place, game): (usize, &Game)| {
+            let mut rows = Vec::new();
+            selection.for_each_turn(game, |turn| rows.push(Row::of(advisor, (next + place as u64, game), turn)));
+            reader.progress().advance(0);
+            rows
+        };
+        let rows = games.par_iter().enumerate().with_max_len(8).flat_map_iter(rows_of).collect();
+        next += games.len() as u64;
+        advisor.check().and_then(|()| write(rows))
+    })
+}
