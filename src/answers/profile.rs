@@ -28,7 +28,7 @@ impl Profile {
 
     pub(super) fn headline(&self) -> String {
         let ([games, reviewed], [moves, mistakes]) = (self.games, self.moves);
-        format!("{reviewed} of {games} games were reviewed. Of {moves} moves, {mistakes} are mistakes.")
+        format!("Games reviewed: {reviewed} of {games}. Mistakes: {mistakes} in {moves} moves.")
     }
 
     fn examples(&self) -> Vec<(&Weakness, &Example)> {

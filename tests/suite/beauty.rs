@@ -36,15 +36,18 @@ fn the_second_of_each_pair_is_the_one_that_the_experts_preferred() {
 #[test]
 fn themes_are_seen_where_they_are() {
     use Theme::*;
-    let lines: [(&str, &str, &[Theme]); 6] = [
+    let lines: [(&str, &str, &[Theme]); 7] = [
         ("kbK5/pp6/1P6/8/8/8/8/R7", "Ra6 bxa6 b7#", &[Sacrifice, QuietKey, Zugzwang]),
         (
             "5rk1/5Npp/8/3Q4/8/8/8/7K",
             "Nh6+ Kh8 Qg8+ Rxg8 Nf7#",
             &[Sacrifice, DiscoveredAttack, DoubleCheck, Switchback, SmotheredMate, PureMate, ModelMate],
         ),
-        ("6nb/5Ppk/6pp/8/8/8/8/K7", "f8=N#", &[Underpromotion, SmotheredMate, PureMate, ModelMate]),
+        // Not pure: g6 is both blocked and guarded.
+        ("6nb/5Ppk/6pp/8/8/8/8/K7", "f8=N#", &[Underpromotion, SmotheredMate]),
         ("7k/6rp/8/8/8/8/8/B1R2K2", "Rc8#", &[Pin, PureMate, ModelMate]),
+        // No skewer: the rook is taken.
+        ("5r1r/1p6/p1p2p2/2P1bPpk/4R3/6PP/P2B2K1/3R4", "Rh4+ gxh4 g4#", &[Sacrifice, PureMate]),
         ("r3k3/8/8/3N4/8/8/8/4K3", "Nc7+", &[Fork]),
         ("6k1/5ppp/8/8/8/8/8/1NR3K1", "Rc8#", &[PureMate]),
     ];

@@ -3,6 +3,7 @@
 use std::fs;
 
 use degroot::{
+    answers::Show,
     games::{Reader, Source},
     lab::{self, PartialScore, Selection},
     memory::{Recipe, cases, clamp, intuition::Intuition},
@@ -34,7 +35,7 @@ fn parts_merge_into_what_the_whole_gives() {
     let (late, model) = (Selection { first_ply: 120, ..Selection::default() }, Intuition::built_in());
     let parts = sources.iter().map(|source| PartialScore::new(&Reader::new(source, &()), &late, model).unwrap().0);
     let alone = lab::score(&Reader::new(&whole, &()), &late, model, None).unwrap().0;
-    assert_eq!(serde_json::json!(PartialScore::merge(&Vec::from_iter(parts)).unwrap()), serde_json::json!(alone));
+    assert_eq!(PartialScore::merge(&Vec::from_iter(parts)).unwrap().json(), alone.json());
 
     let mut damaged = fs::read(&shards[1].path).unwrap();
     damaged[5000] ^= 1;

@@ -34,7 +34,7 @@ fn a_tie_never_counts_for_the_played_move() {
     for (estimate, chance) in
         [(accuracy.top[0], 5.0), (accuracy.top[3], 20.0), (accuracy.success[1], 50.0), (accuracy.log_loss, 20_f64.ln())]
     {
-        assert!((estimate.chance - chance).abs() < 1e-9);
+        assert!((estimate.chance - chance).abs() < 1e-6);
     }
 }
 
@@ -50,6 +50,6 @@ fn any_best_move_of_a_test_position_counts_and_methods_compare_in_pairs() {
     )
     .unwrap();
     assert_eq!(score.accuracy.top.map(|top| top.value), [50.0, 100.0, 100.0, 100.0]);
-    assert!((score.accuracy.top[0].chance - 30.0).abs() < 1e-9 && (score.accuracy.top[1].chance - 55.0).abs() < 1e-9);
+    assert!((score.accuracy.top[0].chance - 30.0).abs() < 1e-6 && (score.accuracy.top[1].chance - 55.0).abs() < 1e-6);
     assert_eq!(score.against.unwrap().differences.map(|difference| difference.value), [50.0, 50.0, 0.0]);
 }

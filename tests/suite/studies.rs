@@ -9,7 +9,7 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
     fs::write(at.join("tests.epd"), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4; id \"BK.04\";")
         .unwrap();
     fs::write(at.join("rated.tsv"), "e2e4\tc7c5\t1850\nd2d4 d7d5\tc2c4\t2500\n").unwrap();
-    fs::write(at.join("few.pgn"), crate::sample_pgn(300..330)).unwrap();
+    fs::write(at.join("few.pgn"), crate::sample_pgn(300..360)).unwrap();
     text(at, "learn --sample --method clamp --collection-size 40 --support 30 -o tiny");
     for study in json(at, "study --list")["studies"].as_array().unwrap() {
         let name = study["name"].as_str().unwrap();

@@ -87,7 +87,7 @@ test("play a game to its end, with a hint and a take-back", () =>
     await page.locator("#play-elo").fill("2400");
     await page.click("#new-game .primary");
     const settled = () =>
-      shows(page, '#board[aria-busy="false"] >> xpath=/html >> #play-status', /Your move|You (win|lose)|Drawn/);
+      shows(page, 'body:has(#board[aria-busy="false"]) #play-status', /Your move|You (win|lose)|Drawn/);
     await settled();
     await page.click("#hint");
     await page.waitForSelector(".lit");

@@ -187,6 +187,8 @@ pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
         let (is_check, ends) = (after.is_check(), is_mate && number + 1 == strokes.len());
         let goes_back =
             |earlier: &Stroke| earlier.step.from() == Some(step.to()) && Some(earlier.step.to()) == step.from();
+        // A piece that mates, or is given away, will win nothing that it aims at.
+        let aims = !ends && !stroke.is_sacrifice();
         let found = [
             (Theme::Sacrifice, stroke.is_sacrifice()),
             (Theme::QuietKey, number == 0 && !is_check && !is_noisy(*step)),
@@ -194,8 +196,8 @@ pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
             (Theme::DiscoveredAttack, stroke.uncovers()),
             (Theme::DoubleCheck, after.checkers().more_than_one()),
             (Theme::CrossCheck, before.is_check() && is_check && !before.checkers().contains(step.to())),
-            (Theme::Fork, !ends && stroke.greater(step.to(), after.board().attacks_from(step.to())).more_than_one()),
-            (Theme::Skewer, !ends && stroke.skewers()),
+            (Theme::Fork, aims && stroke.greater(step.to(), after.board().attacks_from(step.to())).more_than_one()),
+            (Theme::Skewer, aims && stroke.skewers()),
             (Theme::Switchback, strokes[..number].iter().any(goes_back)),
             (Theme::Underpromotion, step.promotion().is_some_and(|role| role != Role::Queen)),
             (Theme::Castling, step.is_castle()),

@@ -190,16 +190,7 @@ impl Session<'_> {
         let (budget, habits) = (&self.budget, &mut self.habits[0]);
         let (should_stop, ordering) =
             (|nodes| may_stop && budget.is_spent(nodes), if may_stop { self.ordering } else { Ordering::default() });
-        let mut prover = Prover {
-            table: self.table,
-            busy: &[],
-            ordering,
-            habits,
-            should_stop: &should_stop,
-            nodes: 0,
-            polled: 0,
-            stopped: false,
-        };
+        let mut prover = Prover::new(self.table, &[], ordering, habits, &should_stop);
         let result = work(&mut prover);
         prover.poll();
         result

@@ -101,7 +101,17 @@ pub(super) struct Visit {
     began: u64,
 }
 
-impl Prover<'_> {
+impl<'a> Prover<'a> {
+    pub fn new(
+        table: Table<'a>,
+        busy: &'a Busy,
+        ordering: Ordering,
+        habits: &'a mut Habits,
+        should_stop: &'a (dyn Fn(u64) -> bool + Sync),
+    ) -> Self {
+        Self { table, busy, ordering, habits, should_stop, nodes: 0, polled: 0, stopped: false }
+    }
+
     /// Whether the attacker, to move, mates.
     pub fn attack(&mut self, state: &State, goal: Goal) -> Verdict {
         dispatch!(Level::new(), simd => attack(simd, self, state, goal))

@@ -119,16 +119,7 @@ impl Session<'_> {
             let current = AtomicUsize::new(0);
             let is_needless = || is_over.load(Relaxed) || open[current.load(Relaxed)].0.is_settled(goal.length);
             let should_stop = |nodes| budget.is_spent(nodes) || is_needless();
-            let mut prover = Prover {
-                table,
-                busy: &busy,
-                ordering,
-                habits,
-                should_stop: &should_stop,
-                nodes: 0,
-                polled: 0,
-                stopped: false,
-            };
+            let mut prover = Prover::new(table, &busy, ordering, habits, &should_stop);
             // With no move left of its own, a thread goes through the others' to help.
             let own = std::iter::from_fn(|| Some(next.fetch_add(1, Relaxed)).filter(|&place| place < open.len()));
             let shared = (0..open.len()).filter(|&place| threads > 1 && open[place].1.breadth == EXACT);
