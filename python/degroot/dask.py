@@ -166,7 +166,7 @@ def learn(
     **options: float,
 ) -> Model:
     """Learns by `clamp` or `cases`, and writes the very file that `degroot.learn` would."""
-    sources, settings = paths(files), json.dumps(options)
+    sources, settings = paths(files), json.dumps(options, allow_nan=False)
     check_output(output, sources)
     with _job(sources, client, Path(output).parent, shard_bytes) as job:
         parts = job.outputs(".part")

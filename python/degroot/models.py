@@ -56,7 +56,7 @@ def learn(
     from the built-in model. Without `output` the model is kept in memory.
     """
     first = None if start is None else native(start)
-    learned, summary = _native.learn(paths(files), method, json.dumps(options), first, player, output)
+    learned, summary = _native.learn(paths(files), method, json.dumps(options, allow_nan=False), first, player, output)
     return Model(learned, reported(parse_summary(summary)))
 
 

@@ -1,11 +1,14 @@
 """Answers, with the keys of the command line's JSON as attributes."""
 
 import json
+import re
 from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
 
 from . import _native
+
+_COLOURS = re.compile("\x1b\\[[0-9;]*m")
 
 
 class Record(SimpleNamespace):
@@ -52,7 +55,7 @@ class Result(Record):
     _repr_svg_ = svg
 
     def __repr__(self) -> str:
-        return self._answer.text()
+        return _COLOURS.sub("", self._answer.text())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Record, (), vars(self)

@@ -23,7 +23,8 @@ pub struct Position(pub Given);
 
 pub enum Given {
     Text(String),
-    Board(Box<Setup>, CastlingMode, Vec<UciMove>),
+    /// A board before and after its moves.
+    Board(Box<[Setup; 2]>, CastlingMode, Vec<UciMove>),
 }
 
 fn square(number: u32) -> PyResult<Square> {
@@ -88,14 +89,14 @@ impl Given {
             .collect::<PyResult<Vec<_>>>()?;
         let root = if moves.is_empty() { position.clone() } else { position.call_method0(intern!(python, "root"))? };
         let mode = CastlingMode::from_chess960(position.getattr(intern!(python, "chess960"))?.is_truthy()?);
-        Ok(Self::Board(Box::new(setup_of(&root)?), mode, moves))
+        Ok(Self::Board(Box::new([setup_of(&root)?, setup_of(position)?]), mode, moves))
     }
 
     /// The game that leads to it. `parse` reads text, and judges a board that the rules do not allow.
     pub fn game(&self, parse: fn(&str) -> Result<Game>) -> Result<Game> {
-        let (setup, mode, moves) = match self {
+        let ([setup, now], mode, moves) = match self {
             Self::Text(text) => return parse(text),
-            Self::Board(setup, mode, moves) => (setup, mode, moves),
+            Self::Board(setups, mode, moves) => (&**setups, mode, moves),
         };
         let mut game = match Setup::clone(setup).position(*mode) {
             Ok(start) => Game { start, ..Game::default() },
@@ -115,7 +116,12 @@ impl Given {
             position = Game { start: position, moves: vec![ply], ..Game::default() }.end();
             game.moves.push(ply);
         }
-        Ok(game)
+        // A board's attributes can be set without clearing its moves, which then no longer lead to it.
+        let reached = (position.board(), position.turn(), position.castles().castling_rights());
+        if moves.is_empty() || reached == (&now.board, now.turn, now.castling_rights) {
+            return Ok(game);
+        }
+        Self::Board(Box::new([now.clone(), now.clone()]), *mode, Vec::new()).game(parse)
     }
 }
 

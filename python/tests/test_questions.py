@@ -10,6 +10,7 @@ import chess
 import chess.pgn
 import chess.variant
 import pytest
+from conftest import SAMPLE
 
 import degroot
 
@@ -40,6 +41,14 @@ def test_a_board_is_its_moves_and_has_python_chesss_legal_moves(seed):
             history = " ".join(move.uci() for move in board.move_stack) or "startpos"
             assert moves == degroot.suggest(history, reasons=False)
         board.push(chance.choice(list(board.legal_moves)))
+
+
+@pytest.mark.parametrize("change", [{"turn": chess.WHITE}, {"castling_rights": chess.BB_EMPTY}])
+def test_a_board_that_was_changed_after_its_moves_is_taken_as_it_stands(change):
+    board = chess.Board()
+    board.push_san("Nf3")
+    vars(board).update(change)
+    assert degroot.connectivity(board).fen == board.fen()
 
 
 def test_the_other_questions_give_their_commands_answers(command, few):
@@ -77,7 +86,7 @@ def test_results_draw_themselves_and_pickle(few):
     ]
     for result in results:
         assert ElementTree.fromstring(result._repr_svg_()).tag.endswith("svg")
-        assert pickle.loads(pickle.dumps(result)) == result
+        assert pickle.loads(pickle.dumps(result)) == result and "\x1b" not in repr(result)
 
 
 @pytest.mark.parametrize("method", ["intuition", "clamp", "cases", "ggha", "chrest"])
@@ -103,6 +112,8 @@ def test_a_model_survives_saving_and_pickling(method, few, tmp_path):
         (ValueError, "cases", lambda: degroot.similar("e4", model=degroot.load())),
         (ValueError, "no option size", lambda: degroot.learn("games.pgn", "cases", size=3)),
         (ValueError, "knowledge file", lambda: degroot.load(__file__)),
+        (ValueError, "epoch", lambda: degroot.learn(SAMPLE, "ggha", epochs=0)),
+        (ValueError, "threshold", lambda: degroot.recall("e4", degroot.load(), threshold=float("nan"))),
         (TypeError, "position", lambda: degroot.suggest(7)),
         (FileNotFoundError, "missing.pgn", lambda: degroot.read_games("missing.pgn")),
         (FileNotFoundError, "missing.pgn", lambda: degroot.review("missing.pgn")),

@@ -129,6 +129,7 @@ impl Knowledge {
     /// If its method is no model of memory for boards.
     pub fn recall(&self, board: &Board, showing: Showing) -> Result<Recollection> {
         match self {
+            _ if !showing.threshold.is_finite() => Err(Error::invalid("a threshold must be a number")),
             Self::Ggha(map) => Ok(map.recall(board, showing.threshold)),
             Self::Chrest(net) => Ok(net.recall(board, showing.time, showing.seed)),
             _ => Err(Error::Invalid(format!(

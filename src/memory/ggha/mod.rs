@@ -112,6 +112,9 @@ impl Ggha {
                 "{active} chunks cannot be active out of {chunks}: --active may be from 1 to {most}"
             )));
         }
+        if epochs == Some(0) {
+            return Err(Error::invalid("GGHA needs at least one epoch"));
+        }
         let boards = sample.boards();
         if boards.is_empty() {
             return Err(Error::invalid(
