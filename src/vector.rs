@@ -1,14 +1,48 @@
 //! The networks' arithmetic on rows of floats. Widths are multiples of 16.
 
-use fearless_simd::{Simd, f32x16, prelude::*};
+use std::sync::LazyLock;
+
+use fearless_simd::{Level, Simd, f32x16, i32x16, prelude::*};
 
 const LANES: usize = 16;
 /// Matrix products work on this many rows at once, so row counts are padded to it.
 pub(crate) const ROW_BLOCK: usize = 4;
 
+/// What a row of weights may be stored as.
+pub(crate) trait Number: Copy + 'static {
+    fn widen<S: Simd>(simd: S, values: &[Self; LANES]) -> f32x16<S>;
+}
+
+impl Number for f32 {
+    #[inline(always)]
+    fn widen<S: Simd>(simd: S, values: &[Self; LANES]) -> f32x16<S> {
+        f32x16::from_slice(simd, values)
+    }
+}
+
+impl Number for i8 {
+    #[inline(always)]
+    fn widen<S: Simd>(simd: S, values: &[Self; LANES]) -> f32x16<S> {
+        let mut wide = [0; LANES];
+        for lane in 0..LANES {
+            wide[lane] = i32::from(values[lane]);
+        }
+        f32x16::float_from(i32x16::from_slice(simd, &wide))
+    }
+}
+
+/// The best vector instructions that this processor has, unless `DEGROOT_VECTORS=off` asks for those that all have.
+pub(crate) fn level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        let is_off = std::env::var_os("DEGROOT_VECTORS").is_some_and(|value| value.eq_ignore_ascii_case("off"));
+        if is_off { Level::baseline() } else { Level::new() }
+    });
+    *LEVEL
+}
+
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32], vector: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &values[vector * LANES..][..LANES])
+fn load<S: Simd, T: Number>(simd: S, values: &[T], vector: usize) -> f32x16<S> {
+    T::widen(simd, &values.as_chunks().0[vector])
 }
 
 #[inline(always)]
@@ -26,7 +60,7 @@ pub(crate) fn add<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f
 
 /// `sum += scale * row`
 #[inline(always)]
-pub(crate) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[f32; N], scale: f32) {
+pub(crate) fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [f32; N], row: &[impl Number; N], scale: f32) {
     let scale = f32x16::splat(simd, scale);
     for vector in 0..N / LANES {
         store(load(simd, row, vector).mul_add(scale, load(simd, sum, vector)), sum, vector);
@@ -39,7 +73,7 @@ pub(crate) fn add_product<S: Simd, const N: usize, const A: usize, const B: usiz
     simd: S,
     sum: &mut [f32; N],
     a: &[f32; A],
-    b: &[f32; B],
+    b: &[impl Number; B],
 ) {
     for vector in 0..N.max(A).max(B) / LANES {
         let (a, b) = (load(simd, a, vector % (A / LANES)), load(simd, b, vector % (B / LANES)));
@@ -207,7 +241,7 @@ pub(crate) fn adam_direction(mean: &mut f32, square: &mut f32, gradient: f32, fl
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
 
     use super::*;
 

@@ -11,8 +11,10 @@ use crate::Error;
 
 /// A line's fields. A spreadsheet may have quoted them, or put semicolons or commas in place of the tabs.
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let separator = b"\t;,".iter().find(|separator| line.contains(separator)).unwrap_or(&b'\t');
-    line.split(move |byte| byte == separator).map(unquote)
+    let separator = b"\t;,".iter().find(|separator| memchr::memchr(**separator, line).is_some()).unwrap_or(&b'\t');
+    let mut start = 0;
+    let ends = memchr::memchr_iter(*separator, line).chain([line.len()]);
+    ends.map(move |end| unquote(&line[std::mem::replace(&mut start, end + 1)..end]))
 }
 
 fn is_uci(word: &[u8]) -> bool {

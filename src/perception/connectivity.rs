@@ -1,6 +1,6 @@
 //! Kopec's measures of how well a side's pieces protect each other.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use serde::Serialize;
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square};
 
@@ -47,7 +47,7 @@ pub struct Protected {
 impl Connectivity {
     /// Measures a side.
     pub fn of(position: &Chess, color: Color) -> Self {
-        dispatch!(Level::new(), _simd => Self::measure(position, color))
+        dispatch!(crate::vector::level(), _simd => Self::measure(position, color))
     }
 
     #[inline(always)]

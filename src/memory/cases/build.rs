@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use shakmaty::Position;
 
 use super::{
@@ -38,7 +38,7 @@ impl Batch {
     pub fn add(&mut self, game: &Game, player: Option<&Player>) {
         let (first, mut position) = (self.pile.add(game, player), game.start.clone());
         let (mut tracker, visitor) = (Tracker::new(&mut self.runs), (self.visits.len(), game.outcome()));
-        dispatch!(Level::new(), _simd => for (slot, &ply) in (first..).zip(&game.moves) {
+        dispatch!(crate::vector::level(), _simd => for (slot, &ply) in (first..).zip(&game.moves) {
             tracker.see(position.board(), slot);
             graph::visit(&mut self.visits, visitor, &position, encode(ply), slot);
             if ((slot - first) as usize).is_multiple_of(Census::INTERVAL) {

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::ControlFlow};
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
+use fearless_simd::{Simd, dispatch, prelude::*, u8x32};
 use shakmaty::{Board, ByColor, Chess, Color, Position};
 
 use super::{
@@ -124,7 +124,7 @@ impl Cases {
         let probe = |(runs, is_movers)| Probe::new((scale * rarity(&runs)) as u8, runs, is_movers);
         let mut probes: Vec<Probe<'_>> = found.into_iter().map(probe).collect();
         let (locate, mut best) = (self.shelf.locator()?, Shortlist { length, threshold: 0, hits: Vec::new() });
-        dispatch!(Level::new(), simd => sweep(simd, &mut probes, self.shelf.slots(), |slot| locate(slot).0, &mut best));
+        dispatch!(crate::vector::level(), simd => sweep(simd, &mut probes, self.shelf.slots(), |slot| locate(slot).0, &mut best));
         best.trim();
         Ok(best.hits.into_iter().map(|(_, _, slot)| slot).collect())
     }

@@ -36,7 +36,7 @@ struct Search<'a, F> {
 
 impl Default for Miner {
     fn default() -> Self {
-        Self { level: Level::new(), sets: Vec::new(), extensions: Vec::new() }
+        Self { level: crate::vector::level(), sets: Vec::new(), extensions: Vec::new() }
     }
 }
 

@@ -144,10 +144,10 @@ impl Inquiry<'_> {
 
     /// Every move's score if the board's chunks of the pieces on `squares` were not seen.
     fn scores_without(&mut self, squares: Bitboard) -> &[f32] {
-        let Glance { ids, layout, .. } = self.glance;
-        let kept = self.chunks[layout.board.clone()].iter().filter(|(_, covered)| !covered.intersects(squares));
-        let board: Vec<ChunkId> = kept.map(|&(id, _)| id).collect();
-        dispatch!(self.model.level, simd => self.scratch.run(simd, &self.model.network, &board, ids.as_slice(), layout));
+        let Glance { pass, layout, .. } = self.glance;
+        let unseen = self.chunks[layout.board.clone()].iter().filter(|(_, covered)| covered.intersects(squares));
+        let unseen: Vec<ChunkId> = unseen.map(|&(id, _)| id).collect();
+        dispatch!(self.model.level, simd => self.scratch.run_without(simd, &self.model.network, pass, &unseen, layout));
         &self.scratch.scores
     }
 }

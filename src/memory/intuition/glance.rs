@@ -6,7 +6,7 @@ use shakmaty::Move;
 
 use super::{
     chunks::{self, ChunkId, IdBuffer, Ids, Layout},
-    network::{Network, Pass},
+    network::{Compact, Pass, Weights},
 };
 use crate::{advisor::Question, vector::softmax};
 
@@ -36,10 +36,10 @@ impl Glance {
         SPARE.with_borrow_mut(work)
     }
 
-    pub fn look(&mut self, level: Level, network: &Network, question: Question<'_>) {
+    pub fn look(&mut self, level: Level, network: &impl Weights, question: Question<'_>) {
         dispatch!(level, simd => {
             recognise(simd, question, &mut self.ids, &mut self.layout);
-            self.pass.run(simd, network, &self.ids[self.layout.board.clone()], self.ids.as_slice(), &self.layout);
+            self.pass.run(simd, network, self.ids.as_slice(), &self.layout);
         });
         softmax(&self.pass.scores, &mut self.probabilities);
     }
@@ -59,7 +59,7 @@ impl Glance {
     /// How much a move's raw score falls when each of these sets of its chunks is taken away.
     pub fn effects<'a>(
         &self,
-        (level, network): (Level, &Network),
+        (level, network): (Level, &Compact),
         index: usize,
         sets: impl Iterator<Item = &'a [usize]>,
         scratch: &mut Pass,

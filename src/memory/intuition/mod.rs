@@ -30,7 +30,7 @@ pub use self::{
     survey::{Habit, Strength},
     training::{Intake, Options, Validation},
 };
-use self::{glance::Glance, network::Network};
+use self::{glance::Glance, network::Compact};
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Explanation, Question},
@@ -43,7 +43,7 @@ pub const DEFAULT_RATING: u16 = 2200;
 /// A learned model.
 #[derive(Clone)]
 pub struct Intuition {
-    network: Network,
+    network: Compact,
     details: Details,
     level: Level,
 }
@@ -94,8 +94,8 @@ impl Intuition {
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
         Ok(Self {
             details: file.details(Method::Intuition)?,
-            network: Network::from_sections(file)?,
-            level: Level::new(),
+            network: Compact::from_sections(file)?,
+            level: crate::vector::level(),
         })
     }
 

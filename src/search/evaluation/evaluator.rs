@@ -18,7 +18,7 @@ pub(crate) struct Evaluator {
 impl Evaluator {
     pub fn new(evaluation: &Evaluation) -> Self {
         let empty = (Planes::default(), evaluation.weights.bias);
-        Self { evaluation: evaluation.clone(), level: Level::new(), seen: [[empty; 2]; 2] }
+        Self { evaluation: evaluation.clone(), level: crate::vector::level(), seen: [[empty; 2]; 2] }
     }
 
     /// Centipawns for the mover.

@@ -1,7 +1,7 @@
 //! Fitting the network to scored positions.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 use shakmaty::{Chess, Color, Position};
 
@@ -108,7 +108,7 @@ impl Floats {
     /// The root mean square error on some samples, whose gradients are added to `gradient`.
     fn learn_all(&self, samples: &[Sample], gradient: &mut Self) -> f64 {
         let mut squares = 0.0;
-        dispatch!(Level::new(), simd => for sample in samples {
+        dispatch!(crate::vector::level(), simd => for sample in samples {
             squares += f64::from(self.learn(simd, sample, gradient)).powi(2);
         });
         (squares / samples.len() as f64).sqrt()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use shakmaty::{Chess, Position};
 
 use super::{
@@ -67,7 +67,7 @@ fn choices(prover: &mut Prover<'_>, state: &State, right: super::Step, length: u
         let is_right =
             step == right || (1..length).contains(&prover.table.get(prover.table.key(&after, DEFENDER)).proven);
         let signs = [false, length > THREAT.length].map(|seeks| {
-            dispatch!(Level::new(), simd => outlook.signs(simd, state, step, &after, || seeks.then(|| prover.threat(simd, &after))))
+            dispatch!(crate::vector::level(), simd => outlook.signs(simd, state, step, &after, || seeks.then(|| prover.threat(simd, &after))))
         });
         Choice { is_right, length, traits: Heuristics::traits(state, ATTACKER, step), signs }
     };

@@ -1,6 +1,6 @@
 //! Reading a main line out of a proof.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::{
     moves::Steps,
@@ -42,7 +42,7 @@ impl Prover<'_> {
 
     /// The attacker's move in a position that is won within `length`, and the length of its proof.
     pub fn winning_step(&mut self, state: &State, length: u8) -> Option<(Step, u8)> {
-        dispatch!(Level::new(), simd => mating_step(simd, state)).map(|step| (step, 1)).or_else(|| {
+        dispatch!(crate::vector::level(), simd => mating_step(simd, state)).map(|step| (step, 1)).or_else(|| {
             let Verdict::Mate(bound) = self.prove(state, ATTACKER, length) else { return None };
             Some((self.table.get(self.table.key(state, ATTACKER)).step(), bound))
         })

@@ -1,6 +1,6 @@
 //! Walls's search: every line to the same depth, with no table, until a mate is found.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::{
     Guide, Heuristics,
@@ -15,7 +15,7 @@ impl Prover<'_> {
     pub fn plain_order(&self, state: &State, length: u8) -> Steps {
         let (mut steps, mut scores) = (Steps::new(), Scores::new());
         state.list(ATTACKER, &mut steps);
-        dispatch!(Level::new(), simd => self.ordering.score(simd, (state, &steps, length), |_| None, &mut scores));
+        dispatch!(crate::vector::level(), simd => self.ordering.score(simd, (state, &steps, length), |_| None, &mut scores));
         self.ordering.sort(&self.habits.favourites, &mut scores);
         scores.into_iter().map(|(_, step)| step).collect()
     }

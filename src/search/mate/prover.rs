@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::{
@@ -114,12 +114,12 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker, to move, mates.
     pub fn attack(&mut self, state: &State, goal: Goal) -> Verdict {
-        dispatch!(Level::new(), simd => attack(simd, self, state, goal))
+        dispatch!(crate::vector::level(), simd => attack(simd, self, state, goal))
     }
 
     /// Whether the defender, to move, is mated.
     pub fn defend(&mut self, state: &State, goal: Goal) -> Verdict {
-        dispatch!(Level::new(), simd => self.answer(simd, state, Step::default(), goal))
+        dispatch!(crate::vector::level(), simd => self.answer(simd, state, Step::default(), goal))
     }
 
     /// The same as either, by broader and broader searches. That is the quick way to a mate that is there.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::{
     Session,
@@ -62,7 +62,7 @@ impl Session<'_> {
         self.with_prover(true, |prover| match () {
             _ if is_plain => ranking.extend(prover.plain_order(state, length).into_iter().map(|step| (step, 0))),
             _ if length < 3 && prover.ordering.is_fastest() => ranking.extend(steps.iter().map(|&step| (step, 0))),
-            _ => dispatch!(Level::new(), simd => prover.rank(simd, state, &steps, Goal { length, breadth }, &mut ranking)),
+            _ => dispatch!(crate::vector::level(), simd => prover.rank(simd, state, &steps, Goal { length, breadth }, &mut ranking)),
         });
         ranking.into_iter().map(|(step, cost)| Candidate::new(step, state.after(ATTACKER, step), cost)).collect()
     }

@@ -17,7 +17,6 @@ pub(super) struct Past {
     pub capture: Option<Role>,
 }
 
-#[derive(Default)]
 pub(super) struct History {
     /// The latest first, so the opponent's are at even places.
     pub plies: ArrayVec<Past, RECENT_PLIES>,
@@ -25,12 +24,15 @@ pub(super) struct History {
     pub reach: [Bitboard; 2],
     /// What those pieces reached from where they stood.
     left: [Bitboard; 2],
+    /// For each square, 1 if the mover's last move ended there, 2 for the move before, and so on, or else 0.
+    arrived: [u8; 64],
 }
 
 impl History {
     #[inline(always)]
     pub fn new(recent: &[Ply], view: View, scene: &Scene) -> Self {
-        let mut history = Self::default();
+        let nowhere = [Bitboard::EMPTY; 2];
+        let mut history = Self { plies: ArrayVec::new(), reach: nowhere, left: nowhere, arrived: [0; 64] };
         for (ago, played) in recent.iter().rev().take(RECENT_PLIES).map_while(|ply| *ply).enumerate() {
             let (step, color) = (view.step(played), Color::from_white(ago % 2 == 1));
             let to = step.castling_side().map_or(step.to(), |side| side.king_to(color));
@@ -38,6 +40,9 @@ impl History {
             if ago < 2 {
                 let reach = |square| attacks::attacks(square, past.role.of(color), scene.board.occupied());
                 (history.reach[ago], history.left[ago]) = (reach(past.to), reach(past.from));
+            }
+            if ago % 2 == 1 && history.arrived[to.to_usize()] == 0 {
+                history.arrived[to.to_usize()] = ago as u8 / 2 + 1;
             }
             history.plies.push(past);
         }
@@ -47,7 +52,8 @@ impl History {
     /// The mover's latest move that ended on `square`, and how many of their moves ago it was.
     #[inline(always)]
     fn own_move_to(&self, square: Square) -> Option<(usize, &Past)> {
-        self.plies.iter().skip(1).step_by(2).enumerate().find(|(_, past)| past.to == square)
+        let ago = usize::from(self.arrived[square.to_usize()].checked_sub(1)?);
+        Some((ago, &self.plies[2 * ago + 1]))
     }
 
     #[inline(always)]

@@ -4,12 +4,10 @@
 
 use std::ops::Range;
 
-use super::{Layer, Network};
+use super::{Compact, Layer};
 use crate::{Result, memory::intuition::chunks::Family, store::KnowledgeFile};
 
 const ROW_HEADER_BYTES: usize = 8;
-/// A row with no weight above this changes no score, and is left out.
-const NEGLIGIBLE: f32 = 1e-3;
 
 /// Each section's name, and the rows that it holds.
 fn sections() -> impl Iterator<Item = (String, Layer, Range<usize>)> {
@@ -19,47 +17,26 @@ fn sections() -> impl Iterator<Item = (String, Layer, Range<usize>)> {
     families.chain(layers.map(|layer| (format!("layer/{layer:?}"), layer, 0..layer.shape().0)))
 }
 
-/// The size of a row's step of one, if the row is worth keeping.
-fn scale_of(row: &[f32]) -> Option<f32> {
-    Some(row.iter().fold(0.0, |largest: f32, weight| largest.max(weight.abs())))
-        .filter(|&largest| largest > NEGLIGIBLE)
-        .map(|largest| largest / 127.0)
-}
-
-impl Network {
+impl Compact {
     pub fn to_sections(&self) -> Vec<(String, Vec<u8>)> {
         let encode = |(name, layer, rows): (String, Layer, Range<usize>)| {
-            let mut bytes = Vec::new();
-            for (number, row) in (0_u32..).zip(rows.map(|row| self[layer].row(row))) {
-                let Some(scale) = scale_of(row) else { continue };
-                bytes.extend(number.to_le_bytes().into_iter().chain(scale.to_le_bytes()));
-                bytes.extend(row.iter().map(|weight| (weight / scale).round() as i8 as u8));
+            let (table, scales, mut bytes) = (&self.bytes[layer as usize], &self.scales[layer as usize], Vec::new());
+            for (number, row) in (0_u32..).zip(rows).filter(|&(_, row)| scales[row] > 0.0) {
+                bytes.extend(number.to_le_bytes().into_iter().chain(scales[row].to_le_bytes()));
+                bytes.extend_from_slice(bytemuck::cast_slice(table.row(row)));
             }
             (name, bytes)
         };
         sections().map(encode).collect()
     }
 
-    /// Rounds the weights as saving does, so that a model answers the same before and after.
-    pub fn round(&mut self) {
-        for table in &mut self.0 {
-            let width = table.width();
-            for row in table.values_mut().chunks_mut(width) {
-                match scale_of(row) {
-                    Some(scale) => row.iter_mut().for_each(|weight| *weight = (*weight / scale).round() * scale),
-                    None => row.fill(0.0),
-                }
-            }
-        }
-    }
-
     /// A family that the file lacks is newer than the file, and stays silent.
     pub fn from_sections(file: &KnowledgeFile) -> Result<Self> {
-        let (mut network, known) = (Self::zeros(), sections().collect::<Vec<_>>());
-        for name in file.section_names() {
+        let known = sections().collect::<Vec<_>>();
+        let read = |compact: &mut Self, name: &str| {
             let unknown = || file.newer(format!("it has the section {}", crate::games::excerpt(name)));
             let (_, layer, rows) = known.iter().find(|(known, ..)| known == name).ok_or_else(unknown)?;
-            let table = &mut network[*layer];
+            let (table, scales) = (&mut compact.bytes[*layer as usize], &mut compact.scales[*layer as usize]);
             for record in file.section(name)?.chunks(ROW_HEADER_BYTES + table.width()) {
                 let malformed = || file.damaged(format!("a row of {name} is malformed"));
                 let (header, weights) = record.split_first_chunk::<ROW_HEADER_BYTES>().ok_or_else(malformed)?;
@@ -68,23 +45,11 @@ impl Network {
                 if number >= rows.len() || weights.len() != table.width() || !(0.0..100.0).contains(&scale) {
                     return Err(malformed());
                 }
-                for (weight, &byte) in table.row_mut(rows.start + number).iter_mut().zip(weights) {
-                    *weight = f32::from(byte as i8) * scale;
-                }
+                table.row_mut(rows.start + number).copy_from_slice(bytemuck::cast_slice(weights));
+                scales[rows.start + number] = scale;
             }
-        }
-        Ok(network)
-    }
-
-    /// How many chunks have weights.
-    pub fn chunks(&self) -> u64 {
-        let learned =
-            |layer: Layer| self[layer].values().chunks(self[layer].width()).filter_map(scale_of).count() as u64;
-        learned(Layer::Board) + learned(Layer::Move)
-    }
-
-    /// Makes a family say nothing.
-    pub fn silence(&mut self, family: Family) {
-        family.ids().for_each(|row| self[Layer::of(family.scope())].row_mut(row).fill(0.0));
+            Ok(())
+        };
+        Self::new(|compact| file.section_names().try_for_each(|name| read(compact, name)))
     }
 }

@@ -4,6 +4,7 @@
 //! rows and the context, part of which is weighted by the move's two squares, and two small layers make that a score.
 
 mod backward;
+mod compact;
 mod file;
 mod forward;
 mod table;
@@ -11,10 +12,12 @@ mod table;
 use std::ops::{Index, IndexMut};
 
 pub(super) use backward::{Gradient, Transposed};
+pub(super) use compact::Compact;
 pub(super) use forward::Pass;
 use table::Table;
 
 use super::chunks::{Family, Scope};
+use crate::vector::Number;
 
 const BOARD_WIDTH: usize = 384;
 const MOVE_WIDTH: usize = 128;
@@ -26,7 +29,7 @@ const SQUARE_GATES: usize = 6 * 64;
 
 /// A table of weights. One that follows an activation has a row for each input, then a row of biases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layer {
+pub enum Layer {
     Board,
     Mix,
     Context,
@@ -51,6 +54,13 @@ impl Layer {
         Self::Out,
         Self::Skip,
     ];
+
+    /// The small layers, which each move passes through whole.
+    const NARROW: [Self; 4] = [Self::Hidden, Self::Last, Self::Out, Self::Skip];
+
+    fn zeros<T: bytemuck::Pod>(self) -> Table<T> {
+        Table::zeros(self.shape().0, self.shape().1)
+    }
 
     /// Its rows and their width.
     const fn shape(self) -> (usize, usize) {
@@ -80,13 +90,24 @@ impl Layer {
     }
 }
 
+/// The weights that scores are worked out from: those being learned, or a finished model's.
+pub trait Weights: Sync {
+    type Number: Number;
+
+    /// Gives any row of a layer, and the scale to multiply it by.
+    fn wide<'a, const N: usize>(&'a self, layer: Layer) -> impl Fn(usize) -> (&'a [Self::Number; N], f32) + Copy;
+
+    /// One of the narrow layers.
+    fn narrow(&self, layer: Layer) -> &Table;
+}
+
 /// A number for every weight of the model: the weights themselves, their gradients, or an optimiser's memory.
 #[derive(Clone)]
-pub(super) struct Network(pub [Table; Layer::ALL.len()]);
+pub struct Network(pub [Table; Layer::ALL.len()]);
 
 impl Network {
     pub fn zeros() -> Self {
-        Self(Layer::ALL.map(|layer| Table::zeros(layer.shape().0, layer.shape().1)))
+        Self(Layer::ALL.map(Layer::zeros))
     }
 
     /// Where learning from scratch starts. Chunks start at zero, so one that is never seen says nothing.
@@ -108,6 +129,27 @@ impl Network {
             network[Layer::Board].row_mut(row).fill_with(|| 0.05 * (2.0 * random.f32() - 1.0));
         }
         network
+    }
+
+    /// Makes a family say nothing.
+    pub fn silence(&mut self, family: Family) {
+        family.ids().for_each(|row| self[Layer::of(family.scope())].row_mut(row).fill(0.0));
+    }
+}
+
+impl Weights for Network {
+    type Number = f32;
+
+    #[inline(always)]
+    fn wide<'a, const N: usize>(&'a self, layer: Layer) -> impl Fn(usize) -> (&'a [f32; N], f32) + Copy {
+        let rows = self[layer].rows();
+        #[inline(always)]
+        move |row| (&rows[row], 1.0)
+    }
+
+    #[inline(always)]
+    fn narrow(&self, layer: Layer) -> &Table {
+        &self[layer]
     }
 }
 

@@ -1,13 +1,17 @@
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
 use memmap2::MmapMut;
 
 /// Rows of numbers, each starting on a cache line.
-pub struct Table {
+pub struct Table<T = f32> {
     /// Mapped, not allocated: that gives alignment, zeroes that cost nothing until used, and large pages.
     memory: MmapMut,
     width: usize,
+    number: PhantomData<T>,
 }
 
-impl Clone for Table {
+impl<T: Pod> Clone for Table<T> {
     fn clone(&self) -> Self {
         let mut copy = Self::zeros(self.row_count(), self.width);
         copy.memory.copy_from_slice(&self.memory);
@@ -15,13 +19,13 @@ impl Clone for Table {
     }
 }
 
-impl Table {
+impl<T: Pod> Table<T> {
     pub fn zeros(rows: usize, width: usize) -> Self {
-        let memory = MmapMut::map_anon(rows * width * size_of::<f32>()).expect("memory for the model");
+        let memory = MmapMut::map_anon(rows * width * size_of::<T>()).expect("memory for the model");
         // Only a hint: rows are read at random, and small pages make that slow.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Self { memory, width }
+        Self { memory, width, number: PhantomData }
     }
 
     pub fn width(&self) -> usize {
@@ -33,33 +37,33 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn values(&self) -> &[f32] {
+    pub fn values(&self) -> &[T] {
         bytemuck::cast_slice(&self.memory)
     }
 
     #[inline(always)]
-    pub fn values_mut(&mut self) -> &mut [f32] {
+    pub fn values_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(&mut self.memory)
     }
 
-    pub fn row(&self, row: usize) -> &[f32] {
+    pub fn row(&self, row: usize) -> &[T] {
         &self.values()[row * self.width..][..self.width]
     }
 
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
         let width = self.width;
         &mut self.values_mut()[row * width..][..width]
     }
 
     /// The rows, with their width known to the compiler.
     #[inline(always)]
-    pub fn rows<const WIDTH: usize>(&self) -> &[[f32; WIDTH]] {
+    pub fn rows<const WIDTH: usize>(&self) -> &[[T; WIDTH]] {
         debug_assert_eq!(WIDTH, self.width);
         self.values().as_chunks().0
     }
 
     #[inline(always)]
-    pub fn rows_mut<const WIDTH: usize>(&mut self) -> &mut [[f32; WIDTH]] {
+    pub fn rows_mut<const WIDTH: usize>(&mut self) -> &mut [[T; WIDTH]] {
         debug_assert_eq!(WIDTH, self.width);
         self.values_mut().as_chunks_mut().0
     }

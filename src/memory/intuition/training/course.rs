@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use fastrand::Rng;
-use fearless_simd::Level;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
@@ -18,7 +17,10 @@ use super::{
 };
 use crate::{
     Error, Progress, Result,
-    memory::intuition::{Details, Glance, Intuition, network::Network},
+    memory::intuition::{
+        Details, Glance, Intuition,
+        network::{Compact, Network, Weights},
+    },
 };
 
 /// How many positions are shuffled together. This sets the memory that training needs.
@@ -75,7 +77,7 @@ impl Course {
     ) -> Result<Intuition> {
         let plan = self.plan;
         let mut learner = Learner::new(
-            start.map_or_else(|| Network::random(plan.seed), |start| start.network.clone()),
+            start.map_or_else(|| Network::random(plan.seed), |start| start.network.expand()),
             &options.without,
         );
         let mut place = Place::start(self.corpus.fingerprint, plan, options.without.clone());
@@ -109,8 +111,8 @@ impl Course {
                 rested_until = Instant::now() + 200 * began.elapsed();
             }
         }
-        learner.network.round();
-        let validation = self.validate(&learner.network);
+        let network = Compact::of(&learner.network);
+        let validation = self.validate(&network);
         self.check(validation.log_loss)?;
         let details = Details {
             intake: self.corpus.intake,
@@ -124,7 +126,7 @@ impl Course {
             player: Vec::new(),
             habits: Vec::new(),
         };
-        Ok(Intuition { network: learner.network, details, level: Level::new() })
+        Ok(Intuition { network, details, level: crate::vector::level() })
     }
 
     /// Learns from the next pages. What a round does depends only on `place`, so a resumed run ends as an unbroken one.
@@ -171,8 +173,8 @@ impl Course {
         )))
     }
 
-    fn validate(&self, network: &Network) -> Validation {
-        let level = Level::new();
+    fn validate(&self, network: &impl Weights) -> Validation {
+        let level = crate::vector::level();
         let judge = |example: &Example| {
             Glance::with_spare(|glance| {
                 glance.look(level, network, example.question());

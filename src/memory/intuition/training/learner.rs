@@ -42,7 +42,7 @@ impl Learner {
         let left_out: Vec<Family> = without.iter().flat_map(|theme| theme.families()).collect();
         left_out.iter().for_each(|&family| network.silence(family));
         let workers = (0..rayon::current_num_threads().min(MAX_WORKERS)).map(|_| Worker::default()).collect();
-        Self { network, optimiser: Optimiser::new(), left_out, workers, level: Level::new() }
+        Self { network, optimiser: Optimiser::new(), left_out, workers, level: crate::vector::level() }
     }
 
     /// Learns from a batch, and returns its summed log loss.

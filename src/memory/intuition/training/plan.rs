@@ -8,6 +8,9 @@ use super::{Options, corpus::Page, example::Example, optimiser::Pace};
 const DECAY_INTERVAL: u64 = 16;
 /// The share of a large corpus's positions in which a drill is tried. About one try in five gives one.
 const DRILL_ATTEMPTS: f32 = 0.012;
+const SCRATCH_RATE: f64 = 0.004;
+/// A run of this many positions lets weights decay even if it starts from a model.
+const LONG_RUN: f64 = 1e7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -30,13 +33,14 @@ impl Plan {
         let per_epoch: f64 =
             pages.iter().map(|page| opening_share * page.positions[0] as f64 + page.positions[1] as f64).sum();
         let (epochs, rate) = match (from_scratch, per_epoch < 300_000.0) {
-            (true, _) => (2.0, 0.004),
+            (true, _) => (2.0, SCRATCH_RATE),
             // Larger steps on a few games unlearn more of the middlegame than they teach.
             (false, true) => (3.0, 0.00015),
             (false, false) => (1.0, 0.0005),
         };
         let (epochs, rate) = (options.epochs.unwrap_or(epochs), options.learning_rate.unwrap_or(rate));
         let positions = (epochs * per_epoch).max(1.0);
+        let forgetting = (positions.log10() - 4.0).max(1.0) * (rate / SCRATCH_RATE).min(1.0);
         Self {
             epochs,
             positions: positions as u64,
@@ -44,7 +48,7 @@ impl Plan {
             batch: ((positions.sqrt() / 3.0) as usize).next_power_of_two().clamp(128, 4096),
             seed: options.seed,
             rate: rate as f32,
-            forgetting: if from_scratch { (positions.log10() as f32 - 4.0).max(1.0) } else { 0.0 },
+            forgetting: if from_scratch || positions > LONG_RUN { forgetting as f32 } else { 0.0 },
         }
     }
 
