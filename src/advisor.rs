@@ -8,6 +8,7 @@ use shakmaty::{Bitboard, Chess, Move, Position};
 use crate::games::{Ply, Turn};
 
 /// The most reasons that an [`Explanation`] shows.
+#[doc(hidden)]
 pub const MAX_REASONS: usize = 5;
 
 /// The end of `moves`: more of it than any method looks back on.
@@ -16,6 +17,14 @@ pub(crate) fn latest(moves: &[Ply]) -> &[Ply] {
 }
 
 /// A position in which somebody must move.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let game = games::parse_position("e4 e5")?;
+/// let question = Question { position: &game.end(), recent: &game.moves, rating: Some(1500) };
+/// assert_eq!(Intuition::built_in().ranked(question).len(), 29);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Question<'a> {
     /// The position.
@@ -40,6 +49,14 @@ impl<'a> From<Turn<'a>> for Question<'a> {
 }
 
 /// A legal move, and what a method makes of it.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// let ranked = Intuition::built_in().ranked(Question::new(&position));
+/// assert!((ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-5);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Candidate {
     /// The move.
@@ -53,6 +70,15 @@ pub struct Candidate {
 }
 
 /// A chunk that moved a move's score.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// let retreat = games::parse_move("Nd5", &position)?;
+/// let why = Intuition::built_in().explain(Question::new(&position), &[retreat]).remove(0);
+/// assert!(why.reasons.iter().any(|reason| reason.weight > 0.0 && reason.text.contains("knight")));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reason {
     /// The squares it covers, on the real board.
@@ -69,6 +95,17 @@ pub(crate) fn serialize_squares<S: Serializer>(squares: &Bitboard, out: S) -> Re
 }
 
 /// Why a move has its score: the weights and the remainder add up to it.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// let (model, question) = (Intuition::built_in(), Question::new(&position));
+/// let best = model.ranked(question)[0];
+/// let why = model.explain(question, &[best.step]).remove(0);
+/// let weights: f64 = why.reasons.iter().map(|reason| reason.weight).sum();
+/// assert!((weights + why.remainder - best.score).abs() < 1e-6);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Explanation {
     /// The strongest reasons, strongest first.
@@ -87,6 +124,7 @@ impl Explanation {
 }
 
 /// How far a ranking can be trusted.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Confidence {
     /// How often, in percent, the move played is among the first four of such a ranking.
@@ -96,13 +134,21 @@ pub struct Confidence {
 }
 
 /// Where the best of the `played` moves stands among the candidates, from 1. A tie never counts in its favour.
-pub fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
+pub(crate) fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
     let among = |wanted: bool| candidates.iter().filter(move |candidate| played.contains(&candidate.step) == wanted);
     let best = among(true).map(|candidate| candidate.score).fold(f64::NEG_INFINITY, f64::max);
     1 + among(false).filter(|candidate| candidate.score >= best).count()
 }
 
 /// Something that has learned which moves people play.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// let ranked = Intuition::built_in().ranked(Question::new(&position));
+/// assert_eq!(games::san(&position, ranked[0].step), "Nd5");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub trait Advisor: Send + Sync {
     /// Replaces the content of `candidates` with every legal move, in no particular order.
     fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>);

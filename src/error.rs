@@ -1,6 +1,11 @@
 use std::{fmt::Display, io, path::Path};
 
 /// Why an operation failed. Every message is written to be shown to a user as it stands.
+///
+/// ```
+/// let error = degroot::games::parse_position("e4 e4").unwrap_err();
+/// assert!(matches!(error, degroot::Error::Invalid(message) if message.contains("illegal")));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -21,6 +26,14 @@ pub enum Error {
 }
 
 /// The result of an operation that can fail with an [`Error`].
+///
+/// ```
+/// fn plies(moves: &str) -> degroot::Result<usize> {
+///     Ok(degroot::games::parse_position(moves)?.moves.len())
+/// }
+/// assert_eq!(plies("e4 e5")?, 2);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {

@@ -12,6 +12,20 @@
 //! }
 //! # Ok::<(), degroot::Error>(())
 //! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | read games and positions | [`games::Reader`], [`games::parse_position`] |
+//! | predict moves, and say why | [`advisor::Advisor`], [`memory::intuition::Intuition`], [`judgement::Thinker`] |
+//! | learn, and open what was learned | [`memory::Recipe`], [`memory::Knowledge`] |
+//! | search a library of games | [`memory::cases::Cases`] |
+//! | play, review and solve | [`judgement::Bot`], [`judgement::review::Reviewer`], [`search::mate::Solver`] |
+//! | measure a method, or your own | [`lab::Score`] |
+//!
+//! What these pages show is the interface. Whatever else is `pub` serves the Python package and the tests, and may change.
+
+// Much is there for the command line alone. The build that has it finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod advisor;
 pub mod answers;
@@ -22,14 +36,20 @@ pub mod games;
 pub mod judgement;
 pub mod lab;
 pub mod memory;
+mod pages;
 mod parallel;
 pub mod perception;
 mod progress;
-pub mod render;
+mod render;
 pub mod search;
+#[doc(hidden)]
 pub mod store;
 mod vector;
 
 pub use error::{Error, Result};
 pub use progress::Progress;
 pub use shakmaty;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

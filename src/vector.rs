@@ -75,9 +75,13 @@ pub(crate) fn add_product<S: Simd, const N: usize, const A: usize, const B: usiz
     a: &[f32; A],
     b: &[impl Number; B],
 ) {
-    for vector in 0..N.max(A).max(B) / LANES {
-        let (a, b) = (load(simd, a, vector % (A / LANES)), load(simd, b, vector % (B / LANES)));
-        store(a.mul_add(b, load(simd, sum, vector % (N / LANES))), sum, vector % (N / LANES));
+    let shortest = N.min(A).min(B) / LANES;
+    // Two short loops are unrolled, where one long one would keep the sums in memory.
+    for round in 0..N.max(A).max(B) / LANES / shortest {
+        for vector in 0..shortest {
+            let at = |length: usize| if length == shortest * LANES { vector } else { round * shortest + vector };
+            store(load(simd, a, at(A)).mul_add(load(simd, b, at(B)), load(simd, sum, at(N))), sum, at(N));
+        }
     }
 }
 

@@ -168,6 +168,8 @@ def learn(
     """Learns by `clamp` or `cases`, and writes the very file that `degroot.learn` would."""
     sources, settings = paths(files), json.dumps(options, allow_nan=False)
     check_output(output, sources)
+    if method.lower() not in ("clamp", "cases"):
+        raise ValueError("only the methods clamp and cases can be learned in parts")
     with _job(sources, client, Path(output).parent, shard_bytes) as job:
         parts = job.outputs(".part")
         summary = job.summary(job.run(partial(_learn_part, method=method, options=settings), parts))

@@ -284,9 +284,8 @@ pub fn review(
 #[pyfunction]
 pub fn profile(python: Python<'_>, model: &Model, paths: Vec<PathBuf>, name: &str, most: usize) -> PyResult<Answer> {
     perform(python, false, |watch| {
-        let ((player, games, summary), mut reviewer) =
+        let ((player, games, summary), reviewer) =
             (Player::find(name, &Reader::new(&sources(&paths), watch))?, reviewer(model, None, None, watch)?);
-        reviewer.weighs_alternatives = false;
         let profile = reviewer.profile(&player, &games, most, watch)?;
         let (pgn, html, notes) = (
             profile.puzzles(),

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,3 +30,13 @@ def test_the_bots_engine_takes_its_options_and_plays():
         engine.configure(settings["uci_options"])
         played = engine.play(chess.Board(), chess.engine.Limit(white_clock=10, black_clock=10))
     assert played.move in chess.Board().legal_moves
+
+
+def test_the_manuals_first_example_runs(few, tmp_path, monkeypatch):
+    page = (EXAMPLES.parent / "docs" / "python.md").read_text()
+    games = re.sub(r'\[White ".*"\]', '[White "Tal"]', few.read_text())
+    for name in ["games.pgn", "other-games.pgn"]:
+        (tmp_path / name).write_text(games)
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0])
+    assert (tmp_path / "moves.parquet").stat().st_size > 1000

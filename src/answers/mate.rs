@@ -126,10 +126,17 @@ impl Solved {
             (_, Some(length)) if self.is_first && length > *refuted as i32 + 1 => {
                 format!("{side} mates in at most {length}.")
             }
-            (_, Some(length)) if keys.len() > 1 => {
-                format!("{side} mates in {length}. There are {} keys: {names}.", keys.len())
+            (_, Some(length)) => {
+                let soundness = match (keys.len(), self.within.filter(|&asked| asked > length)) {
+                    _ if self.is_first || *mate_in < Some(1) => String::new(),
+                    (1, None) => format!(" The only key is {names}, so there is no cook."),
+                    (1, Some(asked)) => {
+                        format!(" The only key is {names}, and it is quicker than the {asked} moves asked for.")
+                    }
+                    (count, _) => format!(" There are {count} keys: {names}. As a problem, it is cooked."),
+                };
+                format!("{side} mates in {length}.{soundness}")
             }
-            (_, Some(length)) => format!("{side} mates in {length}."),
         }
     }
 }

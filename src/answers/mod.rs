@@ -22,18 +22,27 @@ mod score;
 mod similar;
 mod suggestion;
 
+pub(crate) use self::position::verdict;
+pub use self::suggestion::Suggestion;
+#[doc(hidden)]
 pub use self::{
     beauty::Gems,
     connectivity::Measures,
     find::{Found, parse_range},
     mate::{Solved, Solving},
-    position::{game_tree, position, ratings, verdict},
+    position::{game_tree, position, ratings},
     report::{profile_html, reviews_html},
     similar::Likeness,
-    suggestion::Suggestion,
 };
 
 /// Something that can be shown to programs and to people.
+///
+/// ```
+/// # use degroot::{answers::{Show, Suggestion}, games, memory::intuition::Intuition};
+/// let answer = Suggestion::new(Intuition::built_in(), &games::parse_position("e4")?, None, 3);
+/// assert!(answer.text().contains("Black to move") && answer.json()["fen"].is_string());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub trait Show {
     /// As `--json` prints it.
     fn json(&self) -> serde_json::Value;

@@ -11,6 +11,13 @@ use crate::{
 };
 
 /// Every legal move, best first, with reasons.
+///
+/// ```
+/// # use degroot::{answers::{Show, Suggestion}, games, memory::intuition::Intuition};
+/// let suggestion = Suggestion::new(Intuition::built_in(), &games::parse_position("e4")?, Some(1500), 1);
+/// assert!(suggestion.json()["moves"][0]["reasons"].is_array() && suggestion.json()["moves"][1]["reasons"].is_null());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Serialize)]
 pub struct Suggestion {
     #[serde(skip)]
@@ -76,7 +83,7 @@ impl Suggestion {
     }
 
     /// The board, the first `top` moves and the one `shown` with their reasons, and the others in a line.
-    pub fn describe(&self, top: usize, shown: Option<Move>) -> String {
+    pub(crate) fn describe(&self, top: usize, shown: Option<Move>) -> String {
         let side = self.position.turn().fold_wb("White", "Black");
         let mut text = self.diagram(shown).text() + "\n";
         if let Some(status) = self.status {

@@ -1,4 +1,4 @@
-use std::{path::PathBuf, time::Duration};
+use std::{ffi::OsString, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 
@@ -11,7 +11,7 @@ const LISTED: usize = 10;
 pub(super) struct Arguments {
     /// A file of games or problems, or - for standard input; or a FEN, or a game's moves
     #[arg(required = true, value_name = "FILE|POSITION")]
-    subject: Vec<String>,
+    subject: Vec<OsString>,
     /// The longest mates to look for [default: a problem's own length, and 3 in games]
     #[arg(long = "in", value_name = "N", value_parser = parse_stipulation)]
     within: Option<i32>,

@@ -32,6 +32,9 @@ const WATCHED_GAMES: usize = 150;
 pub(super) struct Arguments {
     /// A knowledge file [default: the built-in model]
     file: Option<PathBuf>,
+    /// The same, as other commands take it
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    with: Option<PathBuf>,
     /// How many chunks to list
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     top: u32,
@@ -76,10 +79,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let output = arguments
         .svg
         .as_ref()
-        .map(|path| Output::new(path, &Vec::from_iter(arguments.file.iter().map(Source::from))))
+        .map(|path| Output::new(path, &Vec::from_iter(arguments.file.iter().chain(&arguments.with).map(Source::from))))
         .transpose()?;
     let top = arguments.top as usize;
-    let knowledge = Knowledge::load(&open(arguments.file.as_deref())?)?;
+    let knowledge = Knowledge::load(&open(arguments.file.as_deref().or(arguments.with.as_deref()))?)?;
     ensure!(
         arguments.theme.is_none() || matches!(knowledge, Knowledge::Intuition(_)),
         "--theme is only for an intuition model"

@@ -1,15 +1,19 @@
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use super::{Console, subject::Subject};
 use crate::{answers::Measures, games::Game, store::Output};
+
+/// So many games are shared out among the threads at a time.
+const TOGETHER: usize = 256;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A FEN, or moves from the start in SAN or UCI; or a file of games, or - for standard input
     #[arg(required = true)]
-    position: Vec<String>,
+    position: Vec<OsString>,
     /// Measure every position on the way, as is done for a file
     #[arg(long)]
     along: bool,
@@ -28,13 +32,17 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         along: arguments.along || !subject.sources().is_empty() && !game.moves.is_empty(),
         game,
     };
-    let (mut seen, mut drawn) = (0, None);
+    let (mut seen, mut drawn, mut waiting) = (0, None, Vec::new());
+    let show = |games: &mut Vec<Game>| {
+        let shown = Vec::from_par_iter(games.par_drain(..).map(|game| console.form(&measure(game))));
+        console.print(shown.concat())
+    };
     subject.for_each(console, |record| {
         seen += 1;
         match record {
             _ if arguments.game.is_some_and(|wanted| wanted != seen) => {}
             Err(skipped) => console.warn(format!("skipped {skipped}")),
-            Ok(game) if output.is_none() => console.show(&measure(game))?,
+            Ok(game) if output.is_none() => waiting.push(game),
             Ok(game) if drawn.is_none() => drawn = Some(measure(game)),
             Ok(_) => {
                 return Err(crate::Error::invalid(
@@ -42,8 +50,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
                 ));
             }
         }
-        Ok(())
+        if waiting.len() == TOGETHER { Ok(show(&mut waiting)?) } else { Ok(()) }
     })?;
+    show(&mut waiting)?;
     ensure!(seen >= arguments.game.unwrap_or(1), "--game is past the last game, which is number {seen}");
     if let Some(measures) = drawn {
         console.draw(&measures, output)?;

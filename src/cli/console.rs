@@ -49,8 +49,13 @@ impl Console {
         Ok(self.print(if self.json { serde_json::to_string(json)? + "\n" } else { text() })?)
     }
 
+    /// An answer in the form that was asked for.
+    pub fn form(&self, answer: &impl Show) -> String {
+        if self.json { format!("{}\n", answer.json()) } else { answer.text() }
+    }
+
     pub fn show(&self, answer: &impl Show) -> io::Result<()> {
-        self.print(if self.json { format!("{}\n", answer.json()) } else { answer.text() })
+        self.print(self.form(answer))
     }
 
     /// Writes an answer's picture, if a file was named for it.

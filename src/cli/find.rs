@@ -7,7 +7,7 @@ use super::{Console, library};
 use crate::{
     answers::{Found, parse_range},
     games::{Outcome, Source, parse_board},
-    memory::cases::{Filter, Pattern},
+    memory::cases::{Cases, Filter, Pattern},
     store::Output,
 };
 
@@ -53,7 +53,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "json")]
     pgn: bool,
     /// Write the games as PGN to this file
-    #[arg(short, long, value_name = "OUT", conflicts_with = "pgn")]
+    #[arg(short, long, alias = "out", value_name = "OUT", conflicts_with = "pgn")]
     output: Option<PathBuf>,
 }
 
@@ -72,7 +72,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     };
     let inputs = Vec::from_iter(arguments.with.iter().map(Source::from));
     let output = arguments.output.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
-    let library = library::open(arguments.with.as_deref(), console)?;
+    let library = library::open(arguments.with.as_deref(), Cases::shelve, console)?;
     let (matches, listed) = (library.find(&pattern, &filter)?, arguments.top.unwrap_or(LISTED));
     let written = &matches[..matches.len().min(arguments.top.unwrap_or(usize::MAX))];
     if arguments.pgn || output.is_some() {

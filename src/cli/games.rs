@@ -1,3 +1,5 @@
+use std::fmt::Write;
+
 use anyhow::Result;
 
 use super::{Console, source};
@@ -22,9 +24,10 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let reader = Reader::new(&arguments.files, console);
     let write = |text: &mut String, game: Game| {
-        if arguments.moves || arguments.pgn {
-            *text += &if arguments.moves { game.uci() } else { game.to_string() };
-            text.push('\n');
+        if arguments.moves {
+            text.extend([&game.uci(), "\n"]);
+        } else if arguments.pgn {
+            writeln!(text, "{game}").expect("a string takes any text");
         }
     };
     let mut lines = Vec::new();

@@ -23,6 +23,9 @@ use crate::{
 pub(super) struct Arguments {
     /// A knowledge file [default: the built-in model]
     file: Option<PathBuf>,
+    /// The same, as other commands take it
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    with: Option<PathBuf>,
     /// Check every block, even of a file too large to be checked on opening
     #[arg(long)]
     verify: bool,
@@ -31,7 +34,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
-    let file = open(arguments.file.as_deref())?;
+    let file = open(arguments.file.as_deref().or(arguments.with.as_deref()))?;
     if arguments.verify {
         file.verify()?;
     }

@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE", value_parser = source(), required_unless_present_any = ["sample", "collections"])]
     files: Vec<Source>,
     /// The knowledge file to write
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "out", value_name = "OUT")]
     output: PathBuf,
     /// How to learn [default: intuition, or clamp with --collections]
     #[arg(long, ignore_case = true)]
@@ -128,7 +128,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let output = Output::new(&arguments.output, &inputs)?;
     // A device such as /dev/null has no folder of its own to hold a checkpoint.
     let checkpoint = (method == Method::Intuition && (arguments.output.is_file() || !arguments.output.exists()))
-        .then(|| arguments.output.with_added_extension("checkpoint"));
+        .then(|| arguments.output.with_added_extension("checkpoint"))
+        // The longest names leave no room for an extension.
+        .filter(|path| !path.try_exists().is_err_and(|error| error.kind() == std::io::ErrorKind::InvalidFilename));
     checkpoint.iter().try_for_each(|path| Output::new(path, &inputs).map(drop))?;
 
     let reader = Reader::new(&sources, console);

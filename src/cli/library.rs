@@ -11,11 +11,15 @@ use crate::{
     store::{KnowledgeFile, Method},
 };
 
-/// Opens a library, or builds one from the bundled sample.
-pub(super) fn open(path: Option<&Path>, console: &Console) -> Result<Cases> {
+/// Opens a library, or lets `build` make one of the bundled sample.
+pub(super) fn open(
+    path: Option<&Path>,
+    build: fn(&Reader<'_>) -> crate::Result<Cases>,
+    console: &Console,
+) -> Result<Cases> {
     let Some(path) = path else {
         console.warn("Searching the bundled sample of world champions' games. For others: degroot learn FILE --method cases -o OUT, then --with OUT.");
-        return Ok(of_sample()?);
+        return Ok(build(&Reader::new(&[SAMPLE], &()))?);
     };
     let file = KnowledgeFile::open(path)?;
     if file.header().method != Method::Cases {
@@ -24,6 +28,6 @@ pub(super) fn open(path: Option<&Path>, console: &Console) -> Result<Cases> {
     Ok(Cases::load(&file)?)
 }
 
-pub(super) fn of_sample() -> crate::Result<Cases> {
-    Ok(Cases::learn(&Reader::new(&[SAMPLE], &()), Options::default(), None)?.0)
+pub(super) fn whole(reader: &Reader<'_>) -> crate::Result<Cases> {
+    Ok(Cases::learn(reader, Options::default(), None)?.0)
 }

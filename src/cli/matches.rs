@@ -49,9 +49,9 @@ pub(super) struct Arguments {
     /// End a game once both players agree on its result
     #[arg(long)]
     adjudicate: bool,
-    /// Write the games into this file
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
+    /// Write the games as PGN to this file
+    #[arg(short, long, alias = "pgn", value_name = "OUT")]
+    output: Option<PathBuf>,
 }
 
 fn option(text: &str) -> Result<(String, String), &'static str> {
@@ -78,7 +78,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .iter()
         .flat_map(|entrant| entrant.path.iter().cloned().chain(entrant.options.iter().map(|(_, value)| value.into())));
     let inputs: Vec<Source> = named.map(Source::File).chain(arguments.openings.clone()).collect();
-    let output = arguments.pgn.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
+    let output = arguments.output.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
     let openings = match &arguments.openings {
         None => sample_openings()?,
         Some(file) => {

@@ -1,4 +1,4 @@
-use std::{sync::Arc, time::Duration};
+use std::{ffi::OsString, sync::Arc, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
@@ -30,9 +30,9 @@ enum Order {
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A FEN or moves from the start; or a file of EPD, FEN or PGN, or - for standard input
+    /// A FEN or its board, pieces ("White: Kc8 Ra1 b6 Black: Ka8 ..."), or moves; or a file of EPD, FEN or PGN, or - for standard input
     #[arg(required = true, value_name = "POSITION|FILE")]
-    subject: Vec<String>,
+    subject: Vec<OsString>,
     /// The most moves that the mate may take [default: the file's, or else the fewest that will do]
     #[arg(long = "in", value_name = "N", value_parser = parse_stipulation, allow_negative_numbers = true)]
     within: Option<i32>,

@@ -34,6 +34,8 @@ use std::{
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
+#[cfg(fuzzing)]
+pub use self::uci::fuzz as fuzz_uci;
 
 /// Chess intuition that you can inspect: learn patterns from games, predict human moves, and see why.
 #[derive(Parser)]
@@ -86,7 +88,7 @@ enum Command {
     /// Play two engines or settings against each other
     Match(matches::Arguments),
     /// Be a chess engine; this also runs with no arguments, when standard input is not a terminal
-    Uci,
+    Uci(uci::Arguments),
     /// Rerun an experiment: a report, its plots, and the CSV behind each
     Study(study::Arguments),
     /// Time a fixed workload
@@ -99,6 +101,10 @@ enum Command {
 }
 
 /// Runs the command line, program name first, and returns the exit status.
+///
+/// ```
+/// assert_eq!(degroot::cli::run(["degroot", "suggest", "e4", "--json"]), 0);
+/// ```
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let mut arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     // Chess interfaces start an engine with no arguments.
@@ -137,7 +143,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Export(arguments) => export::run(&arguments, &console),
         Command::Study(arguments) => study::run(&arguments, &console),
         Command::Match(arguments) => matches::run(&arguments, &console),
-        Command::Uci => uci::run(),
+        Command::Uci(arguments) => uci::run(&arguments),
         Command::Bench => bench::run(&console),
     };
     console.clear();

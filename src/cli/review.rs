@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{Console, advisor::AdvisorOptions, source};
 use crate::{
-    answers::{Show, profile_html, reviews_html},
+    answers::{profile_html, reviews_html},
     games::{Player, Reader, Source},
     judgement::review::Reviewer,
     store::{Output, write_atomically},
@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "json")]
     html: bool,
     /// Write to this file
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "out", value_name = "OUT")]
     output: Option<PathBuf>,
     /// Sum up this player's games: the chunks that they miss or over-trust, and their openings
     #[arg(long, value_name = "NAME")]
@@ -44,20 +44,16 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         "--output and --puzzles name the same file"
     );
     let advisors = arguments.advisor.intuitions([&knowledge])?;
-    let (mut reviewer, reader) = (arguments.advisor.reviewer(&advisors[0])?, Reader::new(&arguments.files, &()));
-    let shown = |answer: &dyn Show| if console.json { format!("{}\n", answer.json()) } else { answer.text() };
+    let (reviewer, reader) = (arguments.advisor.reviewer(&advisors[0])?, Reader::new(&arguments.files, &()));
 
     let Some(name) = &arguments.player else {
-        return Ok(
-            console.write_to(output, |write| review_all(&reviewer, &reader, arguments.html, &shown, write, console))?
-        );
+        return Ok(console.write_to(output, |write| review_all(&reviewer, &reader, arguments.html, write, console))?);
     };
     let (player, games, summary) = Player::find(name, &reader)?;
     console.warn_of_skips(&summary);
-    reviewer.weighs_alternatives = false;
     let profile = reviewer.profile(&player, &games, arguments.games, console)?;
     puzzles.map_or(Ok(()), |path| write_atomically(path, |out| out.write_all(profile.puzzles().as_bytes())))?;
-    let text = if arguments.html { profile_html(&profile) } else { shown(&profile) };
+    let text = if arguments.html { profile_html(&profile) } else { console.form(&profile) };
     match output {
         Some(output) => write_atomically(output, |out| write!(out, "{}", anstream::adapter::strip_str(&text)))?,
         None => console.print(text)?,
@@ -69,7 +65,6 @@ fn review_all(
     reviewer: &Reviewer<'_>,
     reader: &Reader<'_>,
     as_html: bool,
-    shown: &dyn Fn(&dyn Show) -> String,
     write: &mut dyn FnMut(&[u8]) -> std::io::Result<()>,
     console: &Console,
 ) -> crate::Result<()> {
@@ -77,7 +72,7 @@ fn review_all(
     let summary = reader.for_each(|record| {
         match record.map(|game| reviewer.review(&game, console)) {
             Ok(review) if as_html => reviews.push(review?),
-            Ok(review) => write(shown(&review?).as_bytes())?,
+            Ok(review) => write(console.form(&review?).as_bytes())?,
             Err(skipped) => console.warn(format!("skipped {skipped}")),
         }
         Ok(())

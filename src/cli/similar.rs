@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let position = parse_position(&arguments.position.join(" "))?.end();
     let inputs = Vec::from_iter(arguments.with.iter().map(Source::from));
     let output = arguments.svg.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
-    let library = library::open(arguments.with.as_deref(), console)?;
+    let library = library::open(arguments.with.as_deref(), library::whole, console)?;
     let mut likeness = Likeness::new(&library, position, arguments.top as usize)?;
     (likeness.with_games, likeness.boards) = (arguments.pgn, arguments.boards);
     console.draw(&likeness, output)?;

@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "name")]
     list: bool,
     /// The folder for the report, its plots and its CSV files [default: only print the report]
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "DIR")]
     out: Option<PathBuf>,
     /// The knowledge file [default: CLAMP learned from the bundled sample, or the built-in model]
     #[arg(long, value_name = "FILE")]

@@ -1,6 +1,6 @@
 //! Arguments that name either a position or a file of them.
 
-use std::path::Path;
+use std::{ffi::OsString, path::Path};
 
 use super::Console;
 use crate::{
@@ -16,10 +16,11 @@ pub(super) enum Subject {
 }
 
 impl Subject {
-    pub fn new(words: &[String]) -> Result<Self> {
-        let (text, lower) = (words.join(" "), words.join(" ").to_lowercase());
-        if text == "-" || Path::new(&text).exists() || EXTENSIONS.iter().any(|extension| lower.ends_with(extension)) {
-            return Ok(Self::File(Source::from(text)));
+    pub fn new(words: &[OsString]) -> Result<Self> {
+        let name = words.join(" ".as_ref());
+        let (text, lower) = (name.to_string_lossy(), name.to_string_lossy().to_lowercase());
+        if text == "-" || Path::new(&name).exists() || EXTENSIONS.iter().any(|extension| lower.ends_with(extension)) {
+            return Ok(Self::File(Source::from(&name)));
         }
         Ok(Self::Position(Box::new(parse_problem(&text)?)))
     }

@@ -74,10 +74,9 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
         advisor.check()?;
         lines += 1;
         failures += u64::from(answer.is_err());
-        pending.extend(
-            answer
-                .unwrap_or_else(|error| json!({ "error": error.to_string(), "line": lines }).to_string().into_bytes()),
-        );
+        pending.extend(answer.unwrap_or_else(|error| {
+            json!({ "error": error.to_string(), "line": lines, "line_number": lines }).to_string().into_bytes()
+        }));
         pending.push(b'\n');
         if pending.len() >= 1 << 16 || together == 1 {
             console.stream(&pending)?;

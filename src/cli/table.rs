@@ -16,7 +16,7 @@ pub(super) struct Arguments {
     #[arg(required = true, value_name = "FILE", value_parser = source())]
     files: Vec<Source>,
     /// Write to this file, which appears only once it is complete
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "out", value_name = "OUT")]
     output: Option<PathBuf>,
     /// Pass over this many plies of each game
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -3,9 +3,21 @@ use shakmaty::{Chess, Color, FromSetup, Move, Position, PositionError, uci::UciM
 use super::{MAX_RATING, Scale, Tags};
 
 /// One side's move. `None` is a null move.
+///
+/// ```
+/// assert_eq!(degroot::games::parse_position("e4 --")?.moves[1], None);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub type Ply = Option<Move>;
 
 /// A game, or a position with what is known about it. Every move is legal.
+///
+/// ```
+/// let game = degroot::games::parse("1. e4 {Best by test} e5 1-0")?.remove(0);
+/// assert_eq!(game.uci(), "e2e4 e7e5");
+/// assert!(game.to_string().contains("{ Best by test }"));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Game {
     /// PGN's tags, or EPD's operations.
@@ -150,6 +162,12 @@ pub(crate) fn pack_move(step: Move) -> u16 {
     step.from().map_or(0, |from| from as u16)
         | (step.to() as u16) << 6
         | step.promotion().map_or(0, |role| role as u16) << 12
+}
+
+/// The key of Polyglot's opening books, which no later release can change.
+#[inline(always)]
+pub(crate) fn lasting_key(position: &Chess) -> u64 {
+    position.zobrist_hash::<shakmaty::zobrist::Zobrist64>(shakmaty::EnPassantMode::Legal).0
 }
 
 /// Plays a legal move, or passes when not in check.

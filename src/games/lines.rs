@@ -42,7 +42,7 @@ impl Source {
     ///
     /// If the source cannot be read, if a line is longer than [`MAX_GAME_BYTES`](super::MAX_GAME_BYTES), or if
     /// `consume` fails.
-    pub fn map_lines<T: Send>(
+    pub(crate) fn map_lines<T: Send>(
         &self,
         progress: &dyn Progress,
         together: usize,

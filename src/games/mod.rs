@@ -7,6 +7,7 @@
 //! ```
 
 mod blocks;
+mod diagram;
 mod epd;
 mod game;
 mod lines;
@@ -24,27 +25,47 @@ mod tags;
 mod text;
 mod tsv;
 
-pub use game::{Annotation, Game, Note, Ply, Task, Turn};
-pub(crate) use game::{pack_move, play};
-pub use notation::{numbered, parse_move, san, uci};
-pub use outcome::Outcome;
-pub use pgn::MAX_NESTING;
-pub use player::Player;
-pub use position::{fen, parse_board, parse_fen, parse_position, parse_problem};
-pub use rating::{MAX_RATING, Scale};
-pub use reader::{Reader, Skipped, Summary, parse};
-pub use source::Source;
-pub use stipulation::{MAX_MATE, parse_stipulation};
-pub use tags::Tags;
-pub(crate) use text::{excerpt, printable};
-pub use tsv::parse_batch_line;
+pub(crate) use self::{
+    game::{Annotation, Turn, lasting_key, pack_move, play},
+    position::with_moves,
+    stipulation::MAX_MATE,
+    text::{excerpt, printable},
+};
+pub use self::{
+    game::{Game, Ply},
+    notation::{parse_move, san, uci},
+    player::Player,
+    position::{fen, parse_fen, parse_position, parse_problem},
+    rating::Scale,
+    reader::{Reader, Skipped, Summary, parse},
+    source::Source,
+    tags::Tags,
+};
+#[doc(hidden)]
+pub use self::{
+    game::{Note, Task},
+    notation::numbered,
+    outcome::Outcome,
+    pgn::MAX_NESTING,
+    position::parse_board,
+    rating::MAX_RATING,
+    stipulation::parse_stipulation,
+    tsv::parse_batch_line,
+};
 
 /// The most text that one game, or one line of EPD or TSV, may take.
+#[doc(hidden)]
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 const NO_GAMES: &str = "no games found: expected PGN, EPD, FEN or TSV";
 
 /// Games of the world champions (public domain), for trying things with no set-up.
+///
+/// ```
+/// # use degroot::games::{Reader, SAMPLE};
+/// assert!(Reader::new(&[SAMPLE], &()).collect()?.0.len() > 6000);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub const SAMPLE: Source = Source::Memory { name: "sample", bytes: include_bytes!("../../assets/sample.pgn.zst") };
 
 /// Where in its block of text a game went wrong, and why.

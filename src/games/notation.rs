@@ -1,6 +1,6 @@
 //! One move as text: SAN, long algebraic and UCI, with the piece letters of several languages.
 
-use shakmaty::{Bitboard, CastlingSide, Chess, File, Move, Position, Rank, Role, Square, attacks, san::SanPlus};
+use shakmaty::{Bitboard, CastlingSide, Chess, File, Move, MoveList, Position, Rank, Role, Square, attacks, san::San};
 
 use super::{Ply, excerpt};
 use crate::{Error, Result};
@@ -242,6 +242,12 @@ fn read_king_step(position: &Chess, to: Square) -> Result<Ply, Misread> {
 
 /// Reads one move in SAN or UCI.
 ///
+/// ```
+/// # use degroot::{games::parse_move, shakmaty::Chess};
+/// assert_eq!(parse_move("Nf3", &Chess::new())?, parse_move("g1f3", &Chess::new())?);
+/// # Ok::<(), degroot::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If the text is not a move, or does not name exactly one legal move.
@@ -253,13 +259,42 @@ pub fn parse_move(text: &str, position: &Chess) -> Result<Move> {
 }
 
 /// A legal move in SAN, with its check or mate sign.
+///
+/// ```
+/// # use degroot::{games::*, shakmaty::Chess};
+/// assert_eq!(san(&Chess::new(), parse_move("g1f3", &Chess::new())?), "Nf3");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub fn san(position: &Chess, played: Move) -> String {
-    SanPlus::from_move(position.clone(), played).to_string()
+    let mut after = position.clone();
+    after.play_unchecked(played);
+    let mut text = String::with_capacity(8);
+    append_san(&mut text, position, played, &after);
+    text
+}
+
+/// The same, where the position after it is at hand. Unlike shakmaty's, it lists moves only where it must.
+pub(super) fn append_san(text: &mut String, position: &Chess, played: Move, after: &Chess) {
+    let has_rival = || {
+        let reaching = attacks::attacks(played.to(), played.role().of(position.turn()), position.board().occupied());
+        played.role() != Role::Pawn && (reaching & position.our(played.role())).more_than_one()
+    };
+    let san = if has_rival() { San::from_move(position, played) } else { San::disambiguate(played, &MoveList::new()) };
+    san.append_to_string(text);
+    text.extend(after.is_check().then(|| if after.is_checkmate() { '#' } else { '+' }));
 }
 
 /// A legal move in UCI notation. In Chess960, castling is the king moving onto its rook.
+///
+/// ```
+/// # use degroot::{games::*, shakmaty::Chess};
+/// assert_eq!(uci(&Chess::new(), parse_move("Nf3", &Chess::new())?), "g1f3");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub fn uci(position: &Chess, played: Move) -> String {
-    played.to_uci(position.castles().mode()).to_string()
+    let mut text = String::with_capacity(5);
+    played.to_uci(position.castles().mode()).append_to_string(&mut text);
+    text
 }
 
 /// Legal moves from a position on, in SAN and with their numbers: `12...Nd5 13.Bg5 h6`.

@@ -1,6 +1,9 @@
 //! Finding one player's games from a name as people type it.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use shakmaty::Color;
 
@@ -9,8 +12,17 @@ use crate::{Error, Result};
 
 const MAX_LISTED: usize = 20;
 const MAX_WORDS: usize = 16;
+/// If nobody has a name, the commonest among about this many is offered.
+const MAX_TALLIED: usize = 1000;
 
 /// One person, under every spelling that some games have for them.
+///
+/// ```
+/// # use degroot::games::{Player, Reader, SAMPLE};
+/// let (player, games, _) = Player::find("garry kasparov", &Reader::new(&[SAMPLE], &()))?;
+/// assert!(player.spellings()[0].contains("Kasparov") && !games.is_empty());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
     spellings: Vec<String>,
@@ -79,11 +91,11 @@ impl Player {
         // Namesakes are noted too, because they make an initial ambiguous.
         let is_near = |name: &str| Name::new(name).shared(&query).is_some();
         let (mut games, mut counts) = (Vec::new(), BTreeMap::<String, u64>::new());
+        let is_tallying = AtomicBool::new(true);
         let summary = reader.read(
             |(games, names): &mut (Vec<Game>, Vec<String>), mut game| {
-                let near = Color::ALL.into_iter().filter_map(|color| game.player(color)).filter(|name| is_near(name));
-                let known = names.len();
-                names.extend(near.map(str::to_owned));
+                let (known, players) = (names.len(), Color::ALL.into_iter().filter_map(|color| game.player(color)));
+                names.extend(players.filter(|name| is_tallying.load(Relaxed) || is_near(name)).map(str::to_owned));
                 if names[known..].iter().any(|name| Name::new(name).fits(&query)) {
                     game.annotations = Vec::new();
                     games.push(game);
@@ -91,11 +103,14 @@ impl Player {
             },
             |(run, names)| {
                 games.extend(run);
-                names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+                for name in names.into_iter().filter(|name| is_tallying.load(Relaxed) || is_near(name)) {
+                    *counts.entry(name).or_default() += 1;
+                    is_tallying.store(counts.len() < MAX_TALLIED, Relaxed);
+                }
                 Ok(())
             },
         )?;
-        let player = Self::among(name, &counts)?;
+        let player = Self::among_all(name, counts.iter().map(|(name, &games)| (name.as_str(), games)))?;
         games.retain(|game| Color::ALL.into_iter().any(|color| player.plays(game, color)));
         Ok((player, games, summary))
     }
@@ -120,8 +135,15 @@ impl Player {
     /// The one player whom `name` fits, among some names with their numbers of games.
     pub(crate) fn among_all<'a>(name: &str, names: impl Iterator<Item = (&'a str, u64)>) -> Result<Self> {
         let query = Name::new(name);
-        let near = names.filter(|(other, _)| Name::new(other).shared(&query).is_some());
-        Self::among(name, &near.map(|(other, games)| (other.to_owned(), games)).collect())
+        let (near, others): (Vec<_>, Vec<_>) = names.partition(|(other, _)| Name::new(other).shared(&query).is_some());
+        if near.is_empty() {
+            // In somebody's own games, that is the name that was meant.
+            let commonest = others.iter().filter(|(other, _)| *other != "?").max_by_key(|(_, games)| games);
+            let hint = commonest
+                .map_or("they name nobody".into(), |(other, _)| format!("one who is there is {}", excerpt(other)));
+            return Err(Error::Invalid(format!("no player is called {} in these games; {hint}", excerpt(name))));
+        }
+        Self::among(name, &near.into_iter().map(|(other, games)| (other.to_owned(), games)).collect())
     }
 
     fn among(name: &str, counts: &BTreeMap<String, u64>) -> Result<Self> {
@@ -168,7 +190,7 @@ impl Player {
     }
 
     /// Whether this player has one side of a game.
-    pub fn plays(&self, game: &Game, color: Color) -> bool {
+    pub(crate) fn plays(&self, game: &Game, color: Color) -> bool {
         game.player(color).is_some_and(|name| self.spellings.iter().any(|spelling| spelling == name))
     }
 }

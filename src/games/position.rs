@@ -5,7 +5,7 @@ use shakmaty::{
     Setup, fen::Fen,
 };
 
-use super::{Game, epd, excerpt, parse_move, pgn, play, tsv};
+use super::{Game, diagram, epd, excerpt, parse_move, pgn, play, tsv};
 use crate::{Error, Result};
 
 const IMPOSSIBLE: [(Kinds, &str); 9] = [
@@ -21,6 +21,10 @@ const IMPOSSIBLE: [(Kinds, &str); 9] = [
 ];
 
 /// Reads a FEN of four to six fields, standard or Chess960.
+///
+/// ```
+/// assert!(degroot::games::parse_fen("4k3/8/8/8/8/8/8/R3K3 w Q -").is_ok());
+/// ```
 ///
 /// # Errors
 ///
@@ -45,16 +49,9 @@ pub fn parse_position(text: &str) -> Result<Game> {
     let text = text.strip_prefix("startpos").map_or(text, |rest| rest.trim_start().trim_start_matches("moves"));
     if starts_with_board(text.as_bytes()) {
         let (fen, moves) = text.split_once(" moves").unwrap_or((text, ""));
-        let (start, mut played) = (parse_fen(fen)?, Vec::new());
-        let mut position = start.clone();
         // Move numbers may stand alone, or before their moves.
-        for word in moves.split_whitespace().filter_map(|word| word.rsplit('.').next()).filter(|word| !word.is_empty())
-        {
-            let ply = if word == "0000" && !position.is_check() { None } else { Some(parse_move(word, &position)?) };
-            play(&mut position, ply);
-            played.push(ply);
-        }
-        return Ok(Game { start, moves: played, ..Game::default() });
+        let words = moves.split_whitespace().filter_map(|word| word.rsplit('.').next());
+        return with_moves(parse_fen(fen)?, words.filter(|word| !word.is_empty()));
     }
     // Plain UCI is what programs send, and needs no lexer.
     tsv::replay(text.as_bytes())
@@ -63,16 +60,39 @@ pub fn parse_position(text: &str) -> Result<Game> {
         .map_err(Error::Invalid)
 }
 
-/// As [`parse_position`], but a FEN may have a composer's extra pieces, and EPD's operations after it.
+/// A game of these moves, each a word in SAN or UCI.
+pub(crate) fn with_moves<'a>(start: Chess, words: impl Iterator<Item = &'a str>) -> Result<Game> {
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    for word in words {
+        let ply = if word == "0000" && !position.is_check() { None } else { Some(parse_move(word, &position)?) };
+        play(&mut position, ply);
+        moves.push(ply);
+    }
+    Ok(Game { start, moves, ..Game::default() })
+}
+
+/// As [`parse_position`], but a FEN may have a composer's extra pieces, and EPD's operations after it. A board alone
+/// will do, and so will a list of pieces.
+///
+/// ```
+/// let problem = degroot::games::parse_problem("White: Kb6 Rh1 Black: Ka8")?;
+/// assert_eq!(degroot::games::fen(&problem.start), "k7/8/1K6/8/8/8/8/7R w - - 0 1");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 ///
 /// # Errors
 ///
 /// If the position has no rules to go by, as when a king is missing, or a move is unreadable or illegal.
 pub fn parse_problem(text: &str) -> Result<Game> {
-    if starts_with_board(text.as_bytes()) && !text.contains(" moves") {
-        epd::parse(text.trim())
-    } else {
+    let (text, after_board) = (text.trim(), text.split_whitespace().nth(1));
+    if diagram::is_list(text) {
+        epd::parse(&diagram::list_as_epd(text)?)
+    } else if !starts_with_board(text.as_bytes()) || text.contains(" moves") {
         parse_position(text)
+    } else if after_board.is_none_or(|word| word.contains('#')) {
+        epd::parse(&diagram::as_epd(&parse_board(text)?, text.split_once(char::is_whitespace).unzip().1.unwrap_or("")))
+    } else {
+        epd::parse(text)
     }
 }
 
@@ -89,6 +109,10 @@ pub fn parse_board(text: &str) -> Result<Board> {
 }
 
 /// A position's FEN.
+///
+/// ```
+/// assert!(degroot::games::fen(&Default::default()).starts_with("rnbqkbnr/"));
+/// ```
 pub fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::Legal).to_string()
 }

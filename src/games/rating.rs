@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 pub const MAX_RATING: u16 = 4000;
 
 /// The scale that ratings are given on. The product works on FIDE's.
+///
+/// ```
+/// assert_eq!(degroot::games::Scale::Online.to_fide(2000), 1850);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -17,7 +21,7 @@ pub enum Scale {
 
 impl Scale {
     /// The scale that a game's `Site` tag implies.
-    pub fn of_site(site: &str) -> Self {
+    pub(crate) fn of_site(site: &str) -> Self {
         let site = site.to_ascii_lowercase();
         let online = site.contains("lichess") || site.contains("chess.com");
         // The Week in Chess marks online events "INT", and gives their players' FIDE ratings.

@@ -14,6 +14,14 @@ use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
 const MAX_LISTED: usize = 100_000;
 
 /// A game that could not be read.
+///
+/// ```
+/// # use degroot::games::{Reader, Source};
+/// let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 *\n\n1. e5 *" }];
+/// let (_, summary) = Reader::new(&sources, &()).collect()?;
+/// assert_eq!(summary.skipped[0].line, 3);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Skipped {
     /// The file that holds it.
@@ -31,6 +39,14 @@ impl fmt::Display for Skipped {
 }
 
 /// What a [`Reader`] found.
+///
+/// ```
+/// # use degroot::games::{Reader, Source};
+/// let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 *\n\n1. e5 *" }];
+/// let (_, summary) = Reader::new(&sources, &()).collect()?;
+/// assert_eq!((summary.games, summary.skipped_games), (1, 1));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     /// Games read. A line of EPD or TSV counts as one.
@@ -215,6 +231,11 @@ fn parse_block<T: Default>(Block { mut text, format, first }: Block, gather: imp
 }
 
 /// Reads the games in a piece of PGN, EPD or TSV.
+///
+/// ```
+/// assert_eq!(degroot::games::parse("1. e4 *\n\n1. d4 *")?.len(), 2);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 ///
 /// # Errors
 ///

@@ -11,6 +11,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::{Error, Progress, Result, error::InFile};
 
 /// Where games come from. Compression is recognised by content, not by name.
+///
+/// ```
+/// # use degroot::games::Source;
+/// assert!(matches!(Source::from("games.pgn.zst"), Source::File(_)));
+/// assert!(matches!(Source::from("-"), Source::Stdin));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     /// A file.

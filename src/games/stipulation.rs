@@ -91,7 +91,7 @@ impl Game {
     }
 
     /// Its tags, as those of a problem from some other position that asks for a mate of this length.
-    pub fn problem_tags(&self, length: Option<i32>) -> Tags {
+    pub(crate) fn problem_tags(&self, length: Option<i32>) -> Tags {
         const DROPPED: [&str; 6] = ["FEN", "SetUp", "Result", "PlyCount", "Stipulation", "Termination"];
         let (mut tags, is_epd) = (Tags::default(), matches!(self.task, Task::Best(_)));
         tags.push("Event", self.tags.get("Event").or(self.tags.get("id")).unwrap_or("?"));

@@ -1,4 +1,10 @@
 /// A game's tags in their original order. Names match in any letter case.
+///
+/// ```
+/// let game = degroot::games::parse("[Event \"Hastings\"]\n1. e4 *")?.remove(0);
+/// assert_eq!(game.tags.get("event"), Some("Hastings"));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tags {
     /// A line a tag: its name, a space, its value. One string keeps reading to one allocation a game.

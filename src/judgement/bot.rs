@@ -68,7 +68,7 @@ impl Bot {
     }
 
     /// Every legal move at the end of `game`, likeliest first, with its main reason.
-    pub fn impressions(&self, game: &Game) -> Vec<(Candidate, Option<Reason>)> {
+    pub(crate) fn impressions(&self, game: &Game) -> Vec<(Candidate, Option<Reason>)> {
         let (position, advisor) = (game.end(), self.engine.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
         let ranked = advisor.ranked(question);
@@ -79,7 +79,7 @@ impl Bot {
     }
 
     /// Loads now what the first search would, so that no clock runs meanwhile.
-    pub fn prepare(&self) {
+    pub(crate) fn prepare(&self) {
         drop(self.engine.advisor());
     }
 }

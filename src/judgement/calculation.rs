@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use shakmaty::Move;
+use shakmaty::{Chess, Move, Position};
 
 use crate::{
     Result,
-    advisor::Candidate,
+    advisor::{Advisor, Candidate, Question},
     games::Game,
+    memory::intuition::Intuition,
     search::{Effort, Limits, Line, Searcher, Value},
 };
 
@@ -17,8 +18,19 @@ const MOST_CANDIDATES: usize = 7;
 const HOPELESS: f64 = 4.5;
 /// Beyond this depth nothing changes that a person would see.
 const DEEPEST: u32 = 30;
+/// For how many plies after a candidate intuition is asked whether it would see the expected play.
+const FORESEEN: usize = 4;
 
 /// How much to search.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// # use degroot::judgement::{Budget, Thinker};
+/// let repeatable = || Thinker::new(Intuition::built_in(), Budget::Nodes(5000)).ranked(Question::new(&position));
+/// assert_eq!(repeatable(), repeatable());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Budget {
     /// For this long.
@@ -44,6 +56,10 @@ pub(super) struct Finding {
     /// The play expected after it, from the deepest search. It starts with the move.
     pub line: Vec<Move>,
     pub is_candidate: bool,
+    /// For a candidate, the logarithm of how likely each of the line's next moves is by intuition.
+    pub foreseen: [f32; FORESEEN],
+    /// For a candidate, how likely the likeliest reply is.
+    pub forcing: f32,
 }
 
 impl Finding {
@@ -54,6 +70,22 @@ impl Finding {
 
     pub fn depth(&self) -> u32 {
         self.values.last().map_or(0, |&(depth, _)| depth)
+    }
+
+    /// A move is chosen for a point that can be seen, and not rejected for a flaw that cannot.
+    fn foresee(&mut self, mut position: Chess) {
+        let (mut recent, mut candidates) = (Vec::new(), Vec::new());
+        for (ply, pair) in self.line.windows(2).take(FORESEEN).enumerate() {
+            position.play_unchecked(pair[0]);
+            recent.push(Some(pair[0]));
+            Intuition::built_in()
+                .rank(Question { position: &position, recent: &recent, rating: None }, &mut candidates);
+            let next = candidates.iter().find(|candidate| candidate.step == pair[1]);
+            self.foreseen[ply] = next.map_or(0.0, |next| next.probability.max(1e-3).ln() as f32);
+            if ply == 0 {
+                self.forcing = candidates.iter().map(|candidate| candidate.probability as f32).fold(0.0, f32::max);
+            }
+        }
     }
 
     fn note(&mut self, line: &Line) {
@@ -117,6 +149,8 @@ impl Calculation {
             stage(&mut this, DEEPEST, 1.0, moves, lines)?;
         }
         this.depth = this.findings.iter().filter(|found| found.is_candidate).map(Finding::depth).min().unwrap_or(0);
+        let position = game.end();
+        this.findings.iter_mut().filter(|found| found.is_candidate).for_each(|found| found.foresee(position.clone()));
         Ok(this)
     }
 

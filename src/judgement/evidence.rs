@@ -2,11 +2,15 @@
 
 use shakmaty::{Chess, Position};
 
-use super::calculation::{Calculation, Finding, GLANCE_DEPTH, expected_score};
-use crate::advisor::Candidate;
+use super::{
+    calculation::{Calculation, Finding, GLANCE_DEPTH, expected_score},
+    remark::spoils,
+};
+use crate::{advisor::Candidate, search::Value};
 
-/// The names under which the weights are stored. The first two are intuition's part.
-pub(super) const SIGNS: [&str; 24] = [
+/// The names under which the weights are stored. The first two are intuition's part. The last four are the same for
+/// every move, so they count only through the hidden units.
+pub(super) const SIGNS: [&str; 39] = [
     "intuition",
     "intuition, once decided",
     "loss at depth 1",
@@ -31,14 +35,30 @@ pub(super) const SIGNS: [&str; 24] = [
     "is mated",
     "captures",
     "checks",
+    "probability",
+    "gain since depth 1",
+    "lead over the likeliest move",
+    "the reply is natural",
+    "the next move is natural",
+    "the play after that is natural",
+    "the reply is forced",
+    "loss, if the reply is hard to see",
+    "trades",
+    "material won",
+    "draws",
+    "the mover's standing",
+    "pieces on the board",
+    "share of near ties",
+    "intuition's certainty",
 ];
 /// Each sign has a weight, and two slopes: by rating, and by how much was searched.
 pub(super) const FACTORS: [&str; 3] = ["weight", "by rating", "by effort"];
 
+pub(super) type Factors = [f32; FACTORS.len()];
 pub(super) type Signs = [f32; SIGNS.len()];
 
 impl Calculation {
-    pub(super) fn factors(&self, rating: u16) -> [f32; FACTORS.len()] {
+    pub(super) fn factors(&self, rating: u16) -> Factors {
         let effort = (self.effort.nodes as f32).clamp(2e3, 2e6).log10() - 5.0;
         [1.0, (f32::from(rating.clamp(1000, 2800)) - 2200.0) / 500.0, effort]
     }
@@ -55,6 +75,12 @@ impl Calculation {
         let mut scores: Vec<f64> = candidates.filter_map(|found| found.at(last)).map(expected_score).collect();
         scores.sort_by(|a, b| b.total_cmp(a));
         let lead = scores.first_chunk().map_or(0.0, |[best, second]| ((best - second) / 0.1).tanh() as f32);
+        let near_ties = scores.iter().filter(|&&score| score > scores[0] - 0.02).count() as f32 / 8.0;
+        let likeliest = self.findings.first().and_then(|found| found.at(last));
+        let gap = |of: Option<Value>, over: Option<Value>| {
+            let gap = of.zip(over).map_or(0.0, |(of, over)| expected_score(of) - expected_score(over));
+            ((gap.abs() / 0.02).ln_1p() * gap.signum()) as f32
+        };
         let sign = |(index, (candidate, found)): (usize, (&Candidate, &Finding))| {
             let values = |depth: u32| bests[depth as usize].map(|(_, best)| best).zip(found.at(depth));
             // An engine without MultiPV says nothing of most moves.
@@ -92,6 +118,21 @@ impl Calculation {
                 f32::from(mate < 0) * soon,
                 f32::from(candidate.step.is_capture()),
                 f32::from(position.clone().play(candidate.step).is_ok_and(|after| after.is_check())),
+                candidate.probability as f32,
+                gap(found.at(last), found.at(1)),
+                gap(found.at(last), likeliest),
+                found.foreseen[0] / 2.0,
+                found.foreseen[1] / 2.0,
+                (found.foreseen[2] + found.foreseen[3]) / 4.0,
+                found.forcing,
+                felt(last, 0.03) * found.foreseen[0] / 2.0,
+                f32::from(matches!(found.line[..], [own, reply, ..] if own.is_capture() && reply.to() == own.to())),
+                if found.is_candidate { spoils(position, &found.line).0.clamp(-3, 3) as f32 / 2.0 } else { 0.0 },
+                f32::from(found.at(last) == Some(Value::default())),
+                4.0 * expected_score(self.best.value) as f32 - 2.0,
+                (position.board().occupied().count() as f32 - 20.0) / 8.0,
+                near_ties,
+                self.intuition[0].probability as f32,
             ]
         };
         self.intuition.iter().zip(&self.findings).enumerate().map(sign).collect()

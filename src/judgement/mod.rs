@@ -19,13 +19,9 @@ mod options;
 mod remark;
 pub mod review;
 mod thinker;
+mod weighing;
 
-pub use self::{
-    blend::Blend,
-    bot::Bot,
-    calculation::Budget,
-    human::Human,
-    options::{Kind, OPTIONS, Setting},
-    thinker::Thinker,
-};
-pub(crate) use self::{blend::Lesson, calculation::Calculation, thinker::rewound};
+#[doc(hidden)]
+pub use self::{blend::Blend, options::Kind};
+pub use self::{bot::Bot, calculation::Budget, thinker::Thinker};
+pub(crate) use self::{calculation::Calculation, human::Human, options::OPTIONS, thinker::rewound, weighing::Lesson};

@@ -1,6 +1,6 @@
 //! The engine's options, under their UCI names.
 
-use std::{sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use super::{Bot, bot::OVERHEAD};
 use crate::{
@@ -65,7 +65,7 @@ pub const OPTIONS: &[Setting] = &[
     spin!("Seed", [0, 0, i32::MAX as u32], |bot, seed| bot.human.seed = (seed > 0).then_some(seed.into())),
     check("HumanTime", false, |bot, on| bot.human.takes_time = on),
     check("ShowReasons", false, |bot, on| bot.shows_reasons = on),
-    Setting { name: "KnowledgeFile", kind: Kind::Path(set_knowledge) },
+    Setting { name: "KnowledgeFile", kind: Kind::Path(|bot, path| bot.set_knowledge(path.map(Path::new))) },
     Setting { name: "EvalFile", kind: Kind::Path(set_evaluation) },
     check("Selective", true, |bot, on| bot.engine.is_selective = on),
     spin!("Connectivity", [0, 0, 200], |bot, weight| bot.engine.connectivity = weight),
@@ -84,10 +84,12 @@ fn set_tablebases(bot: &mut Bot, folders: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-fn set_knowledge(bot: &mut Bot, path: Option<&str>) -> Result<()> {
-    bot.engine
-        .set_advisor(path.map(Knowledge::open).transpose()?.map(|knowledge| Arc::new(knowledge) as Arc<dyn Advisor>));
-    Ok(())
+impl Bot {
+    pub(crate) fn set_knowledge(&mut self, path: Option<&Path>) -> Result<()> {
+        let knowledge = path.map(Knowledge::open).transpose()?;
+        self.engine.set_advisor(knowledge.map(|knowledge| Arc::new(knowledge) as Arc<dyn Advisor>));
+        Ok(())
+    }
 }
 
 fn set_evaluation(bot: &mut Bot, path: Option<&str>) -> Result<()> {

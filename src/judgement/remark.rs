@@ -15,7 +15,7 @@ const SLIGHT: f64 = 0.3;
 const FOLLOWED: usize = 4;
 
 /// The material that a line wins for the side that starts it, and what that is called.
-fn spoils(position: &Chess, line: &[Move]) -> (i32, String) {
+pub(super) fn spoils(position: &Chess, line: &[Move]) -> (i32, String) {
     let settles = |plies: &usize| !line[*plies..].iter().take(2).any(|&step| is_noisy(step));
     let mut end = position.clone();
     line[..(FOLLOWED..line.len()).find(settles).unwrap_or(line.len())]

@@ -19,6 +19,15 @@ use crate::{
 };
 
 /// Checks another advisor's moves by searching, and blends the two views. Each thread searches by itself.
+///
+/// ```
+/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
+/// let position = games::parse_position("e4 Nf6 e5")?.end();
+/// # use degroot::judgement::{Budget, Thinker};
+/// let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(20_000));
+/// assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))[0].step), "Nd5");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Thinker<'a> {
     advisor: Arc<dyn Advisor + 'a>,
     searchers: Searchers,

@@ -59,6 +59,15 @@ impl Verdict {
 }
 
 /// A measured figure.
+///
+/// ```
+/// # use degroot::{games, lab::*, memory::intuition::Intuition};
+/// # let games = games::parse("1. e4 d5 2. exd5 Qxd5 *")?;
+/// let score = Score::of_games(&games, &Selection::default(), Intuition::built_in(), None)?;
+/// let Estimate { value, interval: [low, high], chance } = score.accuracy.top[0];
+/// assert!(low < value && value < high && chance < value);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     /// The figure.
@@ -70,6 +79,15 @@ pub struct Estimate {
 }
 
 /// How well one method predicted. Shares are in percent.
+///
+/// ```
+/// # use degroot::{games, lab::*, memory::intuition::Intuition};
+/// # let games = games::parse("1. e4 d5 2. exd5 Qxd5 *")?;
+/// let score = Score::of_games(&games, &Selection::default(), Intuition::built_in(), None)?;
+/// let [top1, .., top4] = score.accuracy.top;
+/// assert!(top1.value <= top4.value);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Accuracy {
     /// How many positions were asked about.

@@ -2,19 +2,26 @@
 
 mod accuracy;
 mod bench;
+#[doc(hidden)]
 pub mod matches;
 mod preference;
 mod score;
 mod shards;
 mod stats;
-pub mod studies;
+pub(crate) mod studies;
 mod table;
 mod teaching;
 mod trial;
 
-pub use accuracy::{Accuracy, Estimate, THRESHOLDS};
-pub use bench::{Stage, bench};
-pub use score::{Comparison, PartialScore, Score, Selection, score};
-pub use shards::{Shard, split};
-pub use table::{Row, table};
-pub use teaching::Teacher;
+pub(crate) use self::{accuracy::THRESHOLDS, bench::Stage, teaching::Teacher};
+pub use self::{
+    accuracy::{Accuracy, Estimate},
+    score::{Score, Selection, score},
+};
+#[doc(hidden)]
+pub use self::{
+    bench::bench,
+    score::PartialScore,
+    shards::split,
+    table::{Row, table},
+};

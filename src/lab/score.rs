@@ -7,6 +7,7 @@ use super::{
     Accuracy, Estimate,
     accuracy::{Tally, Verdict},
     stats::Mean,
+    trial::Trial,
 };
 use crate::{
     Error, Result,
@@ -15,6 +16,14 @@ use crate::{
 };
 
 /// Which turns are asked about, and what is told of them.
+///
+/// ```
+/// # use degroot::{games, lab::*, memory::intuition::Intuition};
+/// # let games = games::parse("1. e4 d5 2. exd5 Qxd5 *")?;
+/// let late = Selection { first_ply: 3, ..Selection::default() };
+/// assert_eq!(Score::of_games(&games, &late, Intuition::built_in(), None)?.accuracy.positions, 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     /// Turns before this ply are passed over.
@@ -58,6 +67,14 @@ pub struct Comparison {
 }
 
 /// The outcome of scoring.
+///
+/// ```
+/// # use degroot::{games, lab::*, memory::intuition::Intuition};
+/// # let games = games::parse("1. e4 d5 2. exd5 Qxd5 *")?;
+/// let score = Score::of_games(&games, &Selection::default(), Intuition::built_in(), None)?;
+/// assert_eq!(score.accuracy.positions, 4);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
     /// How well the method predicted.
@@ -80,15 +97,13 @@ impl<'a> Scorer<'a> {
     }
 
     fn add(&mut self, games: &[Game]) -> Result<()> {
-        let judge = |game| {
-            let mut judged = Vec::new();
-            self.selection.for_each_turn(game, |turn| {
-                let verdict = |advisor| Verdict::of(advisor, turn.into(), turn.played);
-                judged.push((verdict(self.advisor), self.against.map(verdict)));
-            });
-            judged
+        let judge = |trial: Trial| {
+            let verdict = |advisor| Verdict::of(advisor, trial.question(), &trial.played);
+            (verdict(self.advisor), self.against.map(verdict))
         };
-        for (first, second) in games.par_iter().with_max_len(16).map(judge).collect::<Vec<_>>().into_iter().flatten() {
+        // A game's turns are shared out too, since a search may take long over each.
+        let trials = games.par_iter().with_max_len(16).flat_map(|game| Trial::all_of(game, self.selection));
+        for (first, second) in trials.map(judge).collect::<Vec<_>>() {
             self.tallies[0].add(&first);
             let Some(second) = second else { continue };
             self.tallies[1].add(&second);
@@ -109,6 +124,15 @@ impl<'a> Scorer<'a> {
 }
 
 /// Scores an advisor, and optionally a second one, on the selected turns of a stream of games.
+///
+/// ```
+/// # use degroot::games::{Reader, Source};
+/// let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 *\n\n1. e5 *" }];
+/// # use degroot::{lab, memory::intuition::Intuition};
+/// let (score, _) = lab::score(&Reader::new(&sources, &()), &Default::default(), Intuition::built_in(), None)?;
+/// assert_eq!(score.accuracy.positions, 2);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 ///
 /// # Errors
 ///

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Position;
 
-use super::Selection;
+use super::{Selection, trial::Trial};
 use crate::{
     Result,
     advisor::{Advisor, rank_of},
-    games::{Game, Reader, Summary, Turn, fen, san, uci},
+    games::{Game, Reader, Summary, fen, san, uci},
     perception::Connectivity,
 };
 
@@ -62,14 +62,14 @@ impl Row {
         "fen",
     ];
 
-    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: Turn<'_>) -> Self {
-        let (position, step, mut candidates) = (turn.position, turn.played[0], Vec::with_capacity(64));
-        advisor.rank(turn.into(), &mut candidates);
+    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: &Trial) -> Self {
+        let (position, step, mut candidates) = (&turn.position, turn.played[0], Vec::with_capacity(64));
+        advisor.rank(turn.question(), &mut candidates);
         let Connectivity { connectivity, entropy, mobility } = Connectivity::of(position, position.turn());
         let shares = candidates.iter().map(|candidate| candidate.probability).filter(|&share| share > 0.0);
         Self {
             game: number,
-            ply: turn.ply(),
+            ply: turn.ply,
             player: game.player(position.turn()).map(str::to_owned),
             rating: turn.rating,
             uci: uci(position, step),
@@ -102,13 +102,12 @@ pub fn table(
 ) -> Result<Summary> {
     let mut next = first;
     reader.read(Vec::push, |games: Vec<Game>| {
-        let rows_of = |(place, game): (usize, &Game)| {
-            let mut rows = Vec::new();
-            selection.for_each_turn(game, |turn| rows.push(Row::of(advisor, (next + place as u64, game), turn)));
+        let rows_of = |(place, game)| {
             reader.progress().advance(0);
-            rows
+            let row = move |trial: Trial| Row::of(advisor, (next + place as u64, game), &trial);
+            Trial::all_of(game, selection).into_par_iter().map(row)
         };
-        let rows = games.par_iter().enumerate().with_max_len(8).flat_map_iter(rows_of).collect();
+        let rows = games.par_iter().enumerate().with_max_len(8).flat_map(rows_of).collect();
         next += games.len() as u64;
         advisor.check().and_then(|()| write(rows))
     })

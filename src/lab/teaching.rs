@@ -26,6 +26,8 @@ const STRIDE: u32 = 6;
 const LINES: usize = 5;
 /// How many positions one thread scores between looks at the others.
 const SCORED_TOGETHER: usize = 1024;
+/// Most of a blend's searches are short, since those teach nearly as much for far less.
+const SHARES_OF_TIME: [f64; 12] = [0.01, 0.03, 0.03, 0.05, 0.05, 0.05, 0.05, 0.1, 0.1, 0.1, 0.3, 1.0];
 
 /// Who searches, and how many positions.
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +104,7 @@ impl Teacher<'_> {
         fastrand::Rng::with_seed(0).shuffle(&mut trials);
         reader.progress().start("Searching positions", Some(trials.len() as u64));
         let lesson = |(number, trial): (usize, &Trial)| {
-            let limits = Limits::time(longest.mul_f64([0.01, 0.03, 0.1, 0.3, 1.0][number % 5]));
+            let limits = Limits::time(longest.mul_f64(SHARES_OF_TIME[number % SHARES_OF_TIME.len()]));
             let (game, intuition) = (rewound(trial.question()), advisor.ranked(trial.question()));
             let calculation = searchers.with(|searcher| Calculation::run(searcher, &game, intuition, &limits))?;
             reader.progress().advance(1);

@@ -40,7 +40,7 @@ impl Trial {
         reservoir.kept
     }
 
-    fn all_of(game: &Game, selection: &Selection) -> Vec<Self> {
+    pub fn all_of(game: &Game, selection: &Selection) -> Vec<Self> {
         let mut trials = Vec::new();
         selection.for_each_turn(game, |turn| {
             trials.push(Self {

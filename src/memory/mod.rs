@@ -1,6 +1,7 @@
 //! What is learned from games, one module a method.
 
 pub mod cases;
+#[doc(hidden)]
 pub mod chrest;
 pub mod clamp;
 pub mod ggha;
@@ -14,11 +15,9 @@ use std::{path::Path, time::Duration};
 
 use shakmaty::{Board, Move};
 
-pub use self::{
-    recipe::Recipe,
-    recollection::Recollection,
-    sample::{Movers, Sample},
-};
+#[doc(hidden)]
+pub use self::sample::{Movers, Sample};
+pub use self::{recipe::Recipe, recollection::Recollection};
 
 use self::{
     cases::Cases,
@@ -34,6 +33,15 @@ use crate::{
 };
 
 /// The content of a knowledge file of any method.
+///
+/// ```
+/// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
+/// # let (folder, sources) = (tempfile::tempdir()?, [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0" }]);
+/// # let (reader, path) = (Reader::new(&sources, &()), folder.path().join("knowledge"));
+/// Recipe::Cases(Default::default()).learn(&reader, None, &path)?;
+/// assert!(matches!(Knowledge::open(&path)?, Knowledge::Cases(_)));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub enum Knowledge {
     /// Chunks with learned weights.
     Intuition(Box<Intuition>),
@@ -48,6 +56,17 @@ pub enum Knowledge {
 }
 
 /// How a board is shown to a memory. Each method heeds what it can.
+///
+/// ```
+/// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
+/// # let (folder, sources) = (tempfile::tempdir()?, [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0" }]);
+/// # let (reader, path) = (Reader::new(&sources, &()), folder.path().join("knowledge"));
+/// # let (memory, _) = Recipe::Chrest(100, 0).learn(&reader, None, &path)?;
+/// let board = games::parse_position("e4 e5")?.end().board().clone();
+/// let glimpse = Showing { time: std::time::Duration::from_secs(1), ..Showing::default() };
+/// assert_eq!(memory.recall(&board, glimpse)?.shown, board);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Showing {
     /// For how long CHREST sees it.

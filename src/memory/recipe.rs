@@ -10,6 +10,15 @@ use crate::{
 };
 
 /// A method, with its options.
+///
+/// ```
+/// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
+/// # let (folder, sources) = (tempfile::tempdir()?, [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0" }]);
+/// # let (reader, path) = (Reader::new(&sources, &()), folder.path().join("knowledge"));
+/// let (knowledge, summary) = Recipe::Chrest(500, 0).learn(&reader, None, &path)?;
+/// assert!(matches!(knowledge, Knowledge::Chrest(_)) && summary.games == 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub enum Recipe {
     /// From this model on, or else from scratch.
     Intuition(Option<Box<intuition::Intuition>>, intuition::Options),

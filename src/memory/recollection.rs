@@ -3,6 +3,17 @@ use shakmaty::{Bitboard, Board, Square};
 use crate::perception::Chunk;
 
 /// What a memory gives back of a board that it was shown.
+///
+/// ```
+/// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
+/// # let (folder, sources) = (tempfile::tempdir()?, [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0" }]);
+/// # let (reader, path) = (Reader::new(&sources, &()), folder.path().join("knowledge"));
+/// # let (memory, _) = Recipe::Chrest(100, 0).learn(&reader, None, &path)?;
+/// let board = games::parse_position("e4 e5")?.end().board().clone();
+/// let recalled = memory.recall(&board, Showing::default())?;
+/// assert_eq!(recalled.correct().count() + recalled.missed().count(), 32);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recollection {
     /// What it was shown.

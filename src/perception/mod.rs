@@ -15,18 +15,24 @@ mod scene;
 mod tactics;
 mod view;
 
-pub(crate) use chunk::ROLE_NAMES;
-pub use chunk::{Chunk, Placed};
-pub use connectivity::{Connectivity, Protected};
-pub(crate) use coverage::{Coverage, defences, pawn_attacks, reach, screens};
-pub(crate) use exchange::{is_noisy, material, value, wins_at_least};
-pub use mobility::mobility;
-pub use moment::{Moment, Side};
-pub(crate) use pawns::Pawns;
-pub use phase::Phase;
-pub(crate) use planes::Planes;
-pub use protectors::Protectors;
-pub(crate) use salient::Salient;
-pub(crate) use scene::Scene;
-pub(crate) use tactics::Tactic;
-pub(crate) use view::View;
+pub use self::connectivity::Connectivity;
+pub(crate) use self::{
+    chunk::ROLE_NAMES,
+    connectivity::Protected,
+    coverage::{Coverage, defences, pawn_attacks, reach, screens},
+    exchange::{is_noisy, material, value, wins_at_least},
+    pawns::Pawns,
+    planes::Planes,
+    protectors::Protectors,
+    salient::Salient,
+    scene::Scene,
+    tactics::Tactic,
+    view::View,
+};
+#[doc(hidden)]
+pub use self::{
+    chunk::{Chunk, Placed},
+    mobility::mobility,
+    moment::Moment,
+    phase::Phase,
+};

@@ -11,6 +11,14 @@ use std::{
 use shakmaty::{ByColor, Color, Move};
 
 /// A search ends at the first of these that it reaches. With none, it ends when it is told to.
+///
+/// ```
+/// # use degroot::{games, search::*};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let only_this = Limits { moves: vec![games::parse_move("d5", &game.end())?], ..Limits::depth(3) };
+/// assert_eq!(Engine::new().search(&game, &only_this, &mut |_| ())?.moves[0], only_this.moves[0]);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     /// Plies.

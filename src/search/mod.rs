@@ -23,20 +23,30 @@ use std::time::Duration;
 
 use shakmaty::{Chess, Move, Position};
 
+pub use self::{engine::Engine, limits::Limits, value::Value};
+#[doc(hidden)]
 pub use self::{
-    engine::{Engine, Guidance, Tablebases},
+    engine::{Guidance, Tablebases},
     evaluation::Evaluation,
-    limits::{Clock, Limits, Signals},
-    outside::OutsideEngine,
-    value::Value,
+    limits::Signals,
 };
 pub(crate) use self::{
     key::{Repetitions, ending},
+    limits::Clock,
+    outside::OutsideEngine,
     searchers::Searchers,
 };
 use crate::{Result, games::Game};
 
 /// The play that a search expects, and what that is worth.
+///
+/// ```
+/// # use degroot::{games, search::*};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let line = Engine::new().search(&game, &Limits::depth(2), &mut |_| ())?;
+/// assert_eq!(games::san(&game.end(), line.moves[0]), "Qh4#");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
     /// The moves, each legal after the one before. None where the game is over.
@@ -59,6 +69,7 @@ impl Line {
 }
 
 /// What a search has spent.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
     /// Positions visited.
@@ -74,6 +85,15 @@ pub struct Effort {
 }
 
 /// Something that chooses moves by looking ahead.
+///
+/// ```
+/// # use degroot::{games, search::*};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let mut depths = Vec::new();
+/// Engine::new().search(&game, &Limits::depth(2), &mut |line| depths.push(line.depth))?;
+/// assert_eq!(depths[0], 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub trait Searcher: Send {
     /// What it calls itself.
     fn name(&self) -> String;

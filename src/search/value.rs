@@ -10,17 +10,24 @@ pub(super) const TABLEBASE_WIN: i32 = 20_000;
 pub(super) const DECISIVE: i32 = TABLEBASE_WIN - 2 * MAX_PLY as i32;
 
 /// A position's worth to one side: hundredths of a pawn, or a mate.
+///
+/// ```
+/// # use degroot::{games, search::*};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// assert_eq!(Engine::new().search(&game, &Limits::depth(2), &mut |_| ())?.value.mate(), Some(1));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Value(pub(super) i32);
 
 impl Value {
     /// So many hundredths of a pawn.
-    pub fn from_centipawns(centipawns: i32) -> Self {
+    pub(crate) fn from_centipawns(centipawns: i32) -> Self {
         Self(centipawns.clamp(-TABLEBASE_WIN, TABLEBASE_WIN))
     }
 
     /// A mate in so many moves. With 0 or fewer, this side is the one that is mated.
-    pub fn from_mate(moves: i32) -> Self {
+    pub(crate) fn from_mate(moves: i32) -> Self {
         let plies = 2 * moves.clamp(-LONGEST_MATE / 2, LONGEST_MATE / 2);
         Self(if moves > 0 { MATE - plies + 1 } else { -MATE - plies })
     }
@@ -50,7 +57,7 @@ impl Value {
     }
 
     /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
-    pub fn chances(self) -> [u32; 3] {
+    pub(crate) fn chances(self) -> [u32; 3] {
         let [win, loss] = [self.0, -self.0].map(|lead| (1000.0 / (1.0 + (f64::from(100 - lead) / 35.0).exp())).round());
         [win, 1000.0 - win - loss, loss].map(|share| share as u32)
     }

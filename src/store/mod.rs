@@ -10,15 +10,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use atomic::scratch_folder;
-pub use atomic::{Output, write_atomically};
-pub use reader::KnowledgeFile;
-pub(crate) use rows::Rows;
-pub(crate) use spool::{Spool, scratch};
-pub(crate) use writer::{write, write_spools};
+pub(crate) use self::{
+    atomic::scratch_folder,
+    rows::Rows,
+    spool::{Spool, scratch},
+    writer::{write, write_spools},
+};
+pub use self::{
+    atomic::{Output, write_atomically},
+    reader::KnowledgeFile,
+};
 
 /// The version of the layout that this program writes. It reads every version up to this one.
-pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 
 const MAGIC: &[u8; 8] = b"DEGROOT\x1A";
 /// The magic bytes, then the format version, the length of the table of contents, and its checksum.

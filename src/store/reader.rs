@@ -135,7 +135,7 @@ impl KnowledgeFile {
         for index in range.start >> bits..range.end.div_ceil(1 << bits) {
             let (checksum, sound) = &section.blocks[index];
             if !sound.load(Relaxed) {
-                if crc32fast::hash(&bytes[index << bits..bytes.len().min((index + 1) << bits)]) != *checksum {
+                if !is_sound(&bytes[index << bits..bytes.len().min((index + 1) << bits)], *checksum) {
                     return Err(fault("wrong checksum in"));
                 }
                 sound.store(true, Relaxed);
@@ -151,6 +151,11 @@ impl KnowledgeFile {
     pub(crate) fn newer(&self, detail: impl Display) -> Error {
         Error::file(&self.path, newer(detail))
     }
+}
+
+/// A fuzzer cannot guess checksums, and must get past them.
+fn is_sound(bytes: &[u8], checksum: u32) -> bool {
+    cfg!(fuzzing) || crc32fast::hash(bytes) == checksum
 }
 
 fn damaged(detail: impl Display) -> String {
@@ -172,7 +177,7 @@ fn read_contents(bytes: &[u8]) -> Result<(Header, Vec<OpenSection>), String> {
     }
     let mut end = PREAMBLE_BYTES + u32::from_le_bytes(length) as usize;
     let contents = bytes.get(PREAMBLE_BYTES..end).ok_or_else(truncated)?;
-    if crc32fast::hash(contents) != u32::from_le_bytes(checksum) {
+    if !is_sound(contents, u32::from_le_bytes(checksum)) {
         return Err(damaged("wrong checksum in the header"));
     }
     // The checksum holds, so what cannot be understood was written on purpose.

@@ -106,7 +106,7 @@ fn usage_errors_exit_with_2_and_bad_input_with_1() {
         ("learn games.pgn -o no/such/folder", 1, "no/such/folder"),
         ("learn games.pgn empty.pgn --method clamp -o clamp", 1, "no games found"),
         ("learn games.pgn --learning-rate 1000 -o clamp", 1, "diverged"),
-        ("learn games.pgn --player Nobody -o clamp", 1, "no player"),
+        ("learn games.pgn --player Nobody -o clamp", 1, "one who is there is"),
         ("learn games.pgn --resume -o clamp", 1, "clamp.checkpoint"),
     ] {
         let output = degroot(workshop.path(), arguments).assert().code(status).stdout("").get_output().clone();
@@ -168,4 +168,22 @@ fn completions_know_the_commands_and_their_options() {
         let script = text(Path::new("."), &format!("completions {shell}"));
         assert!(script.contains("connectivity") && script.contains("either-colour"), "{shell}");
     }
+}
+
+#[test]
+fn a_problem_is_called_sound_or_cooked() {
+    let here = Path::new(".");
+    assert!(text(here, "mate kbK5/pp6/1P6/8/8/8/8/R7 #2").contains("no cook"));
+    assert!(text(here, "mate kbK5/pp6/1P6/8/8/8/8/R7 #3").contains("quicker than the 3 moves"));
+    assert!(
+        text(here, "mate White Kb6 Rg1 Rh2 Black Ka8 #1").contains("2 keys: Rg8#, Rh8#. As a problem, it is cooked")
+    );
+}
+
+#[test]
+fn the_engine_announces_what_its_arguments_set() {
+    let output = degroot(Path::new("."), "uci --elo 1600 --scale online").write_stdin("uci\nquit\n").output().unwrap();
+    let greeting = String::from_utf8(output.stdout).unwrap();
+    assert!(greeting.contains("LimitStrength type check default true") && greeting.contains("spin default 1510 "));
+    degroot(Path::new("."), "uci --with missing").assert().code(1);
 }

@@ -153,6 +153,23 @@ fn too_few_games_and_divergence_are_refused() {
 }
 
 #[test]
+fn a_players_rare_opening_is_known_from_a_dozen_games_and_given_as_a_reason() {
+    let game = |first| format!("[White \"Bird, Henry\"]\n1. {first} d5 2. Nf3 *\n\n");
+    let text = game("f4").repeat(9) + &game("e4").repeat(3);
+    let (player, games, _) = Player::find("Bird", &Reader::new(&source(text), &())).unwrap();
+    let learned = Intuition::learn_player(&player, &games, Some(Intuition::built_in()), &Options::default(), &());
+    let (folder, start) = (tempfile::tempdir().unwrap(), Chess::new());
+    learned.unwrap().save(folder.path().join("bird")).unwrap();
+    let model = Intuition::load(&KnowledgeFile::open(folder.path().join("bird")).unwrap()).unwrap();
+    let ranked = model.ranked(Question::new(&start));
+    assert!(games::san(&start, ranked[0].step) == "f4" && (0.5..0.75).contains(&ranked[0].probability));
+    assert!((ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-5);
+    let explanation = model.explain(Question::new(&start), &[ranked[0].step]).remove(0);
+    let total = explanation.remainder + explanation.reasons.iter().map(|reason| reason.weight).sum::<f64>();
+    assert!(explanation.reasons[0].text.contains("9 of 12 games") && (total - ranked[0].score).abs() < 1e-6);
+}
+
+#[test]
 fn a_players_opening_is_learned_and_named_as_a_habit() {
     let game = |number| format!("[White \"Bird, Henry\"]\n[Black \"Other {number}\"]\n1. f4 d5 2. Nf3 *\n\n");
     let text = (0..200).map(game).collect::<String>() + &sample_pgn(0..20);

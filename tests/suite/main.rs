@@ -7,8 +7,12 @@ mod clamp;
 mod cli;
 mod connectivity;
 mod engine;
+#[cfg(all(feature = "cli", unix))]
+mod hardship;
 mod intuition;
 mod judgement;
+#[cfg(all(feature = "cli", unix))]
+mod manual;
 mod mates;
 mod memories;
 mod notation;

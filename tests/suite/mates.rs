@@ -237,3 +237,16 @@ fn the_command_reports_a_bad_line_in_its_place_and_solves_the_rest() {
     assert_eq!((&answers[0]["keys"][0], &answers[3]["status"]), (&"a1a6".into(), &"none".into()));
     assert_eq!(json(folder.path(), "mate k7/8/5QQQ/8/8/8/PPPPPPPP/KNNN4_w_-_- --in 3 --first")["status"], "mate");
 }
+
+#[test]
+fn a_problem_may_be_a_board_alone_or_a_list_of_pieces() {
+    let read = |text: &str| parse_problem(text).map(|game| (games::fen(&game.start), game.stipulation().unwrap()));
+    for text in ["1K5k/8/8/8/8/8/N5P1/8 #2", "White: Kb8, Sa2, g2; Black: Kh8 #2", "black kh8 WHITE NA2 Pg2 Kb8 #2"] {
+        assert_eq!(read(text).unwrap(), ("1K5k/8/8/8/8/8/N5P1/8 w - - 0 1".into(), Some(2)), "{text}");
+    }
+    assert_eq!(read("rk6/8/8/8/8/8/PP6/4K2R").unwrap(), read("White Ke1 Rh1 a2b2 Black Kb8 Ra8").unwrap());
+    assert!(read("rk6/8/8/8/8/8/PP6/4K2R").unwrap().0.contains(" w K - "));
+    for (text, fault) in [("White Ke1 Re1 Black Ka8", "Re1"), ("White Ke1 Xa1", "Xa1"), ("White Ke1", "king")] {
+        assert!(read(text).unwrap_err().to_string().contains(fault), "{text}");
+    }
+}

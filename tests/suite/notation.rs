@@ -81,3 +81,13 @@ fn an_impossible_position_names_its_cause() {
         assert!(message.contains(cause), "{fen}: {message}");
     }
 }
+
+#[test]
+fn every_legal_move_is_written_as_shakmaty_writes_it() {
+    for position in (0..30).flat_map(|seed| crate::positions(&crate::random_game(Chess::new(), seed, 200))) {
+        for step in position.legal_moves() {
+            let theirs = degroot::shakmaty::san::SanPlus::from_move(position.clone(), step);
+            assert_eq!(games::san(&position, step), theirs.to_string());
+        }
+    }
+}

@@ -3,7 +3,9 @@ use std::fs;
 use degroot::{
     advisor::{Advisor, Question},
     games::{self, Source},
-    memory::{Knowledge, clamp::Settings},
+    judgement::{Blend, Budget, Thinker},
+    memory::{Knowledge, clamp::Settings, intuition::Intuition},
+    search::{Engine, Evaluation, Limits, Searcher},
     store::{KnowledgeFile, Output, write_atomically},
 };
 
@@ -27,6 +29,54 @@ fn the_other_memories_of_format_1_open_and_advise() {
         let known = crate::positions(game).iter().zip(&game.moves).filter(|&pair| is_known(pair)).count();
         assert!(4 * known > game.moves.len() && knowledge.check().is_ok(), "{method}: {known}");
     }
+}
+
+fn fixture(name: &str) -> KnowledgeFile {
+    KnowledgeFile::open(format!("{}/tests/fixtures/{name}-format-1.degroot", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// It has some rows of every family of the first built-in model. The scores are those that the first release gave it.
+#[test]
+fn intuition_of_format_1_gives_the_scores_that_it_gave() {
+    let model = Knowledge::load(&fixture("intuition")).unwrap();
+    for (text, best, sum) in [
+        ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6", -3.479),
+        ("d4 d5 c4 e6 Nc3 Nf6 Bg5 Be7 e3 O-O Nf3 h6", "b4", -4.204),
+        ("8/5pk1/6p1/3R4/1r5P/6P1/5PK1/8 w - -", "Rd7", -0.638),
+    ] {
+        let game = games::parse_position(text).unwrap();
+        let ranked = model.ranked(Question { position: &game.end(), recent: &game.moves, rating: None });
+        assert_eq!(games::san(&game.end(), ranked[0].step), best);
+        assert!((ranked.iter().map(|candidate| candidate.score).sum::<f64>() - sum).abs() < 0.002, "{text}");
+    }
+}
+
+/// It has no weights, and the repertoire of somebody who opened 1. f4 in nine games of twelve.
+#[test]
+fn a_repertoire_of_format_1_is_remembered() {
+    let (model, start) = (Knowledge::load(&fixture("player")).unwrap(), Default::default());
+    let best = model.ranked(Question::new(&start))[0].step;
+    let reason = model.explain(Question::new(&start), &[best]).remove(0).reasons.remove(0);
+    assert!(games::san(&start, best) == "f4" && reason.text.contains("9 of 12"), "{reason:?}");
+}
+
+#[test]
+fn an_evaluation_and_a_blend_of_format_1_open_whole_and_serve() {
+    let packed = &include_bytes!("../fixtures/evaluation-format-1.degroot.gz")[..];
+    let mut bytes = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut bytes).unwrap();
+    let (folder, mut engine) = (tempfile::tempdir().unwrap(), Engine::new());
+    let evaluation = Evaluation::load(&KnowledgeFile::from_bytes("test", bytes.clone()).unwrap()).unwrap();
+    evaluation.save(folder.path().join("again")).unwrap();
+    assert!(fs::read(folder.path().join("again")).unwrap().ends_with(&bytes[1024..]));
+    engine.set_evaluation(evaluation);
+    let game = games::parse_position("e4 e5 Nf3 Qh4").unwrap();
+    assert_eq!(games::san(&game.end(), engine.search(&game, &Limits::depth(4), &mut |_| ()).unwrap().moves[0]), "Nxh4");
+
+    let position = games::parse_fen("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -").unwrap();
+    let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(50_000));
+    let ranked = thinker.with_blend(Blend::load(&fixture("blend")).unwrap()).ranked(Question::new(&position));
+    assert_eq!(games::san(&position, ranked[0].step), "Qd8+");
 }
 
 #[test]

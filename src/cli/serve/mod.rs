@@ -3,6 +3,7 @@
 mod api;
 mod guard;
 mod page;
+mod request;
 
 use std::{
     io,

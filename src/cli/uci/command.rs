@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use shakmaty::Position;
+use shakmaty::Chess;
 
 use crate::{
-    games::{Game, excerpt, parse_fen, parse_move, play},
+    games::{Game, excerpt, parse_fen, with_moves},
     search::Limits,
 };
 
@@ -97,20 +97,12 @@ fn option(line: &str) -> Option<Command> {
 fn position(words: &[&str]) -> crate::Result<Game> {
     let (start, moves) =
         words.split_at(words.iter().position(|word| word.eq_ignore_ascii_case("moves")).unwrap_or(words.len()));
-    let mut game = match start {
-        [only] if only.eq_ignore_ascii_case("startpos") => Game::default(),
-        [first, fields @ ..] if first.eq_ignore_ascii_case("fen") => {
-            Game { start: parse_fen(&fields.join(" "))?, ..Game::default() }
-        }
+    let start = match start {
+        [only] if only.eq_ignore_ascii_case("startpos") => Chess::new(),
+        [first, fields @ ..] if first.eq_ignore_ascii_case("fen") => parse_fen(&fields.join(" "))?,
         _ => return Err(crate::Error::invalid("expected: position startpos|fen FEN [moves MOVE...]")),
     };
-    let mut position = game.start.clone();
-    for &word in moves.iter().skip(1) {
-        let ply = if word == "0000" && !position.is_check() { None } else { Some(parse_move(word, &position)?) };
-        play(&mut position, ply);
-        game.moves.push(ply);
-    }
-    Ok(game)
+    with_moves(start, moves.iter().skip(1).copied())
 }
 
 impl Go {

@@ -7,6 +7,7 @@ mod session;
 
 use std::{
     io::{self, BufRead, Read},
+    path::PathBuf,
     sync::{Arc, Weak, mpsc},
     time::{Duration, Instant},
 };
@@ -14,19 +15,35 @@ use std::{
 use anyhow::Result;
 
 use self::{command::Command, output::say, session::Session};
-use crate::search::Signals;
+use crate::{games::Scale, search::Signals};
 
 /// Ten times what the longest possible game needs.
 const LONGEST_LINE: u64 = 1 << 20;
 /// When input ends, searches that end by themselves get this long, so that a short script gets its answers.
 const LAST_CHANCE: Duration = Duration::from_secs(2);
 
-pub(super) fn run() -> Result<()> {
+/// For interfaces that start an engine with arguments more readily than they set its options.
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Play as a person of this rating would, 1000 to 2800: sets UCI_LimitStrength and UCI_Elo
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1000..=2800))]
+    elo: Option<u16>,
+    /// The scale that --elo is on
+    #[arg(long, ignore_case = true, default_value = "fide", requires = "elo")]
+    scale: Scale,
+    /// The knowledge file to ask: sets KnowledgeFile [default: the built-in model]
+    #[arg(long, value_name = "FILE")]
+    with: Option<PathBuf>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let rating = arguments.elo.map(|rating| arguments.scale.to_fide(rating).to_string());
+    let human = rating.into_iter().flat_map(|rating| [("UCI_LimitStrength", "true".into()), ("UCI_Elo", rating)]);
+    let mut session = Session::new(human.collect(), arguments.with.as_deref())?;
     let (sender, receiver) = mpsc::channel();
-    let worker = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
-        let mut session = Session::default();
-        receiver.into_iter().for_each(|command| session.obey(command));
-    })?;
+    let worker = std::thread::Builder::new()
+        .stack_size(8 << 20)
+        .spawn(move || receiver.into_iter().for_each(|command| session.obey(command)))?;
     // The searches that have been asked for and have not ended, and whether each would end by itself.
     let mut searches: Vec<(Weak<Signals>, bool)> = Vec::new();
     let tell = |searches: &[(Weak<Signals>, bool)], message: &dyn Fn(&Signals, bool)| {
@@ -67,6 +84,29 @@ pub(super) fn run() -> Result<()> {
     }
     tell(&searches, &|signals, _| signals.stop());
     worker.join().map_err(|_| anyhow::anyhow!("the search failed"))
+}
+
+/// Reads and obeys a script, with tiny searches, and without the options that take memory, time or files.
+#[cfg(fuzzing)]
+pub fn fuzz(mut script: &[u8]) {
+    let mut session = Session::new(Vec::new(), None).expect("there is no option to refuse");
+    while let Some(mut command) = next_command(&mut script) {
+        match &mut command {
+            Command::Go(go) => {
+                (go.is_infinite, go.limits.nodes) = (false, Some(30));
+                go.limits.signals.set_pondering(false);
+            }
+            Command::SetOption { name, .. }
+                if ["hash", "threads", "time", "file", "path"]
+                    .iter()
+                    .any(|word| name.to_lowercase().contains(word)) =>
+            {
+                continue;
+            }
+            _ => {}
+        }
+        session.obey(command);
+    }
 }
 
 fn next_command(input: &mut impl BufRead) -> Option<Command> {

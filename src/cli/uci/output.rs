@@ -19,12 +19,14 @@ pub(super) fn remark(text: impl ToString) {
     say(&format!("info string {}", printable(&text.to_string())));
 }
 
-pub(super) fn greeting(name: &str) -> String {
+pub(super) fn greeting(name: &str, presets: &[(&str, String)]) -> String {
     let options = OPTIONS.iter().map(|setting| {
+        let preset = presets.iter().find(|(name, _)| *name == setting.name).map(|(_, value)| printable(value));
+        let or = |usual: &dyn ToString| preset.unwrap_or_else(|| usual.to_string());
         let kind = match setting.kind {
-            Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Spin([default, least, most], _) => format!("spin default {default} min {least} max {most}"),
-            Kind::Path(_) => "string default <empty>".into(),
+            Kind::Check(usual, _) => format!("check default {}", or(&usual)),
+            Kind::Spin([usual, least, most], _) => format!("spin default {} min {least} max {most}", or(&usual)),
+            Kind::Path(_) => format!("string default {}", or(&"<empty>")),
             Kind::Button(_) => "button".into(),
         };
         format!("option name {} type {kind}\n", setting.name)

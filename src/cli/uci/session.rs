@@ -1,6 +1,6 @@
 //! Carrying out commands.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use shakmaty::{CastlingMode, Color, Position};
 
@@ -17,20 +17,24 @@ use crate::{
 
 pub(super) struct Session {
     bot: Bot,
+    /// The options that the command line set. They are announced as defaults, or an interface would set them back.
+    presets: Vec<(&'static str, String)>,
     /// None after a `position` that was refused.
     game: Option<Box<Game>>,
 }
 
-impl Default for Session {
-    fn default() -> Self {
-        Self { bot: Bot::default(), game: Some(Box::default()) }
-    }
-}
-
 impl Session {
+    pub fn new(mut presets: Vec<(&'static str, String)>, knowledge: Option<&Path>) -> Result<Self> {
+        let mut bot = Bot::default();
+        presets.iter().try_for_each(|(name, value)| bot.set_option(name, value))?;
+        bot.set_knowledge(knowledge)?;
+        presets.extend(knowledge.map(|path| ("KnowledgeFile", path.display().to_string())));
+        Ok(Self { bot, presets, game: Some(Box::default()) })
+    }
+
     pub fn obey(&mut self, command: Command) {
         match command {
-            Command::Uci => say(&greeting(&self.bot.name())),
+            Command::Uci => say(&greeting(&self.bot.name(), &self.presets)),
             Command::IsReady => {
                 self.bot.prepare();
                 say("readyok");

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use shakmaty::{CastlingMode, Chess, Color, Position};
+use shakmaty::{CastlingMode, Chess, Position};
 
-use crate::games::{Game, Note, Ply, fen, play, printable, san};
+use crate::games::{Game, Note, Ply, fen, notation::append_san, play, printable};
 
 const LINE_WIDTH: usize = 79;
 
@@ -26,7 +26,7 @@ impl fmt::Display for Game {
         out.write_char('\n')?;
 
         let line = [self.start.clone(), self.start.clone()];
-        let mut text = Movetext { out, column: 0, line, outer: Vec::new(), interrupted: true };
+        let mut text = Movetext { out, column: 0, line, outer: Vec::new(), interrupted: true, spare: String::new() };
         let mut annotations = self.annotations.iter().peekable();
         for index in 0..=self.moves.len() {
             while let Some(annotation) = annotations.next_if(|annotation| annotation.after <= index) {
@@ -47,6 +47,8 @@ struct Movetext<'a, 'b> {
     outer: Vec<[Chess; 2]>,
     /// Whether Black's next move needs its number.
     interrupted: bool,
+    /// Room for a move with its number.
+    spare: String,
 }
 
 impl Movetext<'_, '_> {
@@ -61,16 +63,19 @@ impl Movetext<'_, '_> {
     }
 
     fn play(&mut self, ply: Ply) -> fmt::Result {
-        let position = self.line[1].clone();
-        let written = ply.map_or_else(|| "--".into(), |played| san(&position, played));
-        match (position.turn(), std::mem::take(&mut self.interrupted)) {
-            (Color::White, _) => self.word(&format!("{}. {written}", position.fullmoves()))?,
-            (Color::Black, true) => self.word(&format!("{}... {written}", position.fullmoves()))?,
-            (Color::Black, false) => self.word(&written)?,
-        }
-        self.line[0] = position;
+        self.line[0] = self.line[1].clone();
         play(&mut self.line[1], ply);
-        Ok(())
+        let ([before, after], mut word) = (&self.line, std::mem::take(&mut self.spare));
+        word.clear();
+        if std::mem::take(&mut self.interrupted) || before.turn().is_white() {
+            write!(word, "{}", before.fullmoves())?;
+            word += before.turn().fold_wb(". ", "... ");
+        }
+        match ply {
+            Some(played) => append_san(&mut word, before, played, after),
+            None => word += "--",
+        }
+        self.word(&word).map(|()| self.spare = word)
     }
 
     fn note(&mut self, note: &Note) -> fmt::Result {

@@ -7,11 +7,9 @@ mod themes;
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
-pub use self::{
-    principles::Principles,
-    search::{Gem, Prospector},
-    themes::Theme,
-};
+pub(crate) use self::{principles::Principles, search::Gem};
+#[doc(hidden)]
+pub use self::{search::Prospector, themes::Theme};
 
 /// A line's beauty.
 ///

@@ -21,12 +21,12 @@ fn because(choice: &Choice) -> String {
 
 impl Reviewed {
     /// The position's worth to White after it.
-    pub fn for_white(&self) -> Value {
+    pub(crate) fn for_white(&self) -> Value {
         self.position.turn().fold_wb(self.values[1], -self.values[1])
     }
 
     /// Its sign, as a numeric glyph and as text.
-    pub fn glyph(&self) -> Option<(u8, &'static str)> {
+    pub(crate) fn glyph(&self) -> Option<(u8, &'static str)> {
         match self.kind {
             _ if self.cost >= 2.0 * MISTAKE => Some((4, "??")),
             Some(Kind::NaturalMistake | Kind::Oversight) => Some((2, "?")),
@@ -79,13 +79,13 @@ impl Reviewed {
 
 impl Review {
     /// The moves of one side.
-    pub fn of_side(&self, color: Color) -> impl Iterator<Item = &Reviewed> + Clone {
+    pub(crate) fn of_side(&self, color: Color) -> impl Iterator<Item = &Reviewed> + Clone {
         self.moves.iter().flatten().filter(move |reviewed| reviewed.position.turn() == color)
     }
 
     /// The game with all that it had, and with a sign, a value and a remark for each move, and the best line after a
     /// mistake. A sign or a value of the game's own stays in place of ours.
-    pub fn annotated(&self) -> Game {
+    pub(crate) fn annotated(&self) -> Game {
         let mut game = Game { annotations: Vec::new(), ..self.game.clone() };
         if game.tags.get("Annotator").is_none() {
             game.tags.push("Annotator", "degroot");

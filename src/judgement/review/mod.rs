@@ -20,10 +20,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
-pub use self::{
-    openings::Opening,
-    profile::{Example, Profile, Weakness},
-};
+use self::analysis::Care;
+#[doc(hidden)]
+pub use self::openings::Opening;
+pub(crate) use self::profile::{Example, Profile, Weakness};
 use super::remark::fault;
 use crate::{
     Progress, Result,
@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// A move that loses this many points of winning chance is a mistake, and one that loses twice as many a blunder.
-pub const MISTAKE: f64 = 10.0;
+pub(crate) const MISTAKE: f64 = 10.0;
 /// A move that loses less than this is as good as the best.
 const NEGLIGIBLE: f64 = 2.0;
 /// From this probability on a move is natural, and below it it is one that few would play.
@@ -42,10 +42,11 @@ const NATURAL: f64 = 0.1;
 /// A move is a trap if the replies that lose this much are together this likely.
 const TRAP: (f64, f64) = (15.0, 0.25);
 /// How many points stronger the stronger player is.
-pub const STRONGER: u16 = 400;
+pub(crate) const STRONGER: u16 = 400;
 const USUAL_NODES: u64 = 48_000;
 
 /// What stands out about a move.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -60,6 +61,7 @@ pub enum Kind {
 }
 
 /// A move, and how likely it is for some player.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Choice {
     /// The move.
@@ -71,6 +73,7 @@ pub struct Choice {
 }
 
 /// Likely replies that lose.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Trap {
     /// The likeliest of them.
@@ -84,6 +87,14 @@ pub struct Trap {
 }
 
 /// One move of a game.
+///
+/// ```
+/// # use degroot::{games, judgement::review::Reviewer, memory::intuition::Intuition};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let review = Reviewer::new(Intuition::built_in()).review(&game, &())?;
+/// assert!(review.moves[2].as_ref().is_some_and(|g4| g4.is_mistake() && g4.cost > 20.0));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Reviewed {
     /// The position before it.
@@ -120,6 +131,15 @@ impl Reviewed {
 }
 
 /// A game that has been gone over.
+///
+/// ```
+/// # use degroot::{games, judgement::review::Reviewer, memory::intuition::Intuition};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// # use degroot::answers::Show;
+/// let pgn = Reviewer::new(Intuition::built_in()).review(&game, &())?.text();
+/// assert!(pgn.contains("Qh4#"));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Review {
     /// The game as it was given.
@@ -129,6 +149,15 @@ pub struct Review {
 }
 
 /// Asks an advisor what people would play, and an engine what is best.
+///
+/// ```
+/// # use degroot::{games, judgement::review::Reviewer, memory::intuition::Intuition};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let mut reviewer = Reviewer::new(Intuition::built_in());
+/// reviewer.rating = Some(1200);
+/// assert_eq!(reviewer.review(&game, &())?.moves.len(), 3);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Reviewer<'a> {
     /// A rating to use in place of the players' own.
     pub rating: Option<u16>,
@@ -136,8 +165,6 @@ pub struct Reviewer<'a> {
     pub scale: Option<Scale>,
     /// The search of each position. Where a move seems to lose, it is made four times as large.
     pub limits: Limits,
-    /// Whether the likely moves are searched too, for traps and rare finds.
-    pub weighs_alternatives: bool,
     advisor: &'a dyn Advisor,
     searchers: Searchers,
 }
@@ -145,14 +172,7 @@ pub struct Reviewer<'a> {
 impl<'a> Reviewer<'a> {
     /// With our engine, and a search that gives the same result on any machine.
     pub fn new(advisor: &'a dyn Advisor) -> Self {
-        Self {
-            rating: None,
-            scale: None,
-            limits: Limits::nodes(USUAL_NODES),
-            weighs_alternatives: true,
-            advisor,
-            searchers: Searchers::default(),
-        }
+        Self { rating: None, scale: None, limits: Limits::nodes(USUAL_NODES), advisor, searchers: Searchers::default() }
     }
 
     /// Searches with a UCI engine in place of ours.
@@ -170,15 +190,21 @@ impl<'a> Reviewer<'a> {
     ///
     /// If the engine or the advisor fails, or the signals of its limits stop it.
     pub fn review(&self, game: &Game, progress: &dyn Progress) -> Result<Review> {
+        self.review_with(game, Care::FULL, progress)
+    }
+
+    fn review_with(&self, game: &Game, care: Care, progress: &dyn Progress) -> Result<Review> {
         let mut positions = vec![game.start.clone()];
         for (ply, &step) in game.moves.iter().enumerate() {
             positions.push(positions[ply].clone());
             play(&mut positions[ply + 1], step);
         }
         progress.start("Reviewing", Some(positions.len() as u64));
-        let lines = self.analyse(game, &positions, progress)?;
+        let lines = self.analyse(game, care, progress)?;
         let judge = |(ply, step): (usize, &Option<Move>)| {
-            step.map(|step| self.judge(game, &positions, &lines, ply, step)).transpose()
+            let step = step.filter(|_| care.sides[positions[ply].turn()]);
+            step.map(|step| self.judge(game, care, (ply, &positions[ply], step), [&lines[ply], &lines[ply + 1]]))
+                .transpose()
         };
         let judged: Vec<_> = game.moves.par_iter().enumerate().with_max_len(1).map(judge).collect::<Result<_>>()?;
         self.advisor.check()?;
@@ -193,12 +219,10 @@ impl<'a> Reviewer<'a> {
     fn judge(
         &self,
         game: &Game,
-        positions: &[Chess],
-        lines: &[Line],
-        ply: usize,
-        step: Move,
+        care: Care,
+        (ply, position, step): (usize, &Chess, Move),
+        [best, next]: [&Line; 2],
     ) -> Result<(Reviewed, Option<Trap>)> {
-        let (position, best, next) = (&positions[ply], &lines[ply], &lines[ply + 1]);
         let rating = self
             .rating
             .or(game.rating(position.turn(), self.scale))
@@ -227,7 +251,7 @@ impl<'a> Reviewer<'a> {
             (choice(own, &ranked, step), if step == best_step { 0.0 } else { analysis::loss(best.value, -next.value) });
 
         let mut likely = Vec::new();
-        for candidate in ranked.iter().take(3).filter(|found| self.weighs_alternatives && found.probability >= NATURAL)
+        for candidate in ranked.iter().take(3).filter(|found| care.weighs_alternatives && found.probability >= NATURAL)
         {
             let loses = match candidate.step {
                 other if other == best_step => 0.0,

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use shakmaty::{Chess, Color};
 
-use crate::games::{Game, Outcome, numbered, pack_move, play};
+use crate::games::{Game, Outcome, numbered, pack_move, play, san, uci};
 
 const DEEPEST: usize = 16;
 /// A line is left out if fewer than one game in this many has it.
@@ -13,6 +13,10 @@ pub struct Opening {
     /// The move, with its number.
     #[serde(rename = "move")]
     pub name: String,
+    /// The move in UCI notation.
+    pub uci: String,
+    /// The move in SAN.
+    pub san: String,
     /// How many games had it.
     pub games: usize,
     /// How many of them the player won.
@@ -51,6 +55,8 @@ impl Opening {
             let (name, draws) = (numbered(position, [Some(step)]), count(&|outcome| outcome == Outcome::Draw));
             Some(Self {
                 name,
+                uci: uci(position, step),
+                san: san(position, step),
                 games: games.len(),
                 wins,
                 draws,

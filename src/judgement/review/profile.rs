@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::{ByColor, Color, Position};
+use rayon::prelude::*;
+use shakmaty::{ByColor, Color, Square};
 
-use super::{Choice, Opening, Reviewed, Reviewer};
+use super::{Care, Choice, Opening, Review, Reviewed, Reviewer};
 use crate::{
     Progress, Result,
     games::{Game, Player},
@@ -56,13 +57,18 @@ pub struct Profile {
     pub openings: ByColor<Vec<Opening>>,
 }
 
+/// Such a chunk is about one position, and says nothing of a habit.
+fn names_a_square(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| Square::from_ascii(pair).is_ok())
+}
+
 #[derive(Default)]
 struct Ledger(BTreeMap<String, Weakness>);
 
 impl Ledger {
     /// Enters the chunks of one move. A mistake is not held against a chunk that the other move has too.
     fn enter(&mut self, own: &Choice, other: &Choice, reviewed: &Reviewed, game: &Game) {
-        for reason in own.reasons.iter().take(BLAMED) {
+        for reason in own.reasons.iter().filter(|reason| !names_a_square(&reason.text)).take(BLAMED) {
             let entry = self.0.entry(reason.text.clone()).or_default();
             entry.chances += 1;
             if reviewed.is_mistake() && other.reasons.iter().all(|shared| shared.text != reason.text) {
@@ -106,17 +112,19 @@ impl Reviewer<'_> {
         latest.truncate(most);
         progress.start("Reviewing games", Some(latest.len() as u64));
         let (mut missed, mut trusted, mut moves, mut cost) = (Ledger::default(), Ledger::default(), [0; 2], 0.0);
-        for game in &latest {
-            let review = self.review(game, &())?;
-            for reviewed in
-                review.moves.iter().flatten().filter(|reviewed| player.plays(game, reviewed.position.turn()))
-            {
-                missed.enter(&reviewed.best, &reviewed.played, reviewed, game);
-                trusted.enter(&reviewed.played, &reviewed.best, reviewed, game);
-                moves = [moves[0] + 1, moves[1] + usize::from(reviewed.is_mistake())];
-                cost += if reviewed.is_mistake() { reviewed.cost } else { 0.0 };
+        let review = |&game: &&Game| {
+            let care = Care::brief(ByColor::new_with(|color| player.plays(game, color)));
+            self.review_with(game, care, &()).inspect(|_| progress.advance(1))
+        };
+        for together in latest.chunks(4 * rayon::current_num_threads()) {
+            for Review { game, moves: all } in together.par_iter().map(review).collect::<Result<Vec<_>>>()? {
+                for reviewed in all.iter().flatten() {
+                    missed.enter(&reviewed.best, &reviewed.played, reviewed, &game);
+                    trusted.enter(&reviewed.played, &reviewed.best, reviewed, &game);
+                    moves = [moves[0] + 1, moves[1] + usize::from(reviewed.is_mistake())];
+                    cost += if reviewed.is_mistake() { reviewed.cost } else { 0.0 };
+                }
             }
-            progress.advance(1);
         }
         let [missed, over_trusted] = [missed, trusted].map(|ledger| ledger.worst(cost / moves[0].max(1) as f64));
         let openings = ByColor::new_with(|color: Color| {

@@ -11,8 +11,9 @@ use std::{
 
 use shakmaty::{Color, Position};
 
+pub(crate) use self::referee::Played;
 pub use self::{
-    referee::{Ending, Played, Rules},
+    referee::{Ending, Rules},
     standing::Standing,
 };
 use crate::{

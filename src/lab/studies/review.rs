@@ -28,8 +28,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         judges.with(|judge| Ok(judge.name()))?,
         inputs.depth
     ));
-    let (mut reviewer, mut pairs) = (Reviewer::new(&*model), Vec::new());
-    reviewer.weighs_alternatives = false;
+    let (reviewer, mut pairs) = (Reviewer::new(&*model), Vec::new());
     inputs.progress.start("Reviewing games", Some(games.len() as u64));
     for game in &games {
         let costs =

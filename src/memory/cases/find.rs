@@ -13,6 +13,15 @@ use crate::{
 };
 
 /// Which games are searched. A game that lacks a rating or a year fails any limit on it.
+///
+/// ```
+/// # use degroot::{games::{Reader, Source}, memory::cases::*};
+/// # let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 0-1" }];
+/// # let (library, _) = Cases::learn(&Reader::new(&sources, &()), Options::default(), None)?;
+/// let wins = Filter { outcome: Some("1-0".parse()?), ..Filter::default() };
+/// assert_eq!(library.find(&"Ke1".parse()?, &wins)?.len(), 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// Somebody who has either side.
@@ -30,6 +39,14 @@ pub struct Filter {
 }
 
 /// Where a pattern first stood in a game.
+///
+/// ```
+/// # use degroot::{games::{Reader, Source}, memory::cases::*};
+/// # let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 0-1" }];
+/// # let (library, _) = Cases::learn(&Reader::new(&sources, &()), Options::default(), None)?;
+/// assert_eq!(library.find(&"Nf3".parse()?, &Filter::default())?, [Match { game: 0, ply: 3 }]);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
     /// The game's number, for [`Cases::game`].

@@ -6,7 +6,7 @@
 use std::{cmp::Reverse, io, path::Path};
 
 use bytemuck::{Pod, Zeroable};
-use shakmaty::{Chess, EnPassantMode, Position, zobrist::Zobrist64};
+use shakmaty::{Chess, Position};
 
 use super::{
     Cases, Details,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Result,
-    games::{Game, Outcome, Ply},
+    games::{Game, Outcome, Ply, lasting_key},
     store::{KnowledgeFile, Rows, Spool},
 };
 
@@ -36,17 +36,12 @@ struct Counted {
     outcomes: [u32; 4],
 }
 
-/// The key of Polyglot's opening books, which no later release can change.
-#[inline(always)]
-fn key(position: &Chess) -> u64 {
-    position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
-}
-
 /// Records a game's visit to a position, unless the game has made that move there before.
 #[inline(always)]
 pub(super) fn visit(records: &mut Vec<Record>, game: (usize, Outcome), position: &Chess, code: Code, slot: u32) {
     let (first, outcome) = game;
-    let record = Record { key: key(position), slot, detail: u32::from(u16::from_le_bytes(code)) << 2 | outcome as u32 };
+    let record =
+        Record { key: lasting_key(position), slot, detail: u32::from(u16::from_le_bytes(code)) << 2 | outcome as u32 };
     // No rule lets a game go on for longer than this without a capture or a pawn's move.
     let mut earlier = records[first..].iter().rev().take(position.halfmoves().min(150) as usize);
     if !earlier.any(|earlier| (earlier.key, earlier.detail) == (record.key, record.detail)) {
@@ -109,7 +104,7 @@ impl Graph {
         fn matching<T: Pod>(rows: &Rows<T>, key: u32, key_of: fn(T) -> u32) -> Result<&[T]> {
             rows.slice(rows.seek(|row| key_of(row) < key)?..rows.seek(|row| key_of(row) <= key)?)
         }
-        let key = (key(position) >> 32) as u32;
+        let key = (lasting_key(position) >> 32) as u32;
         let counted =
             matching(&self.counted, key, |arc| arc.first.key)?.iter().map(|arc| (arc.first, Some(arc.outcomes)));
         let singles = matching(&self.singles, key, |arc| arc.key)?.iter().map(|&arc| (arc, None));
@@ -157,7 +152,7 @@ impl Cases {
         for (slot, outcomes) in self.graph.arcs(position)? {
             let (number, ply) = locate(slot);
             let game = self.shelf.game(number)?;
-            if ply > game.moves.len() || key(&game.first(ply).end()) != key(position) {
+            if ply > game.moves.len() || lasting_key(&game.first(ply).end()) != lasting_key(position) {
                 continue;
             }
             let outcomes = outcomes.unwrap_or(Outcome::ALL.map(|outcome| u32::from(outcome == game.outcome())));

@@ -31,12 +31,12 @@ use std::{path::Path, sync::OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::baseline::Bm25;
+#[doc(hidden)]
+pub use self::graph::Arc;
+pub(crate) use self::{baseline::Bm25, graph::Node, index::BaseChunk};
 use self::{build::Builder, graph::Graph, index::Index, rarity::Census, shelf::Shelf};
 pub use self::{
     find::{Filter, Match},
-    graph::{Arc, Node},
-    index::BaseChunk,
     pattern::Pattern,
     similar::Similar,
 };
@@ -47,6 +47,13 @@ use crate::{
 };
 
 /// Which chunks are kept, by how many times they occur in all positions.
+///
+/// ```
+/// # use degroot::{games::{Reader, Source}, memory::cases::*};
+/// # let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 0-1" }];
+/// let papers = Options { min_frequency: Some(11), max_frequency: Some(499) };
+/// assert!(Cases::learn(&Reader::new(&sources, &()), papers, None).is_ok());
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The fewest times. The default is 1; the paper has 11.
@@ -56,6 +63,7 @@ pub struct Options {
 }
 
 /// What a library says about itself.
+#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// The positions of all games, the first and last of each included.
@@ -77,6 +85,14 @@ pub struct Details {
 }
 
 /// A library of games, with its game graph and its chunks. As an advisor, it proposes the moves of like positions.
+///
+/// ```
+/// # use degroot::{games::{Reader, Source}, memory::cases::*};
+/// # let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 0-1" }];
+/// let (library, _) = Cases::learn(&Reader::new(&sources, &()), Options::default(), None)?;
+/// assert_eq!(library.game(1)?.uci(), "d2d4 d7d5 c2c4");
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Cases {
     file: KnowledgeFile,
     details: Details,
@@ -102,7 +118,14 @@ impl Cases {
         Ok((builder.finish(reader.progress())?, summary))
     }
 
-    /// The same from games in memory. With a player, only that player's moves are cases.
+    /// A library in memory that has the games alone, which is all that [`Cases::find`] needs.
+    pub(crate) fn shelve(reader: &Reader<'_>) -> Result<Self> {
+        let mut builder = Builder::new(Options::default(), None, None)?;
+        reader.read(|batch: &mut build::Batch, game| _ = batch.pile.add(&game, None), |batch| builder.add(batch))?;
+        builder.finish(&())
+    }
+
+    /// As [`Cases::learn`], from games in memory. With a player, only that player's moves are cases.
     ///
     /// # Errors
     ///

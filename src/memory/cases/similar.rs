@@ -8,6 +8,15 @@ use crate::{
 };
 
 /// A stored position that is like another.
+///
+/// ```
+/// # use degroot::{games::{Reader, Source}, memory::cases::*};
+/// # let sources = [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 0-1" }];
+/// # let (library, _) = Cases::learn(&Reader::new(&sources, &()), Options::default(), None)?;
+/// let nearest = library.similar(&degroot::games::parse_position("d4 d5")?.end(), 1)?.remove(0);
+/// assert_eq!((nearest.number, nearest.ply), (1, 2));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Similar {
     /// Its game's number in the library.

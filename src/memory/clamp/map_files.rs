@@ -76,7 +76,7 @@ impl Clamp {
     /// # Errors
     ///
     /// If the folder cannot be listed.
-    pub fn map_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    pub(crate) fn map_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = fs::read_dir(folder)
             .in_file(folder)?
             .map(|entry| Ok(entry?.path()))

@@ -32,11 +32,12 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Color, Rank, Role};
 
 use self::collection::{Collection, PackedBoard};
+pub use self::settings::Settings;
+pub(crate) use self::{cascade::CASCADE, library::Supported, prompter::Prompter};
+#[doc(hidden)]
 pub use self::{
-    cascade::CASCADE,
-    library::{Library, Supported},
-    prompter::Prompter,
-    settings::{Direction, Scoring, Settings},
+    library::Library,
+    settings::{Direction, Scoring},
 };
 use crate::{
     Error, Result,
@@ -49,6 +50,13 @@ const COLLECTIONS: usize = Placed::COUNT / 2;
 const SECTIONS: [&str; 2] = ["move-to", "move-from"];
 
 /// How collections are gathered. The defaults are the thesis's.
+///
+/// ```
+/// # use degroot::{advisor::*, games::{self, Reader, SAMPLE}, memory::clamp::*};
+/// let options = Options { collection_size: 100, ..Options::default() };
+/// assert_eq!(Clamp::learn(&Reader::new(&[SAMPLE], &()), options)?.0.options().collection_size, 100);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     /// How many boards fill a collection.
@@ -82,6 +90,7 @@ impl Default for Options {
 }
 
 /// The end of a move that a collection is about.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     /// The piece's arrival on a square (chapter 6).
@@ -102,6 +111,14 @@ impl End {
 }
 
 /// Every collection. Black's moves are mirrored into White's.
+///
+/// ```
+/// # use degroot::{advisor::*, games::{self, Reader, SAMPLE}, memory::clamp::*};
+/// let (clamp, _) = Clamp::learn(&Reader::new(&[SAMPLE], &()), Options::default())?;
+/// let position = games::parse_position("d4 Nf6 c4")?.end();
+/// assert!(clamp.advisor(Settings::default())?.ranked(Question::new(&position))[0].chunks > 0);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Clamp {
     /// By [`End`], then by [`Placed::index`].
     collections: [Vec<Collection>; 2],

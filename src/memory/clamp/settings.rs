@@ -31,6 +31,15 @@ pub enum Direction {
 }
 
 /// How moves are scored.
+///
+/// ```
+/// # use degroot::{advisor::*, games::{self, Reader, SAMPLE}, memory::clamp::*};
+/// # let (clamp, _) = Clamp::learn(&Reader::new(&[SAMPLE], &()), Options::default())?;
+/// let mut settings = Settings { rareness: true, ..Settings::default() };
+/// settings.library.size = 4;
+/// assert!(clamp.advisor(settings).is_ok());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     /// Which chunks count.

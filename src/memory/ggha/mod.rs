@@ -18,8 +18,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, Chess, Move, Position, Square};
 
+pub(crate) use self::map::{Input, Part};
+#[doc(hidden)]
 pub use self::{
-    map::{Course, Input, Map, Part},
+    map::{Course, Map},
     projection::Projection,
 };
 use super::{Recollection, Sample, proposals::Proposals};
@@ -43,6 +45,15 @@ impl Input for Planes {
 }
 
 /// The size of the map, and how long it learns.
+///
+/// ```
+/// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
+/// # let (folder, sources) = (tempfile::tempdir()?, [Source::Memory { name: "mine", bytes: b"1. e4 e5 2. Nf3 Nc6 3. Bb5 1-0" }]);
+/// # let (reader, path) = (Reader::new(&sources, &()), folder.path().join("knowledge"));
+/// let options = ggha::Options { chunks: 2, active: 1, epochs: None };
+/// assert!(matches!(Recipe::Ggha(options, 0).learn(&reader, None, &path)?.0, Knowledge::Ggha(_)));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     /// How many chunks there are.
@@ -67,6 +78,7 @@ impl Default for Options {
 }
 
 /// What a map says about itself.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// Its options, with the epochs filled in.
@@ -83,6 +95,7 @@ pub struct Details {
 }
 
 /// A map of chunks, and the moves that winners played where each was active.
+#[doc(hidden)]
 pub struct Ggha {
     map: Map,
     /// For each chunk, the mean of the boards in which it weighs most.

@@ -9,9 +9,10 @@ use super::{
     network::Pass,
 };
 use crate::{
-    advisor::{Explanation, Question, Reason},
+    advisor::{Explanation, MAX_REASONS, Question, Reason},
     games::san,
     perception::{Chunk, Placed, View},
+    vector::softmax,
 };
 
 /// How many pieces a pattern names.
@@ -22,17 +23,31 @@ const OFTEN: f32 = 0.05;
 const SLIGHT: f64 = 0.05;
 
 pub(super) fn explain(model: &Intuition, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+    let record = model.repertoire.record(question.position);
     Inquiry::run(model, question, |inquiry| {
+        let chance = inquiry.glance.chance_score();
         let explain = |&step: &Move| {
             let Some(index) = inquiry.glance.place_of(step) else { return Explanation::default() };
-            let score = inquiry.glance.pass.scores[index] - inquiry.glance.chance_score();
-            Explanation::of(
-                f64::from(score),
-                inquiry.reasons(index).into_iter().filter(|reason| reason.weight.abs() >= SLIGHT).collect(),
-            )
+            let habit = record.as_ref().map(|record| record.reason(step, inquiry.glance.probabilities[index].into()));
+            let score = f64::from(inquiry.glance.pass.scores[index] - chance);
+            let score = score + habit.as_ref().map_or(0.0, |habit| habit.weight);
+            // Words cost more than weights, so only the groups that can be shown get them.
+            let mut groups = inquiry.groups(index);
+            groups.retain(|group| f64::from(group.weight).abs() >= SLIGHT);
+            groups.truncate(MAX_REASONS);
+            let mut reasons = inquiry.speak(index, &groups);
+            reasons
+                .extend(inquiry.pattern(index).into_iter().chain(habit).filter(|reason| reason.weight.abs() >= SLIGHT));
+            Explanation::of(score, reasons)
         };
         moves.iter().map(explain).collect()
     })
+}
+
+/// A move's chunks that say the same kind of thing, as places in the glance's ids, and what they add to its score.
+struct Group {
+    places: Vec<usize>,
+    weight: f32,
 }
 
 /// A position that has been looked at, with the squares of every chunk, ready to be looked at again without some.
@@ -43,15 +58,23 @@ pub(super) struct Inquiry<'a> {
     /// Each chunk with its squares on the real board, in the order of the glance's ids.
     pub chunks: Vec<(ChunkId, Bitboard)>,
     scratch: &'a mut Pass,
-    /// For each piece, how much each move's log-odds owe to it.
-    by_piece: Vec<(Placed, Vec<f32>)>,
+    odds: Vec<f32>,
+    /// What every move's log-odds owe to the pieces on some squares: each piece first, then the sets that were named.
+    owed: Vec<(Bitboard, Vec<f32>)>,
 }
 
-/// The logarithm of the odds that one move is played.
-fn log_odds(scores: &[f32], index: usize) -> f32 {
-    let others = || scores.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, &score)| score);
-    let Some(best) = others().reduce(f32::max) else { return 0.0 };
-    scores[index] - best - others().map(|score| (score - best).exp()).sum::<f32>().ln()
+/// The logarithm of the odds that each move is played.
+fn log_odds(scores: &[f32]) -> Vec<f32> {
+    let (mut probabilities, mut odds) = (Vec::with_capacity(scores.len()), vec![0.0; scores.len()]);
+    softmax(scores, &mut probabilities);
+    let Some(best) = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])) else { return odds };
+    // The favourite's rivals are added up, since 1 less its probability may round to nothing.
+    let rivals: f32 = probabilities[..best].iter().chain(&probabilities[best + 1..]).sum();
+    for (index, odds) in odds.iter_mut().enumerate().filter(|_| scores.len() > 1) {
+        let others = if index == best { rivals } else { 1.0 - probabilities[index] };
+        *odds = scores[index] - scores[best] + (probabilities[best] / others).ln();
+    }
+    odds
 }
 
 impl Inquiry<'_> {
@@ -63,60 +86,61 @@ impl Inquiry<'_> {
         Glance::with_spare(|glance| {
             glance.look(model.level, &model.network, question);
             SCRATCH.with_borrow_mut(|scratch| {
-                work(&mut Inquiry { model, question, glance, chunks, scratch, by_piece: Vec::new() })
+                work(&mut Inquiry {
+                    model,
+                    question,
+                    glance,
+                    chunks,
+                    scratch,
+                    odds: log_odds(&glance.pass.scores),
+                    owed: Vec::new(),
+                })
             })
         })
     }
 
-    /// Every reason for and against one move, however slight.
-    pub fn reasons(&mut self, index: usize) -> Vec<Reason> {
-        let mut members = self.single_effects(index);
+    /// A move's chunks by topic, strongest first.
+    fn groups(&mut self, index: usize) -> Vec<Group> {
         let family = |place: usize| self.chunks[place].0.family(Scope::Move);
-        let present: Vec<_> = members.iter().map(|&(place, _)| family(place)).collect();
-        let theme = |place: usize| family(place).topic(&present);
-        members.sort_by_cached_key(|&(place, _)| theme(place));
-        let groups: Vec<_> = members.chunk_by(|a, b| theme(a.0) == theme(b.0)).collect();
-        let places: Vec<Vec<usize>> =
-            groups.iter().map(|group| group.iter().map(|&(place, _)| place).collect()).collect();
-        let weights = self.glance.effects(
-            (self.model.level, &self.model.network),
-            index,
-            places.iter().map(Vec::as_slice),
-            self.scratch,
-        );
-        let view = View(self.question.position.turn());
-        let speak = |(group, weight): (&&[(usize, f32)], f32)| {
-            // The group speaks through the chunk that pulls hardest in its direction.
-            let pull = |&(place, effect): &(usize, f32)| effect * weight.signum() * self.chunks[place].0.voice();
-            let &(place, _) = group.iter().max_by(|a, b| pull(a).total_cmp(&pull(b)))?;
-            let (id, squares) = self.chunks[place];
-            Some(Reason { squares, text: id.phrase(Scope::Move, view), weight: f64::from(weight) })
-        };
-        let mut reasons: Vec<Reason> = groups.iter().zip(weights).filter_map(speak).collect();
-        reasons.extend(self.pattern(index));
-        reasons
+        let present = Vec::from_iter(self.glance.places(index).map(family));
+        let mut members =
+            Vec::from_iter(present.iter().map(|family| family.topic(&present)).zip(self.glance.places(index)));
+        members.sort_unstable();
+        let places = members.chunk_by(|a, b| a.0 == b.0).map(|group| group.iter().map(|&(_, place)| place).collect());
+        let places: Vec<Vec<usize>> = places.collect();
+        let weights = self.effects(index, places.iter().map(Vec::as_slice));
+        let mut groups =
+            Vec::from_iter(places.into_iter().zip(weights).map(|(places, weight)| Group { places, weight }));
+        groups.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+        groups
     }
 
-    /// The place of each of a move's chunks, and what it alone adds to the score.
-    pub fn single_effects(&mut self, index: usize) -> Vec<(usize, f32)> {
-        let places: Vec<usize> = self.glance.places(index).collect();
-        let effects =
-            self.glance.effects((self.model.level, &self.model.network), index, places.chunks(1), self.scratch);
-        places.into_iter().zip(effects).collect()
+    /// Each group speaks through the chunk that pulls hardest in its direction.
+    fn speak(&mut self, index: usize, groups: &[Group]) -> Vec<Reason> {
+        let mut effects = self.effects(index, groups.iter().flat_map(|group| group.places.chunks(1))).into_iter();
+        let speak = |Group { places, weight }: &Group| {
+            let pull =
+                |(&place, effect): (&usize, f32)| (place, effect * weight.signum() * self.chunks[place].0.voice());
+            let (place, _) = places.iter().zip(&mut effects).map(pull).max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (id, squares) = self.chunks[place];
+            let text = id.phrase(Scope::Move, View(self.question.position.turn()));
+            Some(Reason { squares, text, weight: f64::from(*weight) })
+        };
+        groups.iter().filter_map(speak).collect()
+    }
+
+    /// What each of these sets of a move's chunks adds to its score.
+    pub fn effects<'b>(&mut self, index: usize, sets: impl Iterator<Item = &'b [usize]>) -> Vec<f32> {
+        let (Intuition { level, network, .. }, Glance { ids, pass, .. }) = (self.model, self.glance);
+        let sets = sets.map(|places| places.iter().map(|&place| ids[place]));
+        dispatch!(*level, simd => self.scratch.score_without(simd, network, pass, index, sets));
+        self.scratch.scores.iter().map(|without| pass.scores[index] - without).collect()
     }
 
     /// The pieces, anywhere on the board, that speak most for or against a move.
     fn pattern(&mut self, index: usize) -> Option<Reason> {
-        if self.by_piece.is_empty() {
-            let moves = 0..self.glance.layout.moves.len();
-            let whole: Vec<f32> = moves.clone().map(|index| log_odds(&self.glance.pass.scores, index)).collect();
-            for placed in Placed::all_on(self.question.position.board()) {
-                let scores = self.scores_without(placed.square().into());
-                let owed = moves.clone().map(|index| whole[index] - log_odds(scores, index)).collect();
-                self.by_piece.push((placed, owed));
-            }
-        }
-        let mut owed: Vec<(Placed, f32)> = self.by_piece.iter().map(|(placed, owed)| (*placed, owed[index])).collect();
+        let pieces = Placed::all_on(self.question.position.board());
+        let mut owed = Vec::from_iter(pieces.map(|placed| (placed, self.owed_to(placed.square().into())[index])));
         owed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let named = PATTERN_PIECES.min(owed.len());
         let (most, least) = (&owed[..named], &owed[owed.len() - named..]);
@@ -126,7 +150,7 @@ impl Inquiry<'_> {
             .filter(|(_, owed)| owed * sign > 0.0)
             .map(|&(placed, _)| placed)
             .collect();
-        let weight = log_odds(&self.glance.pass.scores, index) - log_odds(self.scores_without(chunk.squares()), index);
+        let weight = self.owed_to(chunk.squares())[index];
         let (are, make) = match chunk.pieces() {
             [] => return None,
             [_] => ("is", "makes"),
@@ -142,13 +166,18 @@ impl Inquiry<'_> {
         Some(Reason { squares: chunk.squares(), text, weight: f64::from(weight) })
     }
 
-    /// Every move's score if the board's chunks of the pieces on `squares` were not seen.
-    fn scores_without(&mut self, squares: Bitboard) -> &[f32] {
+    /// How much every move's log-odds would fall if the board's chunks of the pieces on `squares` were not seen.
+    fn owed_to(&mut self, squares: Bitboard) -> &[f32] {
         let Glance { pass, layout, .. } = self.glance;
-        let unseen = self.chunks[layout.board.clone()].iter().filter(|(_, covered)| covered.intersects(squares));
-        let unseen: Vec<ChunkId> = unseen.map(|&(id, _)| id).collect();
-        dispatch!(self.model.level, simd => self.scratch.run_without(simd, &self.model.network, pass, &unseen, layout));
-        &self.scratch.scores
+        let known = self.owed.iter().position(|(others, _)| *others == squares).unwrap_or_else(|| {
+            let unseen = self.chunks[layout.board.clone()].iter().filter(|(_, covered)| covered.intersects(squares));
+            let unseen: Vec<ChunkId> = unseen.map(|&(id, _)| id).collect();
+            dispatch!(self.model.level, simd => self.scratch.run_without(simd, &self.model.network, pass, &unseen, layout));
+            let falls = self.odds.iter().zip(log_odds(&self.scratch.scores)).map(|(whole, without)| whole - without);
+            self.owed.push((squares, falls.collect()));
+            self.owed.len() - 1
+        });
+        &self.owed[known].1
     }
 }
 
@@ -169,13 +198,15 @@ impl Intuition {
             let probabilities = &inquiry.glance.probabilities;
             let best = (0..probabilities.len()).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b]));
             let best = best.filter(|_| probabilities.len() > 1)?;
-            let mut reasons: Vec<f64> = inquiry.reasons(best).iter().map(|reason| reason.weight).collect();
+            let mut reasons = Vec::from_iter(inquiry.groups(best).iter().map(|group| f64::from(group.weight)));
+            reasons.extend(inquiry.pattern(best).map(|reason| reason.weight));
+            let places = Vec::from_iter(inquiry.glance.places(best));
             reasons.sort_by(|a, b| b.abs().total_cmp(&a.abs()));
             Some(Removal {
                 probability: f64::from(probabilities[best]),
                 score: f64::from(inquiry.glance.pass.scores[best] - inquiry.glance.chance_score()),
                 reasons,
-                chunks: inquiry.single_effects(best).into_iter().map(|(_, effect)| f64::from(effect)).collect(),
+                chunks: inquiry.effects(best, places.chunks(1)).into_iter().map(f64::from).collect(),
             })
         })
     }

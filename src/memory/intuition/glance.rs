@@ -6,7 +6,7 @@ use shakmaty::Move;
 
 use super::{
     chunks::{self, ChunkId, IdBuffer, Ids, Layout},
-    network::{Compact, Pass, Weights},
+    network::{Pass, Weights},
 };
 use crate::{advisor::Question, vector::softmax};
 
@@ -54,19 +54,6 @@ impl Glance {
     pub fn places(&self, index: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         let span = &self.layout.moves[index];
         self.layout.pieces[span.piece].chunks.clone().chain(span.chunks.clone())
-    }
-
-    /// How much a move's raw score falls when each of these sets of its chunks is taken away.
-    pub fn effects<'a>(
-        &self,
-        (level, network): (Level, &Compact),
-        index: usize,
-        sets: impl Iterator<Item = &'a [usize]>,
-        scratch: &mut Pass,
-    ) -> Vec<f32> {
-        let sets = sets.map(|places| places.iter().map(|&place| self.ids[place]));
-        dispatch!(level, simd => scratch.score_without(simd, network, &self.pass, index, sets));
-        scratch.scores.iter().map(|without| self.pass.scores[index] - without).collect()
     }
 
     /// Where a legal move stands among the scores.

@@ -15,6 +15,7 @@ mod chunks;
 mod explain;
 mod glance;
 mod network;
+mod repertoire;
 mod survey;
 mod training;
 
@@ -24,13 +25,16 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
-pub(crate) use self::{chunks::Family, explain::Removal};
-pub use self::{
-    chunks::Theme,
+#[doc(hidden)]
+pub use self::chunks::Theme;
+pub use self::training::Options;
+pub(crate) use self::{
+    chunks::Family,
+    explain::Removal,
     survey::{Habit, Strength},
-    training::{Intake, Options, Validation},
+    training::{Intake, Validation},
 };
-use self::{glance::Glance, network::Compact};
+use self::{glance::Glance, network::Compact, repertoire::Repertoire};
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Explanation, Question},
@@ -38,17 +42,24 @@ use crate::{
 };
 
 /// The rating assumed for a mover who has none, in learning and in predicting.
-pub const DEFAULT_RATING: u16 = 2200;
+pub(crate) const DEFAULT_RATING: u16 = 2200;
 
 /// A learned model.
+///
+/// ```
+/// assert!(degroot::memory::intuition::Intuition::built_in().chunks() > 20_000);
+/// ```
 #[derive(Clone)]
 pub struct Intuition {
     network: Compact,
+    /// Empty, unless it is one player's.
+    repertoire: Repertoire,
     details: Details,
     level: Level,
 }
 
 /// How a model was learned.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// What became of the games.
@@ -92,9 +103,13 @@ impl Intuition {
     ///
     /// If the file is of another method, is damaged, or has chunk families that this release does not know.
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
+        let has_repertoire = file.section_names().any(|name| name == repertoire::SECTION);
+        let repertoire = if has_repertoire { file.section(repertoire::SECTION)? } else { &[] };
         Ok(Self {
+            repertoire: Repertoire::from_section(repertoire)
+                .ok_or_else(|| file.damaged("its repertoire is malformed"))?,
             details: file.details(Method::Intuition)?,
-            network: Compact::from_sections(file)?,
+            network: Compact::from_sections(file, file.section_names().filter(|&name| name != repertoire::SECTION))?,
             level: crate::vector::level(),
         })
     }
@@ -105,7 +120,8 @@ impl Intuition {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        store::write(path.as_ref(), &self.header(), &self.network.to_sections())
+        let sections = Vec::from_iter(self.network.to_sections().into_iter().chain(self.repertoire.to_section()));
+        store::write(path.as_ref(), &self.header(), &sections)
     }
 
     /// What its knowledge file says about it.
@@ -149,6 +165,9 @@ impl Advisor for Intuition {
                 chunks: (span.chunks.len() + glance.layout.pieces[span.piece].chunks.len()) as u32,
             }));
         });
+        if let Some(record) = self.repertoire.record(question.position) {
+            candidates.iter_mut().for_each(|candidate| record.adjust(candidate));
+        }
     }
 
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {

@@ -70,12 +70,16 @@ impl Intuition {
                 );
             });
         }
+        let is_listed =
+            |id: ChunkId| theme.map_or_else(|| id.voice() >= 1.0, |theme| theme == id.family(Scope::Move).theme());
         let watch = |(position, recent): &(Chess, &[Ply])| {
             Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| {
                 let mut seen = Vec::new();
                 for (index, span) in inquiry.glance.layout.moves.iter().enumerate() {
-                    let effects = inquiry.single_effects(index).into_iter();
-                    seen.extend(effects.map(|(place, effect)| (inquiry.chunks[place], span.step, effect)));
+                    let is_wanted = |&place: &usize| is_listed(inquiry.chunks[place].0);
+                    let places = Vec::from_iter(inquiry.glance.places(index).filter(is_wanted));
+                    let effects = places.iter().zip(inquiry.effects(index, places.chunks(1)));
+                    seen.extend(effects.map(|(&place, effect)| (inquiry.chunks[place], span.step, effect)));
                 }
                 seen
             })
@@ -99,9 +103,7 @@ impl Intuition {
         found.retain(|(id, _)| {
             let family = id.family(Scope::Move);
             listed[family as usize] += 1;
-            theme.map_or(id.voice() >= 1.0 && listed[family as usize] <= LISTED_OF_A_FAMILY, |theme| {
-                theme == family.theme()
-            })
+            theme.is_some() || listed[family as usize] <= LISTED_OF_A_FAMILY
         });
         let describe = |(id, total): (ChunkId, Sightings<'_>)| {
             let (_, position, step, squares) = total.extremes?[usize::from(total.sum > 0.0)];
@@ -138,7 +140,7 @@ impl Intuition {
             let turns = questions.iter().filter(|question| question.position.turn() == color).count() as f64;
             for (id, (own, usual)) in (0..).map(ChunkId).zip(own.iter().zip(&usual)) {
                 let (own, usual) = (own[side], usual[side]);
-                if own + usual >= 10.0 && id.voice() >= 1.0 {
+                if own + usual >= 10.0 && (own - usual).abs() > 0.01 * usual && id.voice() >= 1.0 {
                     // The difference in standard errors, so that common and rare chunks compare.
                     differences.push((
                         (own - usual).abs() / (own + usual).sqrt(),

@@ -19,7 +19,7 @@ use shakmaty::Position;
 
 pub use self::{guidance::Guidance, tablebases::Tablebases};
 use self::{
-    table::Table,
+    table::Room,
     worker::{Memory, Shared, Worker},
 };
 use super::{Evaluation, Limits, Line, Repetitions, Searcher, Value};
@@ -35,6 +35,15 @@ use crate::{
 const STACK_BYTES: usize = 8 << 20;
 
 /// A principal variation search that an [`Advisor`] can guide.
+///
+/// ```
+/// # use degroot::{games, search::*};
+/// let game = games::parse_position("f3 e5 g4")?;
+/// let mut engine = Engine::new();
+/// engine.set_threads(2);
+/// assert!(!engine.search(&game, &Limits::nodes(1000), &mut |_| ())?.moves.is_empty());
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Engine<'a> {
     /// How the advisor's knowledge is used.
     pub guidance: Guidance,
@@ -47,7 +56,7 @@ pub struct Engine<'a> {
     /// Without one, the built-in model is asked, and is loaded only when it first is.
     advisor: Option<Arc<dyn Advisor + 'a>>,
     evaluation: Evaluation,
-    table: Table,
+    table: Room,
     megabytes: usize,
     /// One for each thread.
     memories: Vec<Memory>,
@@ -74,7 +83,7 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn sized(megabytes: usize, advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
-        let (evaluation, table) = (Evaluation::built_in().clone(), Table::new(megabytes).expect("the table is small"));
+        let (evaluation, table) = (Evaluation::built_in().clone(), Room::new(megabytes).expect("the table is small"));
         Self {
             guidance,
             is_selective: true,
@@ -94,7 +103,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Changes who is asked. Without an advisor, it is the built-in model.
-    pub fn set_advisor(&mut self, advisor: Option<Arc<dyn Advisor + 'a>>) {
+    pub(crate) fn set_advisor(&mut self, advisor: Option<Arc<dyn Advisor + 'a>>) {
         self.advisor = advisor;
         self.forget();
     }
@@ -117,7 +126,7 @@ impl<'a> Engine<'a> {
     ///
     /// If there is no room. The old table then stays.
     pub fn set_megabytes(&mut self, megabytes: usize) -> Result<()> {
-        (self.table, self.megabytes) = (Table::new(megabytes)?, megabytes);
+        (self.table, self.megabytes) = (Room::new(megabytes)?, megabytes);
         Ok(())
     }
 
@@ -158,9 +167,8 @@ impl Searcher for Engine<'_> {
             hear(&line);
             return Ok(line);
         }
-        self.table.age();
         let shared = Shared {
-            table: &self.table,
+            table: self.table.table(),
             tablebases: &self.tablebases,
             guidance: self.guidance,
             is_selective: self.is_selective,

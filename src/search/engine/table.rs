@@ -2,11 +2,13 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use memmap2::MmapMut;
 use shakmaty::Move;
+use zerocopy::FromBytes;
 
-use crate::{Error, Result, search::value::DECISIVE};
+use crate::{Result, search::value::DECISIVE};
 
-const GENERATIONS: u8 = 64;
+const GENERATIONS: usize = 64;
 
 /// What a stored value says about the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,32 +55,39 @@ impl Entry {
     }
 }
 
-/// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound and the generation.
-pub(super) struct Table {
-    words: Vec<AtomicU64>,
-    generation: u8,
+/// The memory of a table.
+pub(super) struct Room {
+    memory: MmapMut,
+    /// How many searches have used it since it was clear.
+    searches: usize,
 }
 
-impl Table {
+impl Room {
     pub fn new(megabytes: usize) -> Result<Self> {
-        let (mut words, length) = (Vec::new(), megabytes.max(1).saturating_mul(1 << 17));
-        words
-            .try_reserve_exact(length)
-            .map_err(|_| Error::Invalid(format!("no room for a table of {megabytes} MB")))?;
-        words.resize_with(length, AtomicU64::default);
-        Ok(Self { words, generation: 0 })
+        Ok(Self { memory: crate::pages::megabytes(megabytes)?, searches: 0 })
     }
 
     pub fn clear(&mut self) {
-        self.words.fill_with(AtomicU64::default);
-        self.generation = 0;
+        if std::mem::take(&mut self.searches) > 0 {
+            self.memory.fill(0);
+        }
     }
 
-    /// Lets a new search replace what earlier ones stored.
-    pub fn age(&mut self) {
-        self.generation = (self.generation + 1) % GENERATIONS;
+    /// The table for a new search, which may replace what earlier ones stored.
+    pub fn table(&mut self) -> Table<'_> {
+        self.searches += 1;
+        let words = <[AtomicU64]>::mut_from_bytes(&mut self.memory).expect("pages are aligned");
+        Table { words, generation: (self.searches % GENERATIONS) as u8 }
     }
+}
 
+/// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound and the generation.
+pub(super) struct Table<'a> {
+    words: &'a [AtomicU64],
+    generation: u8,
+}
+
+impl Table<'_> {
     /// How many entries in a thousand are from this search.
     pub fn usage(&self) -> u32 {
         self.words[..1000].iter().filter(|word| self.is_current(word.load(Relaxed))).count() as u32

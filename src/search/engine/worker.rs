@@ -35,7 +35,7 @@ const BONUS: i32 = 33;
 
 /// What all threads of a search see.
 pub(super) struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: Table<'a>,
     pub tablebases: &'a Tablebases,
     pub guidance: Guidance,
     pub is_selective: bool,

@@ -32,10 +32,14 @@ use std::{
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
-pub(crate) use self::{lessons::Choice, promise::FAMILIES};
+pub(crate) use self::{
+    lessons::Choice,
+    promise::FAMILIES,
+    solution::{Attack, Defence, Solution},
+};
+#[doc(hidden)]
 pub use self::{
     ordering::{Guide, Ordering},
-    solution::{Attack, Defence, Solution, Try},
     walls::Heuristics,
 };
 use self::{
@@ -48,6 +52,14 @@ use super::Signals;
 use crate::{Result, games::MAX_MATE, perception::View};
 
 /// What is asked.
+///
+/// ```
+/// # use degroot::{games, search::mate::*};
+/// let position = games::parse_fen("kbK5/pp6/1P6/8/8/8/8/R7 w - -")?;
+/// let any_mate = Problem { first: true, ..Problem::new(&position, Some(4)) };
+/// assert_eq!(Solver::new(16)?.start(None, &Default::default()).solve(&any_mate).keys.len(), 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Problem<'a> {
     /// The position.
@@ -69,6 +81,14 @@ impl<'a> Problem<'a> {
 }
 
 /// Whether a question was answered, and how.
+///
+/// ```
+/// # use degroot::{games, search::mate::*};
+/// let position = games::parse_fen("kbK5/pp6/1P6/8/8/8/8/R7 w - -")?;
+/// let answer = Solver::new(16)?.start(None, &Default::default()).solve(&Problem::new(&position, Some(1)));
+/// assert_eq!(answer.status, Status::None);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -81,6 +101,14 @@ pub enum Status {
 }
 
 /// What is proven. The fifty-move rule and repetitions do not count, as is usual in problems.
+///
+/// ```
+/// # use degroot::{games, search::mate::*};
+/// let position = games::parse_fen("kbK5/pp6/1P6/8/8/8/8/R7 w - -")?;
+/// let answer = Solver::new(16)?.start(None, &Default::default()).solve(&Problem::new(&position, Some(2)));
+/// assert_eq!((answer.refuted, answer.line.len()), (1, 3));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     /// Whether that answers the question.
@@ -98,6 +126,15 @@ pub struct Answer {
 }
 
 /// Proves and refutes mates, with no pruning that could miss one.
+///
+/// ```
+/// # use degroot::{games, search::mate::*};
+/// let position = games::parse_fen("kbK5/pp6/1P6/8/8/8/8/R7 w - -")?;
+/// let mut solver = Solver::new(16)?;
+/// solver.set_threads(2);
+/// assert_eq!(solver.start(None, &Default::default()).solve(&Problem::new(&position, None)).mate_in, Some(2));
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Solver {
     /// The order in which the attacker's moves are tried.
     pub ordering: Ordering,
@@ -127,6 +164,16 @@ impl Budget<'_> {
 }
 
 /// Questions about one position and those that follow from it, which share their proofs and their time.
+///
+/// ```
+/// # use degroot::{games, search::mate::*};
+/// let position = games::parse_fen("kbK5/pp6/1P6/8/8/8/8/R7 w - -")?;
+/// let (mut solver, signals) = (Solver::new(16)?, Default::default());
+/// let mut session = solver.start(Some(std::time::Duration::from_secs(60)), &signals);
+/// assert!(session.solve(&Problem::new(&position, Some(1))).keys.is_empty());
+/// assert_eq!(session.solve(&Problem::new(&position, Some(2))).keys.len(), 1);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 pub struct Session<'a> {
     whole: Table<'a>,
     /// The part that is in use.

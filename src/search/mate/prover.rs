@@ -61,7 +61,7 @@ impl Goal {
 
 impl Knowledge {
     #[inline(always)]
-    pub fn verdict(self, goal: Goal) -> Option<Verdict> {
+    pub(crate) fn verdict(self, goal: Goal) -> Option<Verdict> {
         match self {
             _ if (1..=goal.length).contains(&self.proven) => Some(Verdict::Mate(self.proven)),
             _ if self.refuted >= goal.length => Some(Verdict::Refuted),

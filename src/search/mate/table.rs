@@ -7,7 +7,7 @@ use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
 use super::state::{State, Step};
-use crate::{Error, Result};
+use crate::Result;
 
 /// What is known of a position. Lengths count the attacker's moves from there.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -46,12 +46,7 @@ pub(super) struct Room {
 
 impl Room {
     pub fn new(megabytes: usize) -> Result<Self> {
-        let memory = MmapMut::map_anon(megabytes.max(1).saturating_mul(1 << 20));
-        let memory = memory.map_err(|_| Error::Invalid(format!("there is no room for a table of {megabytes} MB")))?;
-        // Large pages save a miss in the page table at nearly every look.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, problems: 0 })
+        Ok(Self { memory: crate::pages::megabytes(megabytes)?, problems: 0 })
     }
 
     /// A table that knows nothing.

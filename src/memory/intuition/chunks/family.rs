@@ -1,5 +1,7 @@
 //! How a chunk is numbered: by its family, and by the value of each of the family's fields.
 
+use std::sync::LazyLock;
+
 use arrayvec::ArrayVec;
 
 use super::{Family, Theme, families::SPECS};
@@ -113,10 +115,13 @@ impl ChunkId {
     }
 
     pub fn family(self, scope: Scope) -> Family {
-        // Board families are listed first.
-        let (board, moves) = Family::ALL.split_at(Family::ALL.partition_point(|family| family.scope() == Scope::Board));
-        let families = if scope == Scope::Board { board } else { moves };
-        families[families.partition_point(|&family| STARTS[family as usize] <= self.index()) - 1]
+        static FAMILIES: LazyLock<[Vec<Family>; 2]> = LazyLock::new(|| {
+            [Scope::Board, Scope::Move].map(|scope| {
+                let families = Family::ALL.iter().filter(|family| family.scope() == scope);
+                families.flat_map(|&family| std::iter::repeat_n(family, family.chunks())).collect()
+            })
+        });
+        FAMILIES[scope as usize][self.index()]
     }
 
     /// The value of each of its family's fields.
@@ -137,7 +142,7 @@ impl ChunkId {
     pub fn phrase(self, scope: Scope, view: View) -> String {
         let (spec, values) = (&SPECS[self.family(scope) as usize], self.values(scope));
         let mut parts = spec.phrase.split(['{', '}']);
-        let mut phrase = parts.next().unwrap_or_default().to_owned();
+        let mut phrase = String::with_capacity(96) + parts.next().unwrap_or_default();
         while let (Some(Ok(at)), Some(after)) = (parts.next().map(str::parse::<usize>), parts.next()) {
             match spec.fields[at] {
                 Field::Square => phrase += &view.square(shakmaty::Square::new(values[at] as u32)).to_string(),

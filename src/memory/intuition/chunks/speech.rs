@@ -21,14 +21,15 @@ impl Family {
 impl ChunkId {
     /// How readily a move's chunk speaks for its reason. Where two pull about as hard, the one in a player's words is quoted.
     pub fn voice(self) -> f32 {
-        match (self.family(Scope::Move), &self.values(Scope::Move)[..]) {
-            (Castle | Promotion | Mates | Takes, _) => 8.0,
-            (Flees | Threatens | Forks | Recaptures | Saves | Loses | Checks | Ignores | Exposes, _) => 3.0,
+        match self.family(Scope::Move) {
+            Castle | Promotion | Mates | Takes => 8.0,
+            Flees | Threatens | Forks | Recaptures | Saves | Loses | Checks | Ignores | Exposes => 3.0,
             // A rook or queen on an open or half-open file, and a knight or bishop on an outpost.
-            (ToFile, [3 | 4, 0 | 2, _]) | (ToPost, [1 | 2, 0, 1]) => 3.0,
-            (Route | Arrival, _) => 2.0,
-            (ToFile | ToPost | FromFile | FromPost | Reckoning | Stood | Near | Succeeds | Reached, _) => 0.1,
-            (Lands | Contested | Neighbour | LeavesOwnKing | LeavesEnemyKing | NearOwnKing | NearEnemyKing, _) => 0.3,
+            ToFile if matches!(self.values(Scope::Move)[..], [3 | 4, 0 | 2, _]) => 3.0,
+            ToPost if matches!(self.values(Scope::Move)[..], [1 | 2, 0, 1]) => 3.0,
+            Route | Arrival => 2.0,
+            ToFile | ToPost | FromFile | FromPost | Reckoning | Stood | Near | Succeeds | Reached => 0.1,
+            Lands | Contested | Neighbour | LeavesOwnKing | LeavesEnemyKing | NearOwnKing | NearEnemyKing => 0.3,
             _ => 1.0,
         }
     }

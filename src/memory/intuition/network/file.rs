@@ -31,7 +31,7 @@ impl Compact {
     }
 
     /// A family that the file lacks is newer than the file, and stays silent.
-    pub fn from_sections(file: &KnowledgeFile) -> Result<Self> {
+    pub fn from_sections<'a>(file: &KnowledgeFile, mut names: impl Iterator<Item = &'a str>) -> Result<Self> {
         let known = sections().collect::<Vec<_>>();
         let read = |compact: &mut Self, name: &str| {
             let unknown = || file.newer(format!("it has the section {}", crate::games::excerpt(name)));
@@ -50,6 +50,6 @@ impl Compact {
             }
             Ok(())
         };
-        Self::new(|compact| file.section_names().try_for_each(|name| read(compact, name)))
+        Self::new(|compact| names.try_for_each(|name| read(compact, name)))
     }
 }

@@ -91,7 +91,7 @@ impl Layer {
 }
 
 /// The weights that scores are worked out from: those being learned, or a finished model's.
-pub trait Weights: Sync {
+pub trait Weights {
     type Number: Number;
 
     /// Gives any row of a layer, and the scale to multiply it by.

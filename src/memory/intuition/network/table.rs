@@ -5,7 +5,6 @@ use memmap2::MmapMut;
 
 /// Rows of numbers, each starting on a cache line.
 pub struct Table<T = f32> {
-    /// Mapped, not allocated: that gives alignment, zeroes that cost nothing until used, and large pages.
     memory: MmapMut,
     width: usize,
     number: PhantomData<T>,
@@ -21,10 +20,7 @@ impl<T: Pod> Clone for Table<T> {
 
 impl<T: Pod> Table<T> {
     pub fn zeros(rows: usize, width: usize) -> Self {
-        let memory = MmapMut::map_anon(rows * width * size_of::<T>()).expect("memory for the model");
-        // Only a hint: rows are read at random, and small pages make that slow.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = crate::pages::zeroed(rows * width * size_of::<T>()).expect("memory for the model");
         Self { memory, width, number: PhantomData }
     }
 

@@ -17,9 +17,11 @@ use super::{
 };
 use crate::{
     Error, Progress, Result,
+    advisor::{Advisor, rank_of},
     memory::intuition::{
-        Details, Glance, Intuition,
-        network::{Compact, Network, Weights},
+        Details, Intuition,
+        network::{Compact, Network},
+        repertoire::Repertoire,
     },
 };
 
@@ -32,7 +34,7 @@ const REPORTS: u64 = 10;
 const DIVERGED: f64 = 1.5;
 
 /// How a model does on games that it has not learned from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Validation {
     /// How many positions were held out.
     pub positions: usize,
@@ -86,6 +88,24 @@ impl Course {
                 options.checkpoint.as_ref().ok_or_else(|| Error::invalid("there is no checkpoint to resume from"))?;
             place = checkpoint::load(path, &place, &mut learner)?;
         }
+        let details = Details {
+            intake: self.corpus.intake,
+            positions: 0,
+            epochs: plan.epochs,
+            seed: plan.seed,
+            from_scratch: start.is_none(),
+            default_rating,
+            validation: Validation::default(),
+            validation_before: start.map(|start| self.validate(start)),
+            player: Vec::new(),
+            habits: Vec::new(),
+        };
+        let model_of = |learner: &Learner, positions| Intuition {
+            network: Compact::of(&learner.network),
+            repertoire: Repertoire::default(),
+            details: Details { positions, ..details.clone() },
+            level: crate::vector::level(),
+        };
         progress.start("Learning", Some(plan.positions));
         progress.advance(place.shown);
         let (mut examples, mut rested_until) = (Vec::new(), Instant::now());
@@ -96,7 +116,7 @@ impl Course {
                 break;
             }
             if place.shown * REPORTS / plan.positions > reported && plan.positions > REPORTS * ROUND_POSITIONS as u64 {
-                let Validation { top1, log_loss, .. } = self.validate(&learner.network);
+                let Validation { top1, log_loss, .. } = self.validate(&model_of(&learner, place.shown));
                 progress.note(&format!(
                     "{:3}% done: held-out top-1 {top1:.1}%, log loss {log_loss:.4}",
                     100 * place.shown / plan.positions
@@ -111,22 +131,23 @@ impl Course {
                 rested_until = Instant::now() + 200 * began.elapsed();
             }
         }
-        let network = Compact::of(&learner.network);
-        let validation = self.validate(&network);
-        self.check(validation.log_loss)?;
-        let details = Details {
-            intake: self.corpus.intake,
-            positions: place.shown,
-            epochs: plan.epochs,
-            seed: plan.seed,
-            from_scratch: start.is_none(),
-            default_rating,
-            validation,
-            validation_before: start.map(|start| self.validate(&start.network)),
-            player: Vec::new(),
-            habits: Vec::new(),
-        };
-        Ok(Intuition { network, details, level: crate::vector::level() })
+        let mut model = model_of(&learner, place.shown);
+        model.details.validation = self.validate(&model);
+        self.check(model.details.validation.log_loss).map(|()| model)
+    }
+
+    /// Gives a model the very moves of the games. Those that were held out join once it has been measured on them.
+    pub fn add_repertoire(&mut self, model: &mut Intuition) -> Result<()> {
+        let (mut entries, entry) =
+            (Vec::new(), |example: &Example| Repertoire::entry(&example.position, example.played));
+        for page in &self.pages {
+            self.corpus.replay(page, |example| entries.extend(entry(&example)))?;
+        }
+        model.repertoire = Repertoire::new(&mut entries);
+        model.details.validation = self.validate(model);
+        entries.extend(self.held_out.iter().filter_map(entry));
+        model.repertoire = Repertoire::new(&mut entries);
+        Ok(())
     }
 
     /// Learns from the next pages. What a round does depends only on `place`, so a resumed run ends as an unbroken one.
@@ -173,14 +194,12 @@ impl Course {
         )))
     }
 
-    fn validate(&self, network: &impl Weights) -> Validation {
-        let level = crate::vector::level();
+    fn validate(&self, model: &Intuition) -> Validation {
         let judge = |example: &Example| {
-            Glance::with_spare(|glance| {
-                glance.look(level, network, example.question());
-                let played = glance.place_of(example.played).map_or(0.0, |place| glance.probabilities[place]);
-                (glance.probabilities.iter().filter(|&&other| other >= played).count() == 1, -f64::from(played).ln())
-            })
+            let mut candidates = Vec::with_capacity(64);
+            model.rank(example.question(), &mut candidates);
+            let played = candidates.iter().find(|candidate| candidate.step == example.played);
+            (rank_of(&candidates, &[example.played]) == 1, -played.map_or(0.0, |played| played.probability).ln())
         };
         let judged: Vec<(bool, f64)> = self.held_out.par_iter().map(judge).collect();
         let count = judged.len() as f64;

@@ -30,6 +30,15 @@ use crate::{
 const MIN_GAMES: [u64; 2] = [10, 50];
 
 /// How to learn. The defaults suit any number of games.
+///
+/// ```
+/// # use degroot::{games::{Player, Reader, SAMPLE}, memory::intuition::*};
+/// let (player, games, _) = Player::find("Garry Kasparov", &Reader::new(&[SAMPLE], &()))?;
+/// let options = Options { epochs: Some(1.0), ..Options::default() };
+/// let model = Intuition::learn_player(&player, &games[..10], Some(Intuition::built_in()), &options, &())?;
+/// assert!(model.chunks() > 0);
+/// # Ok::<(), degroot::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// How many times to go through the games.
@@ -88,6 +97,7 @@ impl Intuition {
         }
         packer.append(packed)?;
         let (mut model, mut course) = train(packer.finish()?, start, usual, options, progress)?;
+        course.add_repertoire(&mut model)?;
         let sample = course.sample()?;
         let questions: Vec<_> = sample.iter().map(|example| example.question()).collect();
         model.details.habits = model.habits(start.unwrap_or_else(|| Self::built_in()), &questions);
@@ -96,7 +106,7 @@ impl Intuition {
     }
 
     /// Removes the checkpoint at `path`, once the model is safe. Any other file of that name is left alone.
-    pub fn discard_checkpoint(path: &Path) {
+    pub(crate) fn discard_checkpoint(path: &Path) {
         if checkpoint::is_at(path) {
             let _ = std::fs::remove_file(path);
         }

@@ -1,0 +1,89 @@
+//! The very moves that one player has made in the opening. Weights learn a taste slowly, where a player has a habit.
+
+use shakmaty::{Bitboard, Chess, Move, Position};
+
+use crate::{
+    advisor::{Candidate, Reason},
+    games::{lasting_key, pack_move},
+};
+
+pub(super) const SECTION: &str = "repertoire";
+/// Positions after this move do not come up again.
+const LAST_MOVE: u32 = 20;
+/// The weights' opinion counts as much as this many of the player's games.
+const DOUBT: f64 = 3.0;
+const ENTRY_BYTES: usize = 14;
+
+/// A position's Polyglot key and a packed move, in order, each with how often it was played.
+#[derive(Clone, Default)]
+pub(super) struct Repertoire(Vec<((u64, u16), u32)>);
+
+impl Repertoire {
+    /// What stands for a turn in [`Repertoire::new`], if it is early enough.
+    pub fn entry(position: &Chess, played: Move) -> Option<(u64, u16)> {
+        (position.fullmoves().get() <= LAST_MOVE).then(|| (lasting_key(position), pack_move(played)))
+    }
+
+    pub fn new(entries: &mut [(u64, u16)]) -> Self {
+        entries.sort_unstable();
+        Self(entries.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect())
+    }
+
+    /// The section, unless it is empty.
+    pub fn to_section(&self) -> Option<(String, Vec<u8>)> {
+        let encode = |&((key, step), count): &((u64, u16), u32)| {
+            key.to_le_bytes().into_iter().chain(step.to_le_bytes()).chain(count.to_le_bytes())
+        };
+        (!self.0.is_empty()).then(|| (SECTION.into(), self.0.iter().flat_map(encode).collect()))
+    }
+
+    pub fn from_section(bytes: &[u8]) -> Option<Self> {
+        let (entries, []) = bytes.as_chunks::<ENTRY_BYTES>() else { return None };
+        let decode = |&[key @ .., a, b, c, d, e, f]: &[u8; ENTRY_BYTES]| {
+            ((u64::from_le_bytes(key), u16::from_le_bytes([a, b])), u32::from_le_bytes([c, d, e, f]))
+        };
+        Some(Self(entries.iter().map(decode).collect())).filter(|all| all.0.is_sorted_by(|a, b| a.0 < b.0))
+    }
+
+    /// What the player has done in a position, if it has come up.
+    pub fn record(&self, position: &Chess) -> Option<Record<'_>> {
+        let key = (!self.0.is_empty()).then(|| lasting_key(position))?;
+        let rest = &self.0[self.0.partition_point(|((other, _), _)| *other < key)..];
+        let moves = &rest[..rest.partition_point(|((other, _), _)| *other == key)];
+        // Only legal moves count, so that probabilities add up even if two positions share a key.
+        let mut record = Record { moves, games: 0 };
+        record.games = position.legal_moves().iter().map(|&step| record.times(step)).sum();
+        Some(record).filter(|record| record.games > 0)
+    }
+}
+
+pub(super) struct Record<'a> {
+    moves: &'a [((u64, u16), u32)],
+    games: u64,
+}
+
+impl Record<'_> {
+    fn times(&self, step: Move) -> u64 {
+        self.moves.iter().find(|((_, packed), _)| *packed == pack_move(step)).map_or(0, |&(_, count)| count.into())
+    }
+
+    /// How many times likelier it makes a move to which the weights give this probability.
+    fn factor(&self, step: Move, probability: f64) -> f64 {
+        (self.times(step) as f64 / probability + DOUBT) / (self.games as f64 + DOUBT)
+    }
+
+    pub fn adjust(&self, candidate: &mut Candidate) {
+        let factor = self.factor(candidate.step, candidate.probability);
+        (candidate.probability, candidate.score) = (candidate.probability * factor, candidate.score + factor.ln());
+    }
+
+    pub fn reason(&self, step: Move, probability: f64) -> Reason {
+        let text = match (self.times(step), self.games) {
+            (0, 1) => "was not the player's choice in the one game with this position".into(),
+            (_, 1) => "was the player's choice in the one game with this position".into(),
+            (times, games) => format!("was the player's choice in {times} of {games} games with this position"),
+        };
+        let squares = Bitboard::from_iter(step.from()).with(step.to());
+        Reason { squares, text, weight: self.factor(step, probability).ln() }
+    }
+}
