@@ -1,7 +1,7 @@
-"""Time degroot beside a peer, in one run. Each time is the best of several runs."""
+"""Comparisons that check the answers too. Each time is the best of several runs."""
 
-import argparse
 import json
+import shlex
 import subprocess
 import tempfile
 import time
@@ -29,19 +29,13 @@ def timed_json(*command: str | Path) -> tuple[Any, float]:
     return json.loads(output(*command, "--json")), best_time(lambda: output(*command, "--json"))
 
 
-def reading(arguments: argparse.Namespace) -> str:
-    read, ours = timed_json(arguments.degroot, "games", arguments.pgn)
-    theirs = best_time(lambda: output(arguments.peer, "-s", "-r", arguments.pgn), runs=2)
-    return f"{read['games']:,} games: degroot {ours:.2f} s, pgn-extract {theirs:.2f} s, {theirs / ours:.1f} times"
-
-
-def mining(arguments: argparse.Namespace) -> str:
+def mining(degroot: str, clamp: Path, size: int = 4) -> str:
     import fim
 
-    info, ours = timed_json(arguments.degroot, "info", arguments.clamp, "--size", str(arguments.size))
+    info, ours = timed_json(degroot, "info", clamp, "--size", str(size))
     chunks, theirs = 0, 0.0
     with tempfile.TemporaryDirectory() as folder:
-        output(arguments.degroot, "export", arguments.clamp, "--collections", folder)
+        output(degroot, "export", clamp, "--collections", folder)
         for path in Path(folder).iterdir():
             lines = path.read_text().split()
             boards = [
@@ -50,7 +44,7 @@ def mining(arguments: argparse.Namespace) -> str:
             support = max(1, -(-len(boards) * info["details"]["support"] // 100))
             start = time.perf_counter()
             # Without the empty board, eclat drops the pieces that are on every board.
-            spectrum = fim.eclat([*boards, []], supp=-support, zmin=arguments.size, zmax=arguments.size, report="#")
+            spectrum = fim.eclat([*boards, []], supp=-support, zmin=size, zmax=size, report="#")
             theirs += time.perf_counter() - start
             chunks += round(sum(dict(spectrum).values()))
     if chunks != info["chunks"]:
@@ -58,32 +52,32 @@ def mining(arguments: argparse.Namespace) -> str:
     return f"{chunks:,} chunks from both: degroot {ours:.3f} s, pyfim {theirs:.2f} s, {theirs / ours:.0f} times"
 
 
-def predicting(arguments: argparse.Namespace) -> str:
-    theirs = json.loads(output(*arguments.peer, arguments.test))
-    ours, seconds = timed_json(arguments.degroot, "score", "--threads", "1", arguments.test)
+def predicting(degroot: str, test: Path, peer: str) -> str:
+    theirs = json.loads(output(*shlex.split(peer), test))
+    ours, seconds = timed_json(degroot, "score", "--threads", "1", test)
     ours["per_second"] = ours["positions"] / seconds
     row = "{name}: top-1 {top1:.2f}, top-4 {top4:.2f}, log loss {log_loss:.3f}, {per_second:,.0f} positions a second\n"
     times = ours["per_second"] / theirs["per_second"]
     return row.format(name="degroot", **ours) + row.format(name="peer", **theirs) + f"{times:.1f} times"
 
 
-def mates(arguments: argparse.Namespace) -> str:
+def mates(degroot: str, epd: Path, peer: str = "stockfish", seconds: float = 2.0) -> str:
     import chess
     import chess.engine
 
     start = time.perf_counter()
-    options = ["--first", "--threads", "1", "--seconds", str(arguments.seconds), "--json"]
-    answers = [json.loads(line) for line in output(arguments.degroot, "mate", arguments.epd, *options).splitlines()]
+    options = ["--first", "--threads", "1", "--seconds", str(seconds), "--json"]
+    answers = [json.loads(line) for line in output(degroot, "mate", epd, *options).splitlines()]
     ours, solved, theirs = time.perf_counter() - start, 0, 0.0
-    with chess.engine.SimpleEngine.popen_uci(arguments.peer) as engine:
+    with chess.engine.SimpleEngine.popen_uci(peer) as engine:
         engine.configure({"Threads": 1, "Hash": 128})
         for answer in answers:
-            board, limit = chess.Board(answer["fen"]), chess.engine.Limit(mate=answer["within"], time=arguments.seconds)
+            board, limit = chess.Board(answer["fen"]), chess.engine.Limit(mate=answer["within"], time=seconds)
             found = engine.analyse(board, limit, game=object())
             length = found["score"].relative.mate() if "score" in found else None
             is_solved = length is not None and 0 < length <= answer["within"]
             solved += is_solved
-            theirs += found["time"] if is_solved else arguments.seconds
+            theirs += found["time"] if is_solved else seconds
     count = sum(answer["status"] == "mate" for answer in answers)
     return (
         f"{len(answers)} problems: degroot {count} in {ours:.1f} s, peer {solved} in {theirs:.1f} s, "
@@ -91,7 +85,8 @@ def mates(arguments: argparse.Namespace) -> str:
     )
 
 
-def sparse_coding(arguments: argparse.Namespace) -> str:
+def sparse_coding(degroot: str, train: Path, more: Path) -> str:
+    """`more` has the games of `train`, and after them those to measure on."""
     import chess
     import numpy as np
     from numpy.typing import NDArray
@@ -101,7 +96,7 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         results = [game["result"] for game in json.loads(output(*find, "--with", library(games)))["games"]]
         boards: dict[str, None] = {}
         for result, line in zip(
-            results, output(arguments.degroot, "games", "--moves", games).splitlines(), strict=True
+            results, output(degroot, "games", "--moves", games).splitlines(), strict=True
         ):
             board = chess.Board()
             for move in line.split():
@@ -111,7 +106,7 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         return list(boards)
 
     def library(games: Path) -> Path:
-        output(arguments.degroot, "learn", games, "--method", "cases", "-o", folder / "cases")
+        output(degroot, "learn", games, "--method", "cases", "-o", folder / "cases")
         return folder / "cases"
 
     def vectors(boards: list[str]) -> NDArray[np.float32]:
@@ -125,11 +120,12 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         return float(200 * (recalled * unseen).sum() / (recalled.sum() + unseen.sum()))
 
     with tempfile.TemporaryDirectory() as name:
-        folder, find = Path(name), [arguments.degroot, "find", "--rating", "0-", "--top", "1000000000", "--json"]
-        seen, boards = vectors(winners_boards(arguments.train)), winners_boards(arguments.test)[::10][:1000]
+        folder, find = Path(name), [degroot, "find", "--rating", "0-", "--top", "1000000000", "--json"]
+        seen = vectors(winners_boards(train))
+        boards = winners_boards(more)[len(seen) :: 10][:1000]
         unseen, model = vectors(boards), folder / "ggha"
-        _, ours = timed_json(arguments.degroot, "learn", arguments.train, "--method", "ggha", "-o", model)
-        recalled = [output(arguments.degroot, "recall", board, "--with", model, "--json") for board in boards]
+        _, ours = timed_json(degroot, "learn", train, "--method", "ggha", "-o", model)
+        recalled = [output(degroot, "recall", board, "--with", model, "--json") for board in boards]
     rows = [
         f"{len(seen):,} positions",
         f"degroot: F1 {f1(vectors([json.loads(one)['fen'] for one in recalled])):.1f}, {ours:.2f} s",
@@ -143,44 +139,3 @@ def sparse_coding(arguments: argparse.Namespace) -> str:
         seconds, rebuilt = time.perf_counter() - start, learner.transform(unseen) @ learner.components_
         rows.append(f"scikit-learn, {steps} batches of {batch}: F1 {f1(rebuilt > 0.5):.1f}, {seconds:.2f} s")
     return "\n".join(rows)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--degroot", default="target/release/degroot", help="the program")
-    jobs = parser.add_subparsers(required=True)
-
-    job = jobs.add_parser("reading", help="against pgn-extract, whole process")
-    job.add_argument("pgn", type=Path, help="plain PGN")
-    job.add_argument("--peer", default="pgn-extract")
-    job.set_defaults(run=reading)
-
-    job = jobs.add_parser("mining", help="the whole process, against pyfim's eclat calls alone")
-    job.add_argument("clamp", type=Path, help="a knowledge file")
-    job.add_argument("--size", type=int, default=4)
-    job.set_defaults(run=mining)
-
-    job = jobs.add_parser("predicting", help="the whole process on one thread, against another predictor")
-    job.add_argument("test", type=Path, help="a TSV test file")
-    job.add_argument(
-        "peer", nargs="+", help="a command that takes the file and prints JSON with top1, top4, log_loss, per_second"
-    )
-    job.set_defaults(run=predicting)
-
-    job = jobs.add_parser("mates", help="the whole process on one thread, against a UCI engine's own times for go mate")
-    job.add_argument("epd", type=Path, help="problems with their lengths")
-    job.add_argument("--peer", default="stockfish")
-    job.add_argument("--seconds", type=float, default=2.0, help="for each problem")
-    job.set_defaults(run=mates)
-
-    job = jobs.add_parser("sparse-coding", help="GGHA's whole process, against scikit-learn's fitting alone")
-    job.add_argument("train", type=Path, help="rated games")
-    job.add_argument("test", type=Path, help="other rated games")
-    job.set_defaults(run=sparse_coding)
-
-    arguments = parser.parse_args()
-    print(arguments.run(arguments))
-
-
-if __name__ == "__main__":
-    main()
