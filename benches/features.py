@@ -26,7 +26,9 @@ class Feature:
 
 
 def learning(method: str, usual: int, options: str = "") -> Feature:
-    return Feature(f"learn-{method}", "games", usual, f"learn {{input}} --method {method} -o {{output}}{options}", least=10)
+    return Feature(
+        f"learn-{method}", "games", usual, f"learn {{input}} --method {method} -o {{output}}{options}", least=10
+    )
 
 
 FEATURES = [

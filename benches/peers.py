@@ -95,9 +95,7 @@ def sparse_coding(degroot: str, train: Path, more: Path) -> str:
     def winners_boards(games: Path) -> list[str]:
         results = [game["result"] for game in json.loads(output(*find, "--with", library(games)))["games"]]
         boards: dict[str, None] = {}
-        for result, line in zip(
-            results, output(degroot, "games", "--moves", games).splitlines(), strict=True
-        ):
+        for result, line in zip(results, output(degroot, "games", "--moves", games).splitlines(), strict=True):
             board = chess.Board()
             for move in line.split():
                 if result == ("1-0" if board.turn else "0-1"):

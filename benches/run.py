@@ -127,7 +127,9 @@ def main() -> None:
         ]
         for name, can_run, run in comparisons:
             if is_wanted(name):
-                print(f"\n## {name}\n\n{run() if can_run else 'Left out: its peer or its file is missing.'}", flush=True)
+                print(
+                    f"\n## {name}\n\n{run() if can_run else 'Left out: its peer or its file is missing.'}", flush=True
+                )
 
 
 if __name__ == "__main__":

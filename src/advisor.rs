@@ -135,9 +135,9 @@ pub struct Confidence {
 
 /// Where the best of the `played` moves stands among the candidates, from 1. A tie never counts in its favour.
 pub(crate) fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
-    let among = |wanted: bool| candidates.iter().filter(move |candidate| played.contains(&candidate.step) == wanted);
-    let best = among(true).map(|candidate| candidate.score).fold(f64::NEG_INFINITY, f64::max);
-    1 + among(false).filter(|candidate| candidate.score >= best).count()
+    let right = candidates.iter().filter(|candidate| played.contains(&candidate.step));
+    let best = right.map(|candidate| candidate.score).fold(f64::NEG_INFINITY, f64::max);
+    1 + candidates.iter().filter(|candidate| candidate.score >= best && !played.contains(&candidate.step)).count()
 }
 
 /// Something that has learned which moves people play.

@@ -18,12 +18,13 @@ use crate::{
 const PUZZLE_PLIES: usize = 3;
 
 impl Profile {
-    /// The two lists, each with its heading and with what its chances are.
-    pub(super) fn lists(&self) -> [(&'static str, &'static str, &[Weakness]); 2] {
-        [
-            ("Often missed", "times that it marked the best move", &self.missed),
+    /// The two lists, each with its heading and with what its chances are, if any game was reviewed.
+    pub(super) fn lists(&self) -> impl Iterator<Item = (&'static str, &'static str, &[Weakness])> {
+        let lists = [
+            ("Often missed", "times that it marked the best move", &self.missed[..]),
             ("Over-trusted", "moves that had it", &self.over_trusted),
-        ]
+        ];
+        lists.into_iter().filter(|_| self.games[1] > 0)
     }
 
     pub(super) fn headline(&self) -> String {

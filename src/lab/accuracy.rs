@@ -31,13 +31,14 @@ impl Verdict {
         // Taken and put back, since an advisor may run other tasks of the pool on this thread.
         let mut candidates = CANDIDATES.take();
         advisor.rank(question, &mut candidates);
-        let right = || candidates.iter().filter(|candidate| played.contains(&candidate.step));
+        let right = candidates.iter().filter(|candidate| played.contains(&candidate.step));
+        let (right, probability) = right.fold((0, 0.0_f64), |(count, sum), one| (count + 1, sum + one.probability));
         let verdict = Self {
             rank: rank_of(&candidates, played),
             legal: candidates.len(),
-            right: right().count(),
+            right,
             answered: candidates.iter().any(|candidate| candidate.chunks > 0),
-            log_loss: -right().map(|candidate| candidate.probability).sum::<f64>().ln(),
+            log_loss: -probability.ln(),
             confidence: candidates.iter().map(|candidate| candidate.probability).fold(0.0, f64::max),
         };
         CANDIDATES.set(candidates);

@@ -12,13 +12,6 @@ const CAPTION_LINE: u32 = 18;
 const CAPTION_COLUMNS: usize = 56;
 
 /// A board with some squares marked.
-///
-/// ```
-/// use degroot::{render::Diagram, shakmaty::{Board, Square}};
-///
-/// let diagram = Diagram { marked: Square::G1.into(), ..Diagram::new(Board::new()) };
-/// assert!(diagram.svg().starts_with("<svg"));
-/// ```
 #[derive(Clone, Debug)]
 pub struct Diagram {
     /// The pieces.

@@ -31,7 +31,10 @@ pub(super) fn greeting(name: &str, presets: &[(&str, String)]) -> String {
         };
         format!("option name {} type {kind}\n", setting.name)
     });
-    format!("id name {name}\nid author the degroot authors\n{}uciok", options.collect::<String>())
+    // An interface may have several levels installed side by side.
+    let level =
+        presets.iter().find(|(name, _)| *name == "UCI_Elo").map_or(String::new(), |(_, rating)| format!(" ({rating})"));
+    format!("id name {name}{level}\nid author the degroot authors\n{}uciok", options.collect::<String>())
 }
 
 pub(super) fn info(line: &Line, mode: CastlingMode, with_chances: bool) -> String {

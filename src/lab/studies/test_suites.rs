@@ -1,5 +1,7 @@
 //! Positions with known best moves: Bratko-Kopec, Win at Chess, the Strategic Test Suite, or any EPD.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use shakmaty::Move;
 
@@ -24,6 +26,7 @@ fn marks(test: &Game, step: Move) -> (usize, u32) {
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let missing = || Error::invalid("this study needs EPD files with best moves: give them as --test");
     let (model, limits) = (inputs.intuition()?, Limits::time(inputs.think));
+    let guided = || Engine::guided(Some(Arc::new(&*model)), Default::default());
     let outside = inputs.engine.map(|path| Searchers::new(Some(path))).transpose()?;
     report.say(format!("Each search takes {} ms on one thread.", inputs.think.as_millis()));
     let mut table = Table::new(&["suite", "solver", "positions", "solved", "points, %"]);
@@ -43,7 +46,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             inputs.progress.advance(1);
             Ok(moves.into_iter().map(|step| marks(test, step)).collect())
         };
-        let marked: Vec<Vec<(usize, u32)>> = tests.par_iter().map_init(Engine::new, solve).collect::<Result<_>>()?;
+        let marked: Vec<Vec<(usize, u32)>> = tests.par_iter().map_init(guided, solve).collect::<Result<_>>()?;
         for solver in 0..marked.first().ok_or_else(missing)?.len() {
             let (solved, earned) =
                 marked.iter().fold((0, 0), |sum, marks| (sum.0 + marks[solver].0, sum.1 + marks[solver].1));
