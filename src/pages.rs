@@ -16,23 +16,3 @@ pub(crate) fn megabytes(megabytes: usize) -> crate::Result<MmapMut> {
     zeroed(megabytes.max(1).saturating_mul(1 << 20))
         .map_err(|_| crate::Error::Invalid(format!("there is no room for a table of {megabytes} MB")))
 }
-
-/// Starts bringing one line of memory into the cache. Any place will do, even one past the end.
-#[inline(always)]
-pub(crate) fn prefetch(memory: &[u8], place: usize) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn fetch(_sse: Sse2, address: *const u8) {
-                _mm_prefetch::<_MM_HINT_T1>(address.cast());
-            }
-        );
-        if let Some(sse) = fearless_simd::Level::baseline().as_sse2() {
-            fetch(sse, memory.as_ptr().wrapping_add(place));
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (memory, place);
-}

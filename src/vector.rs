@@ -9,7 +9,7 @@ const LANES: usize = 16;
 pub(crate) const ROW_BLOCK: usize = 4;
 
 /// What a row of weights may be stored as.
-pub(crate) trait Number: bytemuck::Pod {
+pub(crate) trait Number: Copy + 'static {
     fn widen<S: Simd>(simd: S, values: &[Self; LANES]) -> f32x16<S>;
 }
 

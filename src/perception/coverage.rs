@@ -15,9 +15,9 @@ pub(crate) fn reach(piece: Piece, square: Square, occupied: Bitboard) -> Bitboar
     match piece.role {
         Role::Pawn => attacks::pawn_attacks(piece.color, square),
         Role::Knight => attacks::knight_attacks(square),
-        Role::Bishop => attacks::bishop_attacks(square, occupied),
-        Role::Rook => attacks::rook_attacks(square, occupied),
-        Role::Queen => attacks::queen_attacks(square, occupied),
+        Role::Bishop => super::sliders::bishop(square, occupied),
+        Role::Rook => super::sliders::rook(square, occupied),
+        Role::Queen => super::sliders::queen(square, occupied),
         Role::King => attacks::king_attacks(square),
     }
 }
@@ -31,8 +31,8 @@ pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
 /// The pieces, of either side, that alone stand between `target` and one of `snipers`.
 #[inline(always)]
 pub(crate) fn screens(board: &Board, target: Square, snipers: Bitboard) -> Bitboard {
-    let straight = attacks::rook_attacks(target, Bitboard::EMPTY) & board.rooks_and_queens();
-    let diagonal = attacks::bishop_attacks(target, Bitboard::EMPTY) & board.bishops_and_queens();
+    let straight = super::sliders::rook(target, Bitboard::EMPTY) & board.rooks_and_queens();
+    let diagonal = super::sliders::bishop(target, Bitboard::EMPTY) & board.bishops_and_queens();
     let mut screens = Bitboard::EMPTY;
     for sniper in (straight | diagonal) & snipers {
         let between = attacks::between(target, sniper) & board.occupied();
@@ -77,25 +77,25 @@ impl Coverage {
         }
         let (diagonal, straight) = (board.bishops_and_queens() & ours, board.rooks_and_queens() & ours);
         for bishop in board.bishops() & ours {
-            let reach = attacks::bishop_attacks(bishop, occupied) & leash(bishop);
+            let reach = super::sliders::bishop(bishop, occupied) & leash(bishop);
             coverage.add(Role::Bishop, reach, roomy);
             if reach.intersects(diagonal) {
-                coverage.count(attacks::bishop_attacks(bishop, occupied & !diagonal) & !reach);
+                coverage.count(super::sliders::bishop(bishop, occupied & !diagonal) & !reach);
             }
         }
         for rook in board.rooks() & ours {
-            let reach = attacks::rook_attacks(rook, occupied) & leash(rook);
+            let reach = super::sliders::rook(rook, occupied) & leash(rook);
             coverage.add(Role::Rook, reach, roomy);
             if reach.intersects(straight) {
-                coverage.count(attacks::rook_attacks(rook, occupied & !straight) & !reach);
+                coverage.count(super::sliders::rook(rook, occupied & !straight) & !reach);
             }
         }
         for queen in board.queens() & ours {
-            let reach = attacks::queen_attacks(queen, occupied) & leash(queen);
+            let reach = super::sliders::queen(queen, occupied) & leash(queen);
             coverage.add(Role::Queen, reach, roomy);
             if reach.intersects(diagonal | straight) {
-                let through = attacks::bishop_attacks(queen, occupied & !diagonal)
-                    | attacks::rook_attacks(queen, occupied & !straight);
+                let through = super::sliders::bishop(queen, occupied & !diagonal)
+                    | super::sliders::rook(queen, occupied & !straight);
                 coverage.count(through & !reach & leash(queen));
             }
         }

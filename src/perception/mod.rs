@@ -12,6 +12,7 @@ mod planes;
 mod protectors;
 mod salient;
 mod scene;
+mod sliders;
 mod tactics;
 mod view;
 

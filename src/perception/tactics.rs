@@ -39,8 +39,8 @@ impl Scene {
         let only_royal_guards = !theirs.twice & !theirs.by_less_than(Role::Queen) & ours.twice;
         let safe = !friends & (!theirs.once | only_royal_guards);
         let safe_for_queen = safe & !theirs.by.queen;
-        let straight = attacks::rook_attacks(king, board.occupied());
-        let diagonal = attacks::bishop_attacks(king, board.occupied());
+        let straight = super::sliders::rook(king, board.occupied());
+        let diagonal = super::sliders::bishop(king, board.occupied());
         let queen_checks = (straight | diagonal) & ours.by.queen & safe_for_queen;
         let (rook_checks, bishop_checks) = (straight & ours.by.rook & safe, diagonal & ours.by.bishop & safe);
         let knight_checks = attacks::knight_attacks(king) & ours.by.knight & safe;
@@ -51,8 +51,8 @@ impl Scene {
         for square in queen_checks | rook_checks | bishop_checks | knight_checks {
             let only_if =
                 |checks: Bitboard, squares: Bitboard| Bitboard(squares.0 * u64::from(checks.contains(square)));
-            let reach = only_if(queen_checks | rook_checks, attacks::rook_attacks(square, occupied))
-                | only_if(queen_checks | bishop_checks, attacks::bishop_attacks(square, occupied))
+            let reach = only_if(queen_checks | rook_checks, super::sliders::rook(square, occupied))
+                | only_if(queen_checks | bishop_checks, super::sliders::bishop(square, occupied))
                 | only_if(knight_checks, attacks::knight_attacks(square));
             let prizes = loose & !board.pawns() | only_if(!queen_checks, enemies & board.queens());
             found[Tactic::ForkWithCheck as usize].0 |= u64::from(reach.intersects(prizes)) << square.to_u32();

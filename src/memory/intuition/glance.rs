@@ -38,7 +38,7 @@ impl Glance {
 
     pub fn look(&mut self, level: Level, network: &impl Weights, question: Question<'_>) {
         dispatch!(level, simd => {
-            recognise(simd, question, &mut self.ids, network.rows_of_chunks(), &mut self.layout);
+            recognise(simd, question, &mut self.ids, &mut self.layout);
             self.pass.run(simd, network, self.ids.as_slice(), &self.layout);
         });
         softmax(&self.pass.scores, &mut self.probabilities);
@@ -64,13 +64,7 @@ impl Glance {
 
 /// Compiled for each level of vector instructions, since bit counts and scans come with them.
 #[simd]
-fn recognise<S: Simd>(
-    _simd: S,
-    question: Question<'_>,
-    slots: &mut IdBuffer,
-    rows: [(&[u8], usize); 2],
-    layout: &mut Layout,
-) {
-    let ids = &mut Ids { slots, len: 0, rows };
+fn recognise<S: Simd>(_simd: S, question: Question<'_>, slots: &mut IdBuffer, layout: &mut Layout) {
+    let ids = &mut Ids { slots, len: 0 };
     chunks::recognise(question, ids, layout);
 }

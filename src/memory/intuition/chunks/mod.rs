@@ -22,7 +22,6 @@ pub use words::Theme;
 use self::history::History;
 use crate::{
     advisor::Question,
-    pages::prefetch,
     perception::{self, Pawns, Placed, Scene, Tactic, View},
 };
 
@@ -35,10 +34,6 @@ pub(super) trait Sink {
 
     /// How many chunks it holds.
     fn len(&self) -> usize;
-
-    /// Told after each move where its chunks start, and how many moves came before it.
-    #[inline(always)]
-    fn end_move(&mut self, _start: usize, _earlier: usize) {}
 
     #[inline(always)]
     fn see<const N: usize>(&mut self, family: Family, fields: [usize; N], squares: impl Into<Bitboard>) {
@@ -65,20 +60,6 @@ pub(super) type IdBuffer = [ChunkId; 1 << u16::BITS];
 pub(super) struct Ids<'a> {
     pub slots: &'a mut IdBuffer,
     pub len: u16,
-    /// The memory that holds the rows of the board's chunks and of the moves', each with the length of a row.
-    pub rows: [(&'a [u8], usize); 2],
-}
-
-impl Ids<'_> {
-    #[inline(always)]
-    fn fetch<const ROWS: usize, const LINES: usize>(&self, scope: Scope, first: usize) {
-        let (memory, length) = self.rows[scope as usize];
-        for id in &self.slots[first.min(self.slots.len() - ROWS)..][..ROWS] {
-            for line in 0..LINES {
-                prefetch(memory, id.index() * length + 64 * line);
-            }
-        }
-    }
 }
 
 impl Sink for Ids<'_> {
@@ -91,13 +72,6 @@ impl Sink for Ids<'_> {
     #[inline(always)]
     fn len(&self) -> usize {
         usize::from(self.len)
-    }
-
-    /// The rows will be needed soon, and memory is idle while chunks are recognised. Fixed counts save a guessed branch.
-    #[inline(always)]
-    fn end_move(&mut self, start: usize, earlier: usize) {
-        self.fetch::<4, 6>(Scope::Board, 4 * earlier);
-        self.fetch::<28, 2>(Scope::Move, start);
     }
 }
 
@@ -219,7 +193,6 @@ pub(super) fn recognise(question: Question<'_>, sink: &mut impl Sink, layout: &m
             structure::recognise(&sight, &step, sink);
             history::recognise(&sight, &step, sink);
         }
-        sink.end_move(start, layout.moves.len());
         let piece = usize::from(piece_on[from.to_usize()]);
         layout.moves.push(MoveSpan { step: real, piece, arrival, chunks: start..sink.len() });
     }

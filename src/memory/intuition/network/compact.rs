@@ -84,10 +84,6 @@ impl Weights for Compact {
         move |row| (&rows[row], scales[row])
     }
 
-    fn table(&self, layer: Layer) -> &Table<i8> {
-        &self.bytes[layer as usize]
-    }
-
     #[inline(always)]
     fn narrow(&self, layer: Layer) -> &Table {
         &self.narrow[layer as usize - Layer::NARROW[0] as usize]

@@ -97,14 +97,6 @@ pub trait Weights {
     /// Gives any row of a layer, and the scale to multiply it by.
     fn wide<'a, const N: usize>(&'a self, layer: Layer) -> impl Fn(usize) -> (&'a [Self::Number; N], f32) + Copy;
 
-    fn table(&self, layer: Layer) -> &Table<Self::Number>;
-
-    /// The memory of the board's rows and of the moves', each with the length of a row.
-    fn rows_of_chunks(&self) -> [(&[u8], usize); 2] {
-        let tables = [Layer::Board, Layer::Move].map(|layer| self.table(layer));
-        tables.map(|table| (bytemuck::cast_slice(table.values()), size_of_val(table.row(0))))
-    }
-
     /// One of the narrow layers.
     fn narrow(&self, layer: Layer) -> &Table;
 }
@@ -153,10 +145,6 @@ impl Weights for Network {
         let rows = self[layer].rows();
         #[inline(always)]
         move |row| (&rows[row], 1.0)
-    }
-
-    fn table(&self, layer: Layer) -> &Table {
-        &self[layer]
     }
 
     #[inline(always)]
