@@ -4,7 +4,7 @@ use degroot::{
     advisor::{Advisor, Question},
     games::{self, Source},
     judgement::{Blend, Budget, Thinker},
-    memory::{Knowledge, clamp::Settings, intuition::Intuition},
+    memory::{Knowledge, clamp::Settings},
     search::{Engine, Evaluation, Limits, Searcher},
     store::{KnowledgeFile, Output, write_atomically},
 };
@@ -73,10 +73,11 @@ fn an_evaluation_and_a_blend_of_format_1_open_whole_and_serve() {
     let game = games::parse_position("e4 e5 Nf3 Qh4").unwrap();
     assert_eq!(games::san(&game.end(), engine.search(&game, &Limits::depth(4), &mut |_| ()).unwrap().moves[0]), "Nxh4");
 
-    let position = games::parse_fen("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -").unwrap();
-    let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(50_000));
-    let ranked = thinker.with_blend(Blend::load(&fixture("blend")).unwrap()).ranked(Question::new(&position));
-    assert_eq!(games::san(&position, ranked[0].step), "Qd8+");
+    // This advisor finds all moves alike here, so only the blend's weights can tell them apart.
+    let (thinker, position) =
+        (Thinker::new(Knowledge::load(&fixture("player")).unwrap(), Budget::Nodes(20_000)), game.end());
+    let best = thinker.with_blend(Blend::load(&fixture("blend")).unwrap()).ranked(Question::new(&position))[0];
+    assert!(games::san(&position, best.step) == "Nxh4" && best.probability > 0.25, "{best:?}");
 }
 
 #[test]
