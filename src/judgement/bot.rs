@@ -13,7 +13,7 @@ use crate::{
 /// Milliseconds that are kept on the clock by default. A busy machine can stall a process for tens of them.
 pub(super) const OVERHEAD: u32 = 50;
 
-/// Our engine as an interface sees it: set up by named [options](OPTIONS), and playing its best or like a person.
+/// Our engine as an interface sees it: set up by named options, and playing its best or like a person.
 ///
 /// ```
 /// use degroot::{games, judgement::Bot, search::{Limits, Searcher}};
@@ -55,7 +55,7 @@ impl Default for Bot {
 }
 
 impl Bot {
-    /// Sets one of [`OPTIONS`]. Letter case does not matter in its name.
+    /// Sets one of the UCI options in `docs/engine.md`. Letter case does not matter in its name.
     ///
     /// # Errors
     ///

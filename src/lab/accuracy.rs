@@ -97,7 +97,7 @@ pub struct Accuracy {
     pub top: [Estimate; 4],
     /// The mean of minus the natural logarithm of the played move's probability.
     pub log_loss: Estimate,
-    /// How often the played move was above each of [`THRESHOLDS`].
+    /// How often the played move was above 40, 50 and so on to 90 percent of the ranking.
     pub success: [Estimate; THRESHOLDS.len()],
     /// In how many positions any move was proposed.
     pub scored: f64,

@@ -32,7 +32,7 @@ impl Value {
         Self(if moves > 0 { MATE - plies + 1 } else { -MATE - plies })
     }
 
-    /// In how many moves it is mate, as [`Value::from_mate`] counts them.
+    /// In how many moves it is mate. Zero or less means that the side to move is mated.
     pub fn mate(self) -> Option<i32> {
         let plies = MATE - self.0.abs();
         (plies <= LONGEST_MATE).then(|| self.0.signum() * ((plies + 1) / 2))

@@ -124,7 +124,7 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
-    /// Whether it costs [`MISTAKE`] or more.
+    /// Whether it costs 10 points or more.
     pub fn is_mistake(&self) -> bool {
         self.cost >= MISTAKE
     }

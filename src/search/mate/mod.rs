@@ -64,7 +64,7 @@ use crate::{Result, games::MAX_MATE, perception::View};
 pub struct Problem<'a> {
     /// The position.
     pub position: &'a Chess,
-    /// The most moves that the mate may take, up to [`MAX_MATE`]. If negative, the side to move is the one that is
+    /// The most moves that the mate may take, up to 250. If negative, the side to move is the one that is
     /// mated. With none, the search deepens until it finds one.
     pub within: Option<i32>,
     /// Whether any one mate will do, in place of the shortest and every key.
