@@ -84,11 +84,6 @@ impl Dialect {
 
     #[inline]
     fn spell(self, mut word: &[u8]) -> Option<Written> {
-        if let [a, b @ b'1'..=b'8', c, d] = *word
-            && let (Ok(from), Ok(to)) = (Square::from_ascii(&[a, b]), Square::from_ascii(&[c, d]))
-        {
-            return Some(Written::Step { role: None, from: from.into(), to, promotion: None });
-        }
         while let [rest @ .., b'+' | b'#'] = word {
             word = rest;
         }

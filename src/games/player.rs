@@ -175,12 +175,10 @@ impl Player {
                 .chain((names.len() > MAX_LISTED).then(|| format!("\n  and {} more", names.len() - MAX_LISTED)))
                 .collect::<String>()
         };
-        Err(Error::Invalid(match (fitting.is_empty(), namesakes.is_empty()) {
-            (true, true) => format!("no player is called {} in these games", excerpt(name)),
-            (true, false) => {
-                format!("no player is called {} in these games; the nearest are:{}", excerpt(name), list(namesakes))
-            }
-            (false, _) => format!("the name {} is ambiguous; give one of:{}", excerpt(name), list(fitting)),
+        Err(Error::Invalid(if fitting.is_empty() {
+            format!("no player is called {} in these games; the nearest are:{}", excerpt(name), list(namesakes))
+        } else {
+            format!("the name {} is ambiguous; give one of:{}", excerpt(name), list(fitting))
         }))
     }
 

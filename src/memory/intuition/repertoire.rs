@@ -50,6 +50,9 @@ impl Repertoire {
         let key = (!self.0.is_empty()).then(|| lasting_key(position))?;
         let rest = &self.0[self.0.partition_point(|((other, _), _)| *other < key)..];
         let moves = &rest[..rest.partition_point(|((other, _), _)| *other == key)];
+        if moves.is_empty() {
+            return None;
+        }
         // Only legal moves count, so that probabilities add up even if two positions share a key.
         let mut record = Record { moves, games: 0 };
         record.games = position.legal_moves().iter().map(|&step| record.times(step)).sum();
