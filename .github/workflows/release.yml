@@ -19,15 +19,16 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, name: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, name: linux-aarch64 }
+          - { runner: ubuntu-24.04, name: linux-x86_64, linux: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, name: linux-aarch64, linux: aarch64-unknown-linux-gnu }
           - { runner: macos-15, name: macos-aarch64 }
           - { runner: macos-15-intel, name: macos-x86_64 }
           - { runner: windows-2022, name: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.runner }}
     env:
       NAME: degroot-${{ matrix.name }}
-      PROGRAM: target/release/degroot${{ matrix.suffix }}
+      LINUX: ${{ matrix.linux }}
+      PROGRAM: target/${{ matrix.linux }}/release/degroot${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -37,7 +38,13 @@ jobs:
         run: |
           rustup default stable
           rustup update stable --no-self-update
-          cargo build --release --locked
+          if [ -n "$LINUX" ]; then
+            # Linked against glibc 2.28, so that it runs on systems older than the runner's.
+            python -m pip install cargo-zigbuild
+            cargo zigbuild --release --locked --target "$LINUX.2.28"
+          else
+            cargo build --release --locked
+          fi
           "$PROGRAM" suggest e4
           mkdir -p dist "$NAME/completions"
           cp "$PROGRAM" README.md LICENSE "$NAME"

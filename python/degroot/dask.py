@@ -71,15 +71,18 @@ class _Job(NamedTuple):
 
     def summary(self, texts: Iterable[str]) -> Summary:
         parts = [parse_summary(text) for text in texts]
-        skipped = [
-            Skipped(file, before + game.line, game.reason)
-            for part, (file, before) in zip(parts, self.origins, strict=True)
-            for game in part.skipped
-        ]
+        skipped, warnings = (
+            [
+                Skipped(file, before + game.line, game.reason)
+                for faults, (file, before) in zip(lists, self.origins, strict=True)
+                for game in faults
+            ][:_MOST_LISTED]
+            for lists in ([part.skipped for part in parts], [part.warnings for part in parts])
+        )
         games, plies = sum(part.games for part in parts), sum(part.plies for part in parts)
         if skipped and not games:
             raise ValueError(f"no game could be read; the first fault is at {skipped[0]}")
-        return Summary(games, plies, sum(part.skipped_games for part in parts), skipped[:_MOST_LISTED])
+        return Summary(games, plies, sum(part.skipped_games for part in parts), skipped, warnings)
 
 
 @contextmanager

@@ -28,17 +28,20 @@ class Summary(NamedTuple):
     plies: int
     skipped_games: int
     skipped: list[Skipped]
+    warnings: list[Skipped]
 
 
 def parse_summary(text: str) -> Summary:
     found = json.loads(text)
-    return Summary(**found | {"skipped": [Skipped(**game) for game in found["skipped"]]})
+    return Summary(**found | {key: [Skipped(**game) for game in found[key]] for key in ("skipped", "warnings")})
 
 
 def reported(summary: Summary) -> Summary:
     """Warns of skipped games, as the command line does."""
     if summary.skipped:
         warnings.warn(f"games skipped: {summary.skipped_games}; the first is at {summary.skipped[0]}", stacklevel=3)
+    if summary.warnings:
+        warnings.warn(f"faults that cost no game: {len(summary.warnings)}; {summary.warnings[0]}", stacklevel=3)
     return summary
 
 

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use shakmaty::{Chess, Position};
+use shakmaty::{Bitboard, CastlingMode, Chess, EnPassantMode, Position, PositionError};
 
 use super::Show;
 use crate::{
     Result,
-    games::{Game, Tags, fen, numbered, san, uci},
+    games::{ASSUMED_CASTLING, Game, Tags, fen, numbered, san, uci},
     render::{Diagram, thousands},
     search::{
         Signals,
@@ -37,6 +37,8 @@ pub struct Solved {
     is_first: bool,
     answer: Answer,
     solution: Option<Solution>,
+    /// The castling rights that were not given, if the verdict is another without them.
+    assumed_castling: Option<String>,
     seconds: f64,
 }
 
@@ -47,6 +49,7 @@ impl Solved {
     ///
     /// If it is not a direct mate.
     pub fn new(solver: &mut Solver, record: &Game, solving: Solving, signals: &Signals) -> Result<Self> {
+        let record = &*record.as_problem();
         let (asked, began) = (record.stipulation()?, Instant::now());
         let position = if record.is_set_up() && !record.tags.is_empty() { record.start.clone() } else { record.end() };
         let (within, mut session) = (solving.within.or(asked), solver.start(Some(solving.time), signals));
@@ -58,8 +61,21 @@ impl Solved {
         let solution = length
             .zip(solving.depth)
             .map(|(length, depth)| session.solution(&position, &answer, length.unsigned_abs(), depth));
+        let assumed_castling = record.tags.get(ASSUMED_CASTLING).map(str::to_owned).filter(|_| {
+            let mut setup = position.to_setup(EnPassantMode::Legal);
+            setup.castling_rights = Bitboard::EMPTY;
+            let without = setup.position(CastlingMode::Standard).or_else(PositionError::ignore_too_much_material);
+            let Ok(without) = without.or_else(PositionError::ignore_impossible_check) else { return false };
+            let other = solver
+                .start(Some(solving.time), signals)
+                .solve(&Problem { first: solving.first, ..Problem::new(&without, within) });
+            let is_known = ![other.status, answer.status].contains(&Status::Unknown);
+            is_known
+                && (other.status != answer.status
+                    || !solving.first && (other.mate_in, &other.keys) != (answer.mate_in, &answer.keys))
+        });
         let (tags, seconds) = (record.problem_tags(within.or(answer.mate_in)), began.elapsed().as_secs_f64());
-        Ok(Self { position, tags, within, is_first: solving.first, answer, solution, seconds })
+        Ok(Self { position, tags, within, is_first: solving.first, answer, solution, assumed_castling, seconds })
     }
 
     /// The solution with its variations, or else its main line.
@@ -69,7 +85,7 @@ impl Solved {
             tags: self.tags.clone(),
             ..written.map_or_else(|| self.line(), |solution| solution.game(&self.position))
         };
-        if self.answer.status != Status::Mate {
+        if self.answer.status != Status::Mate || self.assumed_castling.is_some() {
             game.comment(0, self.verdict());
         }
         game
@@ -111,6 +127,12 @@ impl Solved {
     }
 
     fn verdict(&self) -> String {
+        let caveat =
+            |rights| format!(" This depends on castling ({rights}), which was assumed; a whole FEN can forbid it.");
+        self.finding() + &self.assumed_castling.as_ref().map(caveat).unwrap_or_default()
+    }
+
+    fn finding(&self) -> String {
         let Answer { status, mate_in, refuted, keys, .. } = &self.answer;
         let names = keys.iter().map(|&key| san(&self.position, key)).collect::<Vec<_>>().join(", ");
         let none = if *refuted > 0 { format!(" There is no mate in {refuted}.") } else { String::new() };
@@ -155,6 +177,9 @@ impl Show for Solved {
             "no_mate_within": refuted,
             "seconds": self.seconds,
         });
+        if let Some(rights) = &self.assumed_castling {
+            json["assumed_castling"] = rights.as_str().into();
+        }
         if let Some(solution) = &self.solution {
             json["solution"] = solution.json(&self.position);
             json["solution"]["text"] = solution.text(&self.position).trim_start().into();

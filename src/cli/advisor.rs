@@ -60,7 +60,7 @@ impl LibraryOptions {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("search").multiple(true))]
+#[command(group = ArgGroup::new("search").multiple(true).arg("engine"))]
 pub(super) struct AdvisorOptions {
     /// The knowledge file to ask; serve takes several [default: the built-in model]
     #[arg(long, value_name = "FILE")]
@@ -74,9 +74,8 @@ pub(super) struct AdvisorOptions {
     /// Search too, for this many milliseconds a position on one thread [default with --engine: 200]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(..=3_600_000), group = "search")]
     think: Option<u32>,
-    /// Search with this UCI engine in place of ours
-    #[arg(long, value_name = "PATH", group = "search")]
-    engine: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: super::engine::EngineOptions,
     /// Weigh the search with this file from `learn --method blend` [default: a built-in one]
     #[arg(long, value_name = "FILE", requires = "search")]
     blend: Option<PathBuf>,
@@ -104,10 +103,6 @@ impl AdvisorOptions {
 
     pub fn files(&self) -> &[PathBuf] {
         &self.with
-    }
-
-    pub fn engine(&self) -> Option<&Path> {
-        self.engine.as_deref()
     }
 
     /// `--elo`, on FIDE's scale.
@@ -154,7 +149,7 @@ impl AdvisorOptions {
     }
 
     pub fn time(&self) -> Option<Duration> {
-        let milliseconds = self.think.or(self.engine.as_ref().map(|_| 200)).filter(|&time| time > 0);
+        let milliseconds = self.think.or(self.engine.engine.as_ref().map(|_| 200)).filter(|&time| time > 0);
         milliseconds.map(|time| Duration::from_millis(time.into()))
     }
 
@@ -167,12 +162,12 @@ impl AdvisorOptions {
         let mut reviewer = Reviewer::new(advisor);
         (reviewer.rating, reviewer.scale) = (self.rating(), self.scale);
         reviewer.limits = self.time().map_or(reviewer.limits.clone(), Limits::time);
-        Ok(if let Some(path) = &self.engine { reviewer.with_engine(path)? } else { reviewer })
+        Ok(if let Some(path) = self.engine.command() { reviewer.with_engine(path)? } else { reviewer })
     }
 
     pub fn thinker<'a>(&self, advisor: impl Advisor + 'a, time: Duration) -> Result<Thinker<'a>> {
         let mut thinker = Thinker::new(advisor, Budget::Time(time));
-        if let Some(path) = &self.engine {
+        if let Some(path) = self.engine.command() {
             thinker = thinker.with_engine(path)?;
         }
         if let Some(path) = &self.blend {
@@ -183,6 +178,6 @@ impl AdvisorOptions {
 
     /// The files that these options name.
     pub fn inputs(&self) -> Vec<Source> {
-        self.with.iter().chain(&self.engine).chain(&self.blend).map(Source::from).collect()
+        self.with.iter().chain(&self.engine.engine).chain(&self.blend).map(Source::from).collect()
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     answers::Show,
     games::{Summary, printable},
     render::thousands,
-    store::{Output, write_atomically},
+    store::Output,
 };
 
 /// Commands other than `games` name only this many skipped games.
@@ -24,24 +24,32 @@ const QUIET_MILLISECONDS: u128 = 250;
 
 pub(super) struct Console {
     pub json: bool,
+    /// Whether a file goes to standard output, so that what is printed must go to standard error.
+    yields_stdout: bool,
     bar: ProgressBar,
     steps: AtomicU64,
 }
 
 impl Console {
-    pub fn new(json: bool) -> Self {
-        Self { json, bar: ProgressBar::no_length().with_style(style("")), steps: AtomicU64::new(0) }
+    pub fn new(json: bool, yields_stdout: bool) -> Self {
+        Self { json, yields_stdout, bar: ProgressBar::no_length().with_style(style("")), steps: AtomicU64::new(0) }
     }
 
     /// Prints text for people. Colours are dropped unless it goes to a terminal.
     pub fn print(&self, text: impl Display) -> io::Result<()> {
         self.clear();
-        anstream::stdout().write_all(text.to_string().as_bytes())
+        let text = text.to_string();
+        if self.yields_stdout {
+            anstream::stderr().write_all(text.as_bytes())
+        } else {
+            anstream::stdout().write_all(text.as_bytes())
+        }
     }
 
     /// Prints part of a stream of results as it is.
     pub fn stream(&self, bytes: &[u8]) -> io::Result<()> {
-        self.bar.suspend(|| io::stdout().write_all(bytes))
+        self.bar
+            .suspend(|| if self.yields_stdout { io::stderr().write_all(bytes) } else { io::stdout().write_all(bytes) })
     }
 
     /// Prints a result in the form that was asked for.
@@ -62,7 +70,7 @@ impl Console {
     pub fn draw(&self, answer: &impl Show, output: Option<Output>) -> crate::Result<()> {
         let Some(output) = output else { return Ok(()) };
         let svg = answer.svg()?;
-        write_atomically(output, |out| out.write_all(svg.as_bytes()))
+        output.write(|out| out.write_all(svg.as_bytes()))
     }
 
     /// Lets `work` write a stream of results: to a file that appears only if it succeeds, or else to standard output.
@@ -74,7 +82,7 @@ impl Console {
         let Some(output) = output else { return work(&mut |bytes| self.stream(bytes)) };
         // A fault of the input keeps its own message, and one in writing gets the file's name.
         let mut fault = None;
-        let written = write_atomically(output, |out| {
+        let written = output.write(|out| {
             work(&mut |bytes| out.write_all(bytes)).map_err(|error| match error {
                 crate::Error::Output(cause) => cause,
                 other => io::Error::other(fault.insert(other).to_string()),
@@ -93,6 +101,15 @@ impl Console {
         summary.skipped.iter().take(SKIPS_NAMED).for_each(|skipped| self.warn(format!("skipped {skipped}")));
         if let more @ 1.. = summary.skipped_games.saturating_sub(SKIPS_NAMED as u64) {
             self.warn(format!("skipped {} more: `degroot games` lists them", thousands(more)));
+        }
+        self.warn_of_faults(summary);
+    }
+
+    /// The same for the faults that cost no game.
+    pub fn warn_of_faults(&self, summary: &Summary) {
+        summary.warnings.iter().take(SKIPS_NAMED).for_each(|warning| self.warn(format!("warning: {warning}")));
+        if summary.warnings.len() > SKIPS_NAMED {
+            self.warn("warning: there are more, which `degroot games` lists");
         }
     }
 

@@ -47,6 +47,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         return console.result(&json, String::new);
     }
     summary.skipped.iter().for_each(|skipped| console.warn(format!("skipped {skipped}")));
+    summary.warnings.iter().for_each(|warning| console.warn(format!("warning: {warning}")));
     if !arguments.moves && !arguments.pgn {
         let [games, plies, skipped] = [summary.games, summary.plies, summary.skipped_games].map(thousands);
         console.print(format!("{games} games, {plies} plies, {skipped} skipped\n"))?;

@@ -13,7 +13,7 @@ use crate::{
         ggha,
         intuition::{self, Intuition, Theme},
     },
-    store::{KnowledgeFile, Method, Output},
+    store::{KnowledgeFile, Method, Output, is_stored},
 };
 
 /// A run shorter than this is quicker to repeat than to resume.
@@ -121,13 +121,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     });
     require_fitting(arguments, method)?;
     let mut inputs = sources.clone();
-    inputs.extend(arguments.intuition.with.iter().chain(&arguments.teaching.engine).map(Source::from));
+    inputs.extend(arguments.intuition.with.iter().chain(&arguments.teaching.engine.engine).map(Source::from));
     for folder in arguments.clamp.collections.iter().chain(&arguments.clamp.move_from) {
         inputs.extend(Clamp::map_files_in(folder)?.into_iter().map(Source::File));
     }
     let output = Output::new(&arguments.output, &inputs)?;
     // A device such as /dev/null has no folder of its own to hold a checkpoint.
-    let checkpoint = (method == Method::Intuition && (arguments.output.is_file() || !arguments.output.exists()))
+    let checkpoint = (method == Method::Intuition && is_stored(&arguments.output))
         .then(|| arguments.output.with_added_extension("checkpoint"))
         // The longest names leave no room for an extension.
         .filter(|path| !path.try_exists().is_err_and(|error| error.kind() == std::io::ErrorKind::InvalidFilename));
@@ -144,7 +144,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
                 console,
             )?,
         }
-        return info::describe_for_search(&KnowledgeFile::open(&output)?, console);
+        let is_kept = is_stored(&arguments.output);
+        return if is_kept { info::describe_for_search(&KnowledgeFile::open(&output)?, console) } else { Ok(()) };
     }
     let knowledge = if let Some(folder) = &arguments.clamp.collections {
         let imported = Clamp::import(folder, arguments.clamp.move_from.as_deref(), arguments.clamp.options())?;
@@ -162,7 +163,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         console.warn("The net stopped growing, since these games had nothing more to teach it.");
     }
     checkpoint.iter().for_each(|path| Intuition::discard_checkpoint(path));
-    info::describe(&knowledge, arguments.output.metadata()?.len(), Library::default(), console)
+    info::describe(&knowledge, arguments.output.metadata().map_or(0, |file| file.len()), Library::default(), console)
 }
 
 /// Options that would do nothing are refused, not ignored.

@@ -9,7 +9,7 @@ use crate::{
     games::{Reader, Source},
     lab::matches::{Match, Program, Rules, Standing, sample_openings},
     search::{Clock, Limits},
-    store::{Output, write_atomically},
+    store::Output,
 };
 
 const USUAL_CLOCK: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(10)];
@@ -23,10 +23,10 @@ pub(super) struct Arguments {
     #[arg(value_name = "SECOND", default_value = "degroot")]
     second_player: PathBuf,
     /// A UCI option for the first player; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = super::name_and_value)]
     first: Vec<(String, String)>,
     /// A UCI option for the second player
-    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = super::name_and_value)]
     second: Vec<(String, String)>,
     /// How many games; an odd number is rounded up, since each opening is played with both colours
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100_000))]
@@ -54,10 +54,6 @@ pub(super) struct Arguments {
     output: Option<PathBuf>,
 }
 
-fn option(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
-}
-
 fn clock(text: &str) -> Result<[Duration; 2], &'static str> {
     let (time, increment) = text.split_once('+').unwrap_or((text, "0"));
     let seconds = |text: &str| {
@@ -78,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         .iter()
         .flat_map(|entrant| entrant.path.iter().cloned().chain(entrant.options.iter().map(|(_, value)| value.into())));
     let inputs: Vec<Source> = named.map(Source::File).chain(arguments.openings.clone()).collect();
-    let output = arguments.output.as_ref().map(|path| Output::new(path, &inputs)).transpose()?;
+    let output = arguments.output.as_ref().map(|path| Output::for_games(path, &inputs)).transpose()?;
     let openings = match &arguments.openings {
         None => sample_openings()?,
         Some(file) => {
@@ -88,20 +84,35 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         }
     };
     let time = arguments.think.map(|time| Duration::from_millis(time.into()));
-    let mut limits = Limits { depth: arguments.depth, nodes: arguments.nodes, time, ..Limits::default() };
+    let mut limits = Limits {
+        depth: arguments.depth,
+        nodes: arguments.nodes,
+        time,
+        signals: super::stop_on_interrupt()?,
+        ..Limits::default()
+    };
     if let Some([time, increment]) = arguments.time.or((!limits.is_finite()).then_some(USUAL_CLOCK)) {
         limits.clock = Some(Clock::new(time, increment));
     }
     let (rules, games) = (Rules { limits, adjudicate: arguments.adjudicate }, arguments.games as usize);
-    let played = Match { entrants: [&entrants[0], &entrants[1]], openings: &openings, games, rules }.play(console)?;
-    if let Some(output) = output {
-        write_atomically(output, |out| played.iter().try_for_each(|played| writeln!(out, "{}", played.game)))?;
+    let (played, outcome) =
+        Match { entrants: [&entrants[0], &entrants[1]], openings: &openings, games, rules }.play_until_stopped(console);
+    if played.is_empty() {
+        return Ok(outcome?);
     }
-    let (standing, names) =
-        (Standing::of(&played), ["White", "Black"].map(|tag| played[0].game.tags.get(tag).unwrap_or_default()));
+    if let Some(output) = output {
+        output.write(|out| played.iter().try_for_each(|played| writeln!(out, "{}", played.game)))?;
+    }
+    let (standing, names) = (
+        Standing::of(&played),
+        [0, 1]
+            .map(|seat| ["White", "Black"][(seat + played[0].number) % 2])
+            .map(|tag| played[0].game.tags.get(tag).unwrap_or_default()),
+    );
     let mut json = json!(standing);
     json["players"] = json!(names);
     console.result(&json, || text(&standing, names))?;
+    outcome?;
     ensure!(standing.failures == [0; 2], "an engine failed, and lost each game in which it did");
     Ok(())
 }

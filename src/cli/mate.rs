@@ -1,4 +1,4 @@
-use std::{ffi::OsString, sync::Arc, time::Duration};
+use std::{ffi::OsString, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::{ValueEnum, value_parser};
@@ -8,10 +8,7 @@ use super::{Console, positive, subject::Subject};
 use crate::{
     answers::{Show, Solved, Solving},
     games::parse_stipulation,
-    search::{
-        Signals,
-        mate::{Guide, Heuristics, Ordering, Solver},
-    },
+    search::mate::{Guide, Heuristics, Ordering, Solver},
 };
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -92,10 +89,9 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (subject, mut solver, signals) =
-        (Subject::new(&arguments.subject)?, arguments.solver()?, Arc::new(Signals::default()));
-    let (is_alone, stopper) = (subject.sources().is_empty(), Arc::clone(&signals));
-    // A program that embeds this one keeps its own handler. A second interrupt does not wait.
-    let _ = ctrlc::set_handler(move || if stopper.is_stopped() { std::process::exit(1) } else { stopper.stop() });
+        (Subject::new(&arguments.subject)?, arguments.solver()?, super::stop_on_interrupt()?);
+
+    let is_alone = subject.sources().is_empty();
     let writes_out = arguments.solution || arguments.pgn || is_alone && !console.json;
     let (time, depth) = (Duration::from_secs_f64(arguments.seconds), writes_out.then_some(arguments.depth));
     let solving = Solving { within: arguments.within, first: arguments.first, time, depth };

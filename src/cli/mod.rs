@@ -6,6 +6,7 @@ mod bench;
 mod chunks;
 mod connectivity;
 mod console;
+mod engine;
 mod export;
 mod find;
 mod games;
@@ -29,13 +30,16 @@ mod uci;
 use std::{
     ffi::OsString,
     io::{self, IsTerminal, Write},
+    path::PathBuf,
+    sync::Arc,
 };
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 #[cfg(fuzzing)]
 pub use self::uci::fuzz as fuzz_uci;
+use crate::{games::Source, search::Signals, store::is_source};
 
 /// Chess intuition that you can inspect: learn patterns from games, predict human moves, and see why.
 #[derive(Parser)]
@@ -111,8 +115,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     if arguments.len() == 1 && !io::stdin().is_terminal() {
         arguments.push("uci".into());
     }
-    let arguments = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments,
+    let parse = |matches| Ok((Arguments::from_arg_matches(&matches)?, matches));
+    let (arguments, matches) = match Arguments::command().try_get_matches_from(arguments).and_then(parse) {
+        Ok(parsed) => parsed,
         Err(usage) => {
             let _ = usage.print();
             return usage.exit_code() as u8;
@@ -122,8 +127,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         // A program that calls this twice keeps its first pool.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
     }
-    let console = Console::new(arguments.json);
+    let (inputs, paths) = named_files(&matches);
+    let console = Console::new(
+        arguments.json,
+        paths.iter().any(|path| path == "-") && !matches!(arguments.command, Command::Study(_)),
+    );
+    let files = inputs.into_iter().chain(paths.into_iter().filter(|path| path != "-").map(Source::File));
     let outcome = match arguments.command {
+        _ if let Err(error) = require_own_stdout(files) => Err(error),
         Command::Suggest(arguments) => suggest::run(&arguments, &console),
         Command::Learn(arguments) => learn::run(&arguments, &console),
         Command::Score(arguments) => score::run(&arguments, &console),
@@ -156,6 +167,50 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         }
         _ => 0,
     }
+}
+
+/// The files that a command is given: those that it reads games from, and all others.
+fn named_files(matches: &ArgMatches) -> (Vec<Source>, Vec<PathBuf>) {
+    fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches) -> impl Iterator<Item = T> {
+        let own = matches.subcommand().map_or(matches, |(_, own)| own);
+        own.ids().filter_map(|id| own.try_get_many::<T>(id.as_str()).ok().flatten()).flatten().cloned()
+    }
+    (all(matches).chain(all::<OsString>(matches).map(Source::from)).collect(), all(matches).collect())
+}
+
+/// Appending to an input would never end, and printing into an output would be lost.
+fn require_own_stdout(mut files: impl Iterator<Item = Source>) -> anyhow::Result<()> {
+    let stdout =
+        same_file::Handle::stdout().ok().filter(|out| out.as_file().metadata().is_ok_and(|file| file.is_file()));
+    match stdout.and_then(|stdout| files.find(|file| !file.name().starts_with("/dev/") && is_source(&stdout, file))) {
+        Some(file) => anyhow::bail!("{}: is standard output too; send that to another file", file.name()),
+        None => Ok(()),
+    }
+}
+
+/// How long work may go on after an interrupt.
+const GRACE: std::time::Duration = std::time::Duration::from_secs(5);
+
+/// Signals that stop at an interrupt, for work that has something to keep.
+fn stop_on_interrupt() -> io::Result<Arc<Signals>> {
+    let signals = Arc::new(Signals::default());
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, signals.flag())?;
+    }
+    // Work that waits for input would never notice.
+    let watched = Arc::clone(&signals);
+    std::thread::spawn(move || {
+        while !watched.is_stopped() {
+            std::thread::sleep(GRACE / 50);
+        }
+        std::thread::sleep(GRACE);
+        std::process::exit(1)
+    });
+    Ok(signals)
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
 }
 
 fn completions(shell: clap_complete::Shell, console: &Console) -> anyhow::Result<()> {

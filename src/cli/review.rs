@@ -7,7 +7,7 @@ use crate::{
     answers::{profile_html, reviews_html},
     games::{Player, Reader, Source},
     judgement::review::Reviewer,
-    store::{Output, write_atomically},
+    store::Output,
 };
 
 #[derive(clap::Args)]
@@ -34,17 +34,30 @@ pub(super) struct Arguments {
     advisor: AdvisorOptions,
 }
 
+/// The reader's notes without its progress, since the bar shows the review's.
+struct Notes<'a>(&'a Console);
+
+impl crate::Progress for Notes<'_> {
+    fn note(&self, text: &str) {
+        self.0.warn(text);
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let inputs = [&arguments.files[..], &arguments.advisor.inputs()].concat();
-    let [output, puzzles] = [&arguments.output, &arguments.puzzles]
-        .map(|path| path.as_ref().map(|path| Output::new(path, &inputs)).transpose());
-    let (output, puzzles, knowledge) = (output?, puzzles?, arguments.advisor.load()?);
+    let is_pgn = !arguments.html && !console.json && arguments.player.is_none();
+    let check = |path: &PathBuf, is_pgn: bool| {
+        if is_pgn { Output::for_games(path, &inputs) } else { Output::new(path, &inputs) }
+    };
+    let output = arguments.output.as_ref().map(|path| check(path, is_pgn)).transpose()?;
+    let puzzles = arguments.puzzles.as_ref().map(|path| check(path, true)).transpose()?;
     ensure!(
-        arguments.output.is_none() || arguments.output != arguments.puzzles,
+        !output.as_ref().zip(puzzles.as_ref()).is_some_and(|(output, puzzles)| output.is_same(puzzles)),
         "--output and --puzzles name the same file"
     );
+    let (knowledge, notes) = (arguments.advisor.load()?, Notes(console));
     let advisors = arguments.advisor.intuitions([&knowledge])?;
-    let (reviewer, reader) = (arguments.advisor.reviewer(&advisors[0])?, Reader::new(&arguments.files, &()));
+    let (reviewer, reader) = (arguments.advisor.reviewer(&advisors[0])?, Reader::new(&arguments.files, &notes));
 
     let Some(name) = &arguments.player else {
         return Ok(console.write_to(output, |write| review_all(&reviewer, &reader, arguments.html, write, console))?);
@@ -52,10 +65,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let (player, games, summary) = Player::find(name, &reader)?;
     console.warn_of_skips(&summary);
     let profile = reviewer.profile(&player, &games, arguments.games, console)?;
-    puzzles.map_or(Ok(()), |path| write_atomically(path, |out| out.write_all(profile.puzzles().as_bytes())))?;
+    puzzles.map_or(Ok(()), |path| path.write(|out| out.write_all(profile.puzzles().as_bytes())))?;
     let text = if arguments.html { profile_html(&profile) } else { console.form(&profile) };
     match output {
-        Some(output) => write_atomically(output, |out| write!(out, "{}", anstream::adapter::strip_str(&text)))?,
+        Some(output) => output.write(|out| write!(out, "{}", anstream::adapter::strip_str(&text)))?,
         None => console.print(text)?,
     }
     Ok(())
@@ -77,6 +90,7 @@ fn review_all(
         }
         Ok(())
     })?;
+    console.warn_of_faults(&summary);
     summary.require_games()?;
     if as_html { Ok(write(reviews_html(&reviews)?.as_bytes())?) } else { Ok(()) }
 }

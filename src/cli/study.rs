@@ -34,9 +34,8 @@ pub(super) struct Arguments {
     /// The most positions to measure on [default: by study]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     positions: Option<u32>,
-    /// A UCI engine to compare with, or to take the place of the thesis's Fritz
-    #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine: super::engine::EngineOptions,
     /// How many plies a search of fixed depth has
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(2..=99))]
     depth: u32,
@@ -64,7 +63,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             STUDIES.iter().map(|study| format!("{:18} {}\n", study.name, study.about)).collect()
         });
     };
-    if let Some(folder) = &arguments.out {
+    let out = arguments.out.as_ref().filter(|folder| *folder != "-");
+    if let Some(folder) = out {
         // Before the long work, so that a bad path does not waste it.
         std::fs::create_dir_all(folder).map_err(|error| crate::Error::file(folder, error))?;
     }
@@ -73,7 +73,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         test: &arguments.test,
         train: &arguments.train,
         positions: arguments.positions.map(|positions| positions as usize),
-        engine: arguments.engine.as_deref(),
+        engine: arguments.engine.command().as_ref(),
         depth: arguments.depth,
         think: Duration::from_millis(arguments.think.into()),
         games: arguments.games as usize,
@@ -82,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         seed: arguments.seed,
         progress: console,
     })?;
-    if let Some(folder) = &arguments.out {
+    if let Some(folder) = out {
         let files =
             arguments.test.iter().chain(&arguments.train).cloned().chain(arguments.with.iter().map(Source::from));
         report.write(folder, &files.collect::<Vec<_>>())?;

@@ -37,7 +37,9 @@ impl Subject {
         mut visit: impl FnMut(Result<Game, Skipped>) -> Result<()>,
     ) -> Result<()> {
         match self {
-            Self::File(_) => Reader::new(self.sources(), console).for_each(visit).map(drop),
+            Self::File(_) => {
+                Reader::new(self.sources(), console).for_each(visit).map(|summary| console.warn_of_faults(&summary))
+            }
             Self::Position(game) => visit(Ok(Game::clone(game))),
         }
     }

@@ -11,9 +11,8 @@ use crate::{games::Reader, lab::Teacher, memory::Knowledge, search::Evaluation, 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Evaluation and blend")]
 pub(super) struct TeachingOptions {
-    /// The UCI engine that searches [default: ours]
-    #[arg(long, value_name = "PATH")]
-    pub engine: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: super::engine::EngineOptions,
     /// The most positions to learn from [default: 10000000 for an evaluation, 10000 for a blend]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     positions: Option<u32>,
@@ -26,8 +25,8 @@ pub(super) struct TeachingOptions {
 }
 
 impl TeachingOptions {
-    fn teacher(&self, usual_positions: u32) -> Teacher<'_> {
-        Teacher { engine: self.engine.as_deref(), positions: self.positions.unwrap_or(usual_positions) as usize }
+    fn teacher(&self, usual_positions: u32) -> Teacher {
+        Teacher { engine: self.engine.command(), positions: self.positions.unwrap_or(usual_positions) as usize }
     }
 
     pub fn evaluation(

@@ -2,9 +2,10 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::{Fault, Game, MAX_GAME_BYTES, epd, pgn, position::starts_with_board, tsv};
+use super::{Fault, Found, MAX_GAME_BYTES, epd, pgn, position::starts_with_board, puzzles, text::Decoder, tsv};
 
 const BLOCK_BYTES: usize = 256 << 10;
+pub(super) const NOT_TEXT: &str = "no games found: this is not text, or is UTF-16 without its byte-order mark";
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,8 @@ pub(super) enum Format {
     Pgn,
     Epd,
     Tsv,
+    /// Lichess's CSV of puzzles.
+    Puzzles,
 }
 
 impl Format {
@@ -19,22 +22,35 @@ impl Format {
     pub(super) fn of(text: &[u8]) -> Self {
         let decide = |(_, line): (usize, &[u8])| match line.trim_ascii() {
             [b'[' | b'{', ..] | [b'1', b'.', ..] => Some(Self::Pgn),
+            _ if puzzles::recognises(line)
+                && tsv::fields(line).next().is_some_and(|first| first.split(|&byte| byte == b' ').count() == 6) =>
+            {
+                Some(Self::Puzzles)
+            }
             _ if starts_with_board(line) => Some(Self::Epd),
+            _ if puzzles::recognises(line) => Some(Self::Puzzles),
             _ => tsv::recognises(line).then_some(Self::Tsv),
         };
-        lines(text).find_map(decide).unwrap_or(Self::Pgn)
+        lines(text).find_map(decide).unwrap_or(Self::Pgn).going_on(text)
+    }
+
+    /// PGN may follow EPD. Its reader then takes over, since it reads lines of EPD between games too.
+    fn going_on(self, text: &[u8]) -> Self {
+        if self == Self::Epd && lines(text).any(|(_, line)| pgn::is_tag_line(line)) { Self::Pgn } else { self }
     }
 
     /// Reads a block whose lines end in LF or CRLF. `first` says that it starts the file, and may start with a title.
-    pub(super) fn parse(self, text: &[u8], first: bool, mut emit: impl FnMut(Result<Game, Fault>)) {
-        if self == Self::Pgn {
-            return pgn::parse(text, emit);
-        }
-        let is_title = if self == Self::Epd { epd::is_title } else { tsv::is_title };
-        let parse_line = if self == Self::Epd { epd::parse_line } else { tsv::parse_line };
+    pub(super) fn parse(self, text: &[u8], first: bool, mut emit: impl FnMut(Found)) {
+        let is_title = if self == Self::Tsv { tsv::is_title } else { epd::is_title };
+        let parse_line = match self {
+            Self::Pgn => return pgn::parse(text, emit),
+            Self::Epd => epd::parse_line,
+            Self::Tsv => tsv::parse_line,
+            Self::Puzzles => puzzles::parse_line,
+        };
         for (offset, line) in lines(text).skip_while(|(_, line)| first && is_title(line)) {
-            if !matches!(line.trim_ascii(), [] | [0x1A] | [b'#' | b'%' | b';', ..]) {
-                emit(parse_line(line).map_err(|reason| Fault { offset, reason }));
+            if !matches!(line.trim_ascii(), [] | [b'#' | b'%' | b';', ..]) {
+                emit(Found::record(offset, parse_line(line).map_err(|reason| Fault { offset, reason })));
             }
         }
     }
@@ -43,7 +59,7 @@ impl Format {
         match self {
             Self::Pgn => pgn::last_boundary(text),
             // The last byte may be half of a CRLF.
-            Self::Epd | Self::Tsv => {
+            _ => {
                 let end = memchr::memrchr2(b'\n', b'\r', &text[..text.len() - 1])?;
                 Some(end + if text[end..].starts_with(b"\r\n") { 2 } else { 1 })
             }
@@ -60,19 +76,8 @@ fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     })
 }
 
-/// Turns a CR that stands alone into LF.
-pub(super) fn mend_line_ends(text: &mut [u8]) {
-    let mut at = 0;
-    while let Some(found) = memchr::memchr(b'\r', &text[at..]) {
-        at += found + 1;
-        if text.get(at) != Some(&b'\n') {
-            text[at - 1] = b'\n';
-        }
-    }
-}
-
 pub(super) struct Block {
-    pub text: Vec<u8>,
+    pub text: String,
     pub format: Format,
     pub first: bool,
 }
@@ -82,11 +87,12 @@ pub(super) struct Blocks<'a> {
     pending: Vec<u8>,
     format: Option<Format>,
     first: bool,
+    decoder: Decoder,
 }
 
 impl<'a> Blocks<'a> {
     pub(super) fn new(input: &'a mut dyn Read) -> Self {
-        Self { input, pending: Vec::new(), format: None, first: true }
+        Self { input, pending: Vec::new(), format: None, first: true, decoder: Decoder::default() }
     }
 
     /// Blocks of whole lines, whatever those hold.
@@ -104,13 +110,14 @@ impl<'a> Blocks<'a> {
                 return Ok(None);
             }
             if self.first && is_binary(&self.pending) {
-                return Err("no games found: this is not text, or is UTF-16 without its byte-order mark".into());
+                return Err(NOT_TEXT.into());
             }
-            let format = *self.format.get_or_insert_with(|| Format::of(&self.pending));
+            let format = self.format.map_or_else(|| Format::of(&self.pending), |known| known.going_on(&self.pending));
+            self.format = Some(format);
             let end = if read < wanted { Some(self.pending.len()) } else { format.last_boundary(&self.pending) };
             if let Some(end) = end {
                 let rest = self.pending.split_off(end);
-                let text = std::mem::replace(&mut self.pending, rest);
+                let text = self.decoder.decode(std::mem::replace(&mut self.pending, rest));
                 return Ok(Some(Block { text, format, first: std::mem::take(&mut self.first) }));
             }
             if self.pending.len() >= MAX_GAME_BYTES {
@@ -120,12 +127,12 @@ impl<'a> Blocks<'a> {
     }
 }
 
-/// Whether a zero byte has more content after it near the start. Zeroes that only pad a file's end do no harm.
+/// Whether a zero byte stands within a line near the start. Zeroes that end a line or pad a file do no harm.
 fn is_binary(text: &[u8]) -> bool {
-    text[..text.len().min(4096)].windows(2).any(|pair| pair[0] == 0 && pair[1] != 0)
+    text[..text.len().min(4096)].windows(2).any(|pair| pair[0] == 0 && !matches!(pair[1], 0 | b'\n' | b'\r'))
 }
 
-fn describe(error: io::Error) -> String {
+pub(super) fn describe(error: io::Error) -> String {
     match error.kind() {
         ErrorKind::UnexpectedEof => format!("truncated archive ({error})"),
         _ if error.raw_os_error().is_none() => format!("damaged archive ({error})"),

@@ -5,6 +5,9 @@ use shakmaty::{Board, Color, Role, Square};
 use super::excerpt;
 use crate::{Error, Result};
 
+/// The tag of a problem whose castling rights were not given, and holds those that were assumed.
+pub(crate) const ASSUMED_CASTLING: &str = "AssumedCastling";
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || ",:;".contains(c)).filter(|word| !word.is_empty())
 }
@@ -51,14 +54,21 @@ fn place(board: &mut Board, color: Color, word: &str) -> Option<()> {
     (!squares.is_empty()).then_some(())
 }
 
-/// By the conventions of composition, White is to move, and a king and rook at home may castle.
-pub(super) fn as_epd(board: &Board, operations: &str) -> String {
+/// The castling rights of the kings and rooks that stand at home, as a FEN writes them.
+pub(super) fn possible_castling(board: &Board) -> String {
     let homes = [('K', Square::H1), ('Q', Square::A1), ('k', Square::H8), ('q', Square::A8)];
     let is_at_home = |&(letter, rook): &(char, Square)| {
         let color = Color::from_white(letter.is_ascii_uppercase());
         board.piece_at(rook) == Some(color.rook())
             && board.king_of(color) == Some(color.fold_wb(Square::E1, Square::E8))
     };
-    let rights: String = homes.into_iter().filter(is_at_home).map(|(letter, _)| letter).collect();
-    format!("{board} w {} - {operations}", if rights.is_empty() { "-" } else { &rights })
+    homes.into_iter().filter(is_at_home).map(|(letter, _)| letter).collect()
+}
+
+/// By the conventions of composition, White is to move, and a king and rook at home may castle.
+pub(super) fn as_epd(board: &Board, operations: &str) -> String {
+    match possible_castling(board).as_str() {
+        "" => format!("{board} w - - {operations}"),
+        rights => format!("{board} w {rights} - {ASSUMED_CASTLING} {rights}; {operations}"),
+    }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Game, Task, parse_move, position::parse_lenient, text::decode};
+use super::{Game, Task, diagram, parse_board, parse_move, position::parse_lenient};
 use crate::Result;
 
 /// Whether a line has too few slashes for even a garbled board.
@@ -11,26 +11,35 @@ pub(super) fn is_title(line: &[u8]) -> bool {
 }
 
 pub(super) fn parse_line(line: &[u8]) -> Result<Game, String> {
-    parse(&decode(line)).map_err(|error| error.to_string())
+    parse(&String::from_utf8_lossy(line)).map_err(|error| error.to_string())
 }
 
+/// The opcodes whose operands are moves or a number. Where a semicolon is missing, another opcode ends them.
+const WITHOUT_TEXT: [&str; 12] = ["bm", "am", "dm", "pv", "pm", "sm", "ce", "acd", "acn", "acs", "hmvc", "fmvn"];
+
 pub(super) fn parse(line: &str) -> Result<Game> {
-    let (fen, operations) = split_fen(line);
-    let mut game = Game { start: parse_lenient(fen, false)?, ..Game::default() };
-    let mut quoted = false;
-    let ends_operation = |c: char| {
-        quoted ^= c == '"';
-        c == ';' && !quoted
-    };
-    for operation in operations.split(ends_operation).map(str::trim) {
-        let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
-        // Problemists write a stipulation, such as "h#2", with no opcode.
-        if opcode.contains(['#', '=']) && opcode.ends_with(|c: char| c.is_ascii_digit()) {
-            game.tags.push("stip", opcode);
-        } else if opcode.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            game.tags.push(opcode, operands.trim().trim_matches('"'));
+    let (fen, operations) = split_fen(line)?;
+    let mut game = Game { start: parse_lenient(&fen, false)?, ..Game::default() };
+    let (mut words, mut open) = (words(operations).peekable(), None::<(&str, Vec<&str>)>);
+    while let Some(word) = words.next() {
+        let is_bare = |opcode: &str| WITHOUT_TEXT.iter().any(|known| known.eq_ignore_ascii_case(opcode));
+        let is_opcode = is_bare(word) || word == "id" || words.peek().is_some_and(|next| next.starts_with('"'));
+        if word == ";" || is_opcode && open.as_ref().is_some_and(|(opcode, _)| is_bare(opcode)) {
+            open.take().inspect(|(opcode, operands)| game.tags.push(opcode, operands.join(" ").trim_matches('"')));
+        }
+        match &mut open {
+            Some((_, operands)) => operands.push(word),
+            // Problemists write a stipulation, such as "h#2", with no opcode.
+            None if word.contains(['#', '=']) && word.ends_with(|c: char| c.is_ascii_digit()) => {
+                game.tags.push("stip", word);
+            }
+            None if word.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+                open = Some((word.trim_end_matches([':', '=']), Vec::new()));
+            }
+            None => {}
         }
     }
+    open.inspect(|(opcode, operands)| game.tags.push(opcode, operands.join(" ").trim_matches('"')));
     let mut best = moves(game.tags.get("bm"), &game.start)?;
     let avoided = moves(game.tags.get("am"), &game.start)?;
     if best.is_empty() && !avoided.is_empty() {
@@ -40,25 +49,50 @@ pub(super) fn parse(line: &str) -> Result<Game> {
     Ok(game)
 }
 
-/// Splits off four fields, and the two counters if they are there.
-fn split_fen(line: &str) -> (&str, &str) {
-    let mut rest = line;
-    for field in 0..6 {
-        let start = rest.trim_start();
-        let (word, after) = start.split_at(start.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(start.len()));
-        if field >= 4 && word.parse::<u32>().is_err() {
-            break;
-        }
-        rest = after;
+/// Words, quoted strings and semicolons.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        let end = match text.as_bytes().first()? {
+            b';' => Some(1),
+            b'"' => text[1..].find('"').map(|quote| quote + 2),
+            _ => text.find(|c: char| c.is_whitespace() || matches!(c, ';' | ',' | '"')),
+        };
+        let word;
+        (word, text) = text.split_at(end.unwrap_or(text.len()));
+        Some(word)
+    })
+}
+
+/// Splits off the FEN, whose fields after the side to move are known by their shapes, since files leave some out.
+fn split_fen(mut line: &str) -> Result<(String, &str)> {
+    let mut take = |fits: &dyn Fn(&str) -> bool| {
+        let start = line.trim_start();
+        let (word, rest) = start.split_at(start.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(start.len()));
+        (!word.is_empty() && fits(word)).then(|| (word, line = rest).0)
+    };
+    let is_dash = |word: &str| word.chars().all(|c| matches!(c, '-' | '‐'..='―'));
+    let (board, turn) = (take(&|_| true).unwrap_or_default(), take(&|_| true).unwrap_or_default());
+    let castling = take(&|word| {
+        is_dash(word)
+            || word != "ce" && word != "acd" && word.chars().all(|c| "kqabcdefgh-".contains(c.to_ascii_lowercase()))
+    });
+    let passed = take(&|word| is_dash(word) || word.to_ascii_lowercase().parse::<shakmaty::Square>().is_ok());
+    while take(&is_dash).is_some() {}
+    let counters = [(); 2].map(|()| take(&|word| word.parse::<u32>().is_ok()).unwrap_or_default()).join(" ");
+    if castling.is_none() && !diagram::possible_castling(&parse_board(board)?).is_empty() {
+        return Err(crate::Error::invalid("the FEN does not say who may castle"));
     }
-    line.split_at(line.len() - rest.len())
+    let [castling, passed] = [castling, passed].map(|field| field.filter(|word| !is_dash(word)).unwrap_or("-"));
+    Ok((format!("{board} {turn} {castling} {passed} {counters}"), line))
 }
 
 fn moves(operands: Option<&str>, position: &Chess) -> Result<Vec<Move>> {
-    // Collections of mates write "bm #3" for the length of the mate.
+    // Collections of mates write "bm #3" for the length of the mate. Move numbers and signs may stand apart.
     let words = operands
         .unwrap_or_default()
-        .split([' ', '\t', ','])
-        .filter(|word| !word.is_empty() && !word.trim_end_matches('#').contains('#'));
-    words.map(|word| parse_move(word, position)).collect()
+        .split_whitespace()
+        .filter(|word| !word.trim_end_matches('#').contains('#') && *word != "e.p.");
+    let words = words.map(|word| if word.contains("e.p") { word } else { word.rsplit('.').next().unwrap_or(word) });
+    words.filter(|word| word.contains(char::is_alphanumeric)).map(|word| parse_move(word, position)).collect()
 }

@@ -1,6 +1,6 @@
-use shakmaty::{Chess, Color, FromSetup, Move, Position, PositionError, uci::UciMove};
+use shakmaty::{ByColor, Chess, Color, FromSetup, Move, Position, PositionError, uci::UciMove};
 
-use super::{MAX_RATING, Scale, Tags};
+use super::{MAX_RATING, Player, Scale, Tags};
 
 /// One side's move. `None` is a null move.
 ///
@@ -64,6 +64,8 @@ pub enum Task {
     EveryMove,
     /// Only the last: the others lead up to it, as in TSV.
     LastMove,
+    /// Every second move: the first is the opponent's, and sets a puzzle.
+    Puzzle,
     /// Any of these in the start position, as EPD's `bm` and `am` say. None for a bare FEN.
     Best(Vec<Move>),
 }
@@ -124,13 +126,36 @@ impl Game {
         self.tags.get(color.fold_wb("White", "Black"))
     }
 
+    /// Whose moves count: the player's if one is named, and else every person's, which leaves out programs.
+    pub(crate) fn movers(&self, player: Option<&Player>) -> ByColor<bool> {
+        if let Some(player) = player {
+            return ByColor::new_with(|color| player.plays(self, color));
+        }
+        let mut is_person = ByColor { white: true, black: true };
+        for (name, value) in self.tags.iter() {
+            let Some((side, detail)) = name.split_at_checked(5) else { continue };
+            let is =
+                |tag: &str, mark: &str| detail.eq_ignore_ascii_case(tag) && value.trim().eq_ignore_ascii_case(mark);
+            // As Lichess, the PGN standard and FICS mark a program.
+            if (is("Title", "BOT")
+                || is("Type", "program")
+                || is("IsComp", "Yes")
+                || value.starts_with("lichess AI level"))
+                && let Ok(color) = side.to_ascii_lowercase().parse::<Color>()
+            {
+                is_person[color] = false;
+            }
+        }
+        is_person
+    }
+
     /// A player's rating on FIDE's scale, converted from `scale` or else from the scale that the site implies.
     pub fn rating(&self, color: Color, scale: Option<Scale>) -> Option<u16> {
         let written = self.tags.get(color.fold_wb("WhiteElo", "BlackElo"))?;
         // Lichess puts a question mark after a provisional rating, and databases write 0 for none.
         let rating =
             written.trim().trim_end_matches('?').parse().ok().filter(|rating| (100..=MAX_RATING).contains(rating))?;
-        Some(scale.unwrap_or_else(|| Scale::of_site(self.tags.get("Site").unwrap_or_default())).to_fide(rating))
+        Some(scale.unwrap_or_else(|| Scale::of(&self.tags)).to_fide(rating))
     }
 
     /// Visits each turn that is there to be predicted, with ratings read as [`Game::rating`] does.
@@ -141,14 +166,15 @@ impl Game {
                 visit(Turn { position, recent, played, rating: ratings[position.turn().fold_wb(0, 1)] });
             }
         };
-        let first = match &self.task {
-            Task::EveryMove => 0,
-            Task::LastMove => self.moves.len().saturating_sub(1),
+        let (first, every) = match &self.task {
+            Task::EveryMove => (0, 1),
+            Task::LastMove => (self.moves.len().saturating_sub(1), 1),
+            Task::Puzzle => (1, 2),
             Task::Best(best) => return visit(&self.start, &[], best),
         };
         let mut position = self.start.clone();
         for (index, ply) in self.moves.iter().enumerate() {
-            if index >= first {
+            if index >= first && (index - first) % every == 0 {
                 visit(&position, &self.moves[..index], ply.as_slice());
             }
             play(&mut position, *ply);

@@ -2,11 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{
-    Source,
-    blocks::{Blocks, mend_line_ends},
-    text::decode,
-};
+use super::{Source, blocks::Blocks, text::normalise};
 use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
 
 impl Source {
@@ -20,18 +16,22 @@ impl Source {
     ) -> Result<()> {
         self.for_each_text(progress, |name, text| {
             let mut lines = 0;
-            let (mut blocks, mut piece, mut held) = (Blocks::new(text), Vec::new(), Vec::new());
+            let (mut blocks, mut piece, mut held) = (Blocks::new(text), String::new(), String::new());
             // The last block is held back, since it may have nothing but what follows the last game.
             while let Some(block) = blocks.next().in_file(name)? {
                 if piece.len() >= bytes.max(1) {
-                    visit(&piece, name, lines)?;
-                    mend_line_ends(&mut piece);
-                    lines += memchr::memchr_iter(b'\n', &std::mem::take(&mut piece)).count() as u64;
+                    visit(piece.as_bytes(), name, lines)?;
+                    lines +=
+                        memchr::memchr_iter(b'\n', normalise(std::mem::take(&mut piece)).as_bytes()).count() as u64;
                 }
-                piece.extend(std::mem::replace(&mut held, block.text));
+                piece += &std::mem::replace(&mut held, block.text);
             }
-            piece.extend(held);
-            if piece.is_empty() { Err(Error::file(name, super::NO_GAMES)) } else { visit(&piece, name, lines) }
+            piece += &held;
+            if piece.is_empty() {
+                Err(Error::file(name, super::NO_GAMES))
+            } else {
+                visit(piece.as_bytes(), name, lines)
+            }
         })
     }
 
@@ -54,11 +54,10 @@ impl Source {
             let (mut blocks, mut lines, mut blanks) = (Blocks::of_lines(text), VecDeque::new(), 0);
             let next = || {
                 while lines.is_empty()
-                    && let Some(mut block) = blocks.next().in_file(name)?
+                    && let Some(block) = blocks.next().in_file(name)?
                 {
-                    mend_line_ends(&mut block.text);
-                    for line in decode(&block.text).lines().map(|line| line.trim_start_matches('\u{feff}')) {
-                        if line.trim_matches(|c: char| c.is_whitespace() || c == '\x1A').is_empty() {
+                    for line in normalise(block.text).lines().map(|line| line.trim_start_matches('\u{feff}')) {
+                        if line.trim().is_empty() {
                             blanks += 1;
                         } else {
                             lines.extend(

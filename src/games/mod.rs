@@ -7,16 +7,19 @@
 //! ```
 
 mod blocks;
+mod date;
 mod diagram;
 mod epd;
 mod game;
 mod lines;
+mod name;
 mod notation;
 mod outcome;
 mod packed;
 mod pgn;
 mod player;
 mod position;
+mod puzzles;
 mod rating;
 mod reader;
 mod source;
@@ -26,8 +29,11 @@ mod text;
 mod tsv;
 
 pub(crate) use self::{
+    date::latest_first,
+    diagram::ASSUMED_CASTLING,
     game::{Annotation, Turn, lasting_key, pack_move, play},
-    position::with_moves,
+    player::Duplicates,
+    position::{parse_playable, with_moves},
     stipulation::MAX_MATE,
     text::{excerpt, printable},
 };
@@ -57,6 +63,12 @@ pub use self::{
 #[doc(hidden)]
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
+/// The rules end every game before this.
+const MAX_PLIES: usize = 20_000;
+/// A name is repeated in each row of a table, and tags in each example of a review.
+const MAX_NAME_BYTES: usize = 1000;
+const MAX_TAG_BYTES: usize = 64 << 10;
+
 const NO_GAMES: &str = "no games found: expected PGN, EPD, FEN or TSV";
 
 /// Games of the world champions (public domain), for trying things with no set-up.
@@ -73,4 +85,33 @@ pub const SAMPLE: Source = Source::Memory { name: "sample", bytes: include_bytes
 struct Fault {
     offset: usize,
     reason: String,
+}
+
+/// What a parser finds, in the order of the text.
+enum Found {
+    Game(Game),
+    Skipped(Fault),
+    /// A fault that did not cost the game that follows it.
+    Warning(Fault),
+}
+
+impl Found {
+    /// The record that starts at `offset`. One past a limit is skipped.
+    fn record(offset: usize, record: Result<Game, Fault>) -> Self {
+        let excess = |game: &Game| match () {
+            _ if game.moves.len() > MAX_PLIES => {
+                Some(format!("the game is longer than the limit of {MAX_PLIES} plies"))
+            }
+            _ if game.tags.lines.len() <= MAX_NAME_BYTES => None,
+            _ if game.tags.lines.len() > MAX_TAG_BYTES => {
+                Some(format!("the tags are longer than the limit of {} KB", MAX_TAG_BYTES >> 10))
+            }
+            _ => (shakmaty::Color::ALL.iter().any(|&color| game.player(color).map_or(0, str::len) > MAX_NAME_BYTES))
+                .then(|| format!("a player's name is longer than the limit of {MAX_NAME_BYTES} bytes")),
+        };
+        match record {
+            Ok(game) => excess(&game).map_or(Self::Game(game), |reason| Self::Skipped(Fault { offset, reason })),
+            Err(fault) => Self::Skipped(fault),
+        }
+    }
 }

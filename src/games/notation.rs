@@ -13,6 +13,10 @@ pub(super) enum Dialect {
     Romance,
     /// German and Scandinavian, alone or mixed with English.
     German,
+    /// Dutch, in which `P` is a knight.
+    Dutch,
+    /// English with `P` for a pawn.
+    PawnLetters,
     /// English in the wrong letter case, where `b` may be a file or a bishop.
     Caseless,
 }
@@ -51,30 +55,34 @@ enum Written {
     },
 }
 
-impl Dialect {
-    pub(super) const ALL: [Self; 4] = [Self::English, Self::Romance, Self::German, Self::Caseless];
+/// Each dialect's letters for pawn, knight, bishop, rook, queen and king, and then any second and third set.
+const PIECE_LETTERS: [&str; 6] = [" NBRQK", " CFTDR  A     B", " SLTDK NBRQ", " PLTDK", "PNBRQK", " NBRQK"];
 
-    #[inline]
+impl Dialect {
+    pub(super) const ALL: [Self; 6] =
+        [Self::English, Self::Romance, Self::German, Self::Dutch, Self::PawnLetters, Self::Caseless];
+
+    #[inline(always)]
     fn role(self, letter: u8) -> Option<Role> {
-        Some(match (self, letter) {
-            (Self::Romance, b'C') | (Self::German, b'S') => Role::Knight,
-            (Self::Romance, b'F' | b'A' | b'B') | (Self::German, b'L') => Role::Bishop,
-            (Self::Romance | Self::German, b'T') => Role::Rook,
-            (Self::Romance | Self::German, b'D') => Role::Queen,
-            (Self::Romance, b'R') => Role::King,
-            (Self::Romance, _) => return None,
-            (_, b'P') => Role::Pawn,
-            (_, b'N') => Role::Knight,
-            (_, b'B') => Role::Bishop,
-            (_, b'R') => Role::Rook,
-            (_, b'Q') => Role::Queen,
-            (_, b'K') => Role::King,
-            _ => return None,
-        })
+        // A table is quicker than a branch that the processor cannot foresee.
+        const ROLES: [[Option<Role>; 256]; 6] = {
+            let (mut table, mut dialect) = ([[None; 256]; 6], 0);
+            while dialect < 6 {
+                let (letters, mut place) = (PIECE_LETTERS[dialect].as_bytes(), 0);
+                while place < letters.len() {
+                    if letters[place] != b' ' {
+                        table[dialect][letters[place] as usize] = Some(Role::ALL[place % 6]);
+                    }
+                    place += 1;
+                }
+                dialect += 1;
+            }
+            table
+        };
+        ROLES[self as usize][usize::from(letter)]
     }
 
     /// The legal move that `word` names.
-    #[inline]
     pub(super) fn read(self, word: &[u8], position: &Chess) -> Result<Ply, Misread> {
         if self == Self::Caseless {
             return read_caseless(word, position);
@@ -82,7 +90,7 @@ impl Dialect {
         self.spell(word).ok_or(Misread::Unreadable)?.resolve(position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn spell(self, mut word: &[u8]) -> Option<Written> {
         while let [rest @ .., b'+' | b'#'] = word {
             word = rest;
@@ -100,7 +108,7 @@ impl Dialect {
                 [rest @ .., b'e', b'p'] | [rest @ .., b'e', b'.', b'p', b'.'] | [rest @ .., b'e', b'.', b'p']
                     if rest.len() <= 8 =>
                 {
-                    return self.spell(rest);
+                    return spell_again(self, rest);
                 }
                 [rest @ .., b':'] => rest,
                 [rest @ .., b'(', letter, b')'] | [rest @ .., b'=' | b'/', letter] | [rest @ .., letter] => {
@@ -139,6 +147,11 @@ impl Dialect {
     }
 }
 
+#[cold]
+fn spell_again(dialect: Dialect, word: &[u8]) -> Option<Written> {
+    dialect.spell(word)
+}
+
 /// A word in lower case, and the same with its first letter as a piece's.
 fn both_cases(word: &[u8]) -> [Vec<u8>; 2] {
     let lower = word.to_ascii_lowercase();
@@ -172,7 +185,7 @@ pub(super) fn is_miscased(word: &[u8]) -> bool {
 
 impl Written {
     /// Finds the move from the attack tables: generating every candidate, as shakmaty's SAN does, takes twice as long.
-    #[inline]
+    #[inline(always)]
     fn resolve(self, position: &Chess) -> Result<Ply, Misread> {
         let only = |moves: &[Move]| moves.first().copied().map(Some).ok_or(Misread::Illegal);
         let (named, from, to, promotion) = match self {
@@ -222,6 +235,7 @@ impl Written {
 }
 
 /// A king's move with its origin written out, which may be castling: two files along, or onto its own rook.
+#[inline(never)]
 fn read_king_step(position: &Chess, to: Square) -> Result<Ply, Misread> {
     let step = Written::Step { role: Some(Role::King), from: Bitboard::FULL, to, promotion: None };
     step.resolve(position).or_else(|misread| {
@@ -249,8 +263,14 @@ fn read_king_step(position: &Chess, to: Square) -> Result<Ply, Misread> {
 pub fn parse_move(text: &str, position: &Chess) -> Result<Move> {
     let word = text.trim().trim_end_matches(['!', '?']).as_bytes();
     let dialect = if is_miscased(word) { Dialect::Caseless } else { Dialect::English };
-    let played = dialect.read(word, position).and_then(|ply| ply.ok_or(Misread::Illegal));
-    played.map_err(|misread| Error::Invalid(misread.describe(word, position)))
+    let ply = match word.first() {
+        Some(b'P') => match [Dialect::PawnLetters, Dialect::Dutch].map(|dialect| dialect.read(word, position)) {
+            [Ok(_), Ok(_)] => Err(Misread::Ambiguous),
+            [pawn, knight] => pawn.or(knight),
+        },
+        _ => dialect.read(word, position),
+    };
+    ply.and_then(|ply| ply.ok_or(Misread::Illegal)).map_err(|misread| Error::Invalid(misread.describe(word, position)))
 }
 
 /// A legal move in SAN, with its check or mate sign.

@@ -62,12 +62,6 @@ impl Game {
         self.tags.get("Result").and_then(|result| result.parse().ok()).unwrap_or(Outcome::Unknown)
     }
 
-    /// The year in which it was played: the four digits in its date.
-    pub fn year(&self) -> Option<u16> {
-        let dates = ["Date", "UTCDate", "EventDate"].into_iter().filter_map(|name| self.tags.get(name));
-        dates.flat_map(|date| date.split(|c: char| !c.is_ascii_digit())).find(|digits| digits.len() == 4)?.parse().ok()
-    }
-
     /// Who played it, where and when, in one line that is safe to print.
     pub fn title(&self) -> String {
         let [white, black] = Color::ALL.map(|color| self.player(color).unwrap_or("?"));

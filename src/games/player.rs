@@ -1,21 +1,25 @@
 //! Finding one player's games from a name as people type it.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
+    hash::{BuildHasher, RandomState},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use shakmaty::Color;
 
-use super::{Game, Reader, Summary, excerpt};
+use super::{Game, Reader, Summary, excerpt, name::Name, pack_move};
 use crate::{Error, Result};
 
 const MAX_LISTED: usize = 20;
-const MAX_WORDS: usize = 16;
 /// If nobody has a name, the commonest among about this many is offered.
 const MAX_TALLIED: usize = 1000;
+/// More spellings than this are not one person's, and comparing each pair would be slow.
+const MAX_SPELLINGS: usize = 100;
+/// What stands between names that the user says are one person's.
+const ALSO: char = '|';
 
-/// One person, under every spelling that some games have for them.
+/// One person, under the spellings that are surely theirs.
 ///
 /// ```
 /// # use degroot::games::{Player, Reader, SAMPLE};
@@ -26,92 +30,74 @@ const MAX_TALLIED: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
     spellings: Vec<String>,
+    /// Names that were left out, though they may be this person's too.
+    others: Vec<String>,
 }
 
-/// A name without accents, letter case, punctuation, or a country in brackets.
-struct Name {
-    words: Vec<String>,
-    /// Whether a comma shows that the surname comes first.
-    has_comma: bool,
-    /// Whether it is an online name, of which every letter counts.
-    is_handle: bool,
+/// Tells which games have been seen before, as in downloads that overlap.
+#[derive(Default)]
+pub(crate) struct Duplicates {
+    seen: HashSet<u64>,
+    hasher: RandomState,
 }
 
-/// Whether two given names can be one person's: an initial or abbreviation, or Mihail and Mikhail.
-fn compatible(a: &str, b: &str) -> bool {
-    let sound = |word: &str| {
-        let mut letters = word.replace("kh", "h").replace("ks", "x").replace('y', "i").replace('w', "v").into_bytes();
-        letters.dedup();
-        letters
-    };
-    let (a, b) = (sound(a), sound(b));
-    a.starts_with(&b) || b.starts_with(&a)
+impl Duplicates {
+    /// Whether the game is new. Short games are often played again, so the shorter it is, the more tags must agree.
+    pub fn is_new(&mut self, game: &Game, player_has_white: bool) -> bool {
+        let moves = Vec::from_iter(game.moves.iter().map(|ply| ply.map(pack_move)));
+        let when = game.moment().filter(|_| moves.len() < 60).map(|(_, days, time)| (days, time));
+        let tags = ["White", "Black", "Event", "Site", "Link", "Round", "Result"].map(|name| game.tags.get(name));
+        let tags = (moves.len() < 20 || moves.len() < 60 && when.is_none()).then_some(tags);
+        self.seen.insert(self.hasher.hash_one((&game.start, moves, player_has_white, when, tags)))
+    }
 }
 
-impl Name {
-    fn new(written: &str) -> Self {
-        let plain = deunicode::deunicode(written.split(" (").next().unwrap_or(written).trim()).to_lowercase();
-        let words = plain
-            .split([' ', ',', '.', '-', '\t'])
-            .filter(|word| !word.is_empty())
-            .take(MAX_WORDS)
-            .map(str::to_owned)
-            .collect();
-        Self { words, has_comma: plain.contains(','), is_handle: !plain.contains([' ', ',']) }
-    }
-
-    /// The first of its words, other than initials, that `query` has too.
-    fn shared(&self, query: &Self) -> Option<&String> {
-        self.words.iter().find(|&word| query.words.contains(word) && (word.len() > 1 || self.is_handle))
-    }
-
-    /// Whether `query` can mean this name: they share a word, and their other words agree.
-    fn fits(&self, query: &Self) -> bool {
-        let Some(shared) = self.shared(query) else { return false };
-        if self.is_handle {
-            return self.words == query.words;
-        }
-        let [asked, others] =
-            [query, self].map(|name| name.words.iter().filter(|&word| word != shared).collect::<Vec<_>>());
-        let found = asked.iter().filter(|word| others.iter().any(|other| compatible(word, other))).count();
-        // A surname is never abbreviated, and one of the two may have a middle name that the other lacks.
-        let surname_agrees = !self.has_comma || asked.is_empty() || *shared == self.words[0];
-        surname_agrees && found >= asked.len().min(others.len().max(1))
-    }
+fn queries(name: &str) -> Vec<Name> {
+    name.split(ALSO).chain([name]).map(Name::new).collect()
 }
 
 impl Player {
-    /// Reads the games of the one player whom `name` fits, such as "Tal", "mikhail tal" or "Tal, M".
+    /// Reads the games of the one player whom `name` fits, such as "Tal", "mikhail tal" or "Tal, M". A game that is there
+    /// twice is kept once. The reader's progress is told which spellings were used.
     ///
     /// # Errors
     ///
-    /// If reading fails, if nobody fits, or if several people do. The message then lists them.
+    /// If reading fails, if nobody fits, or if several people may. The message then lists them.
     pub fn find(name: &str, reader: &Reader<'_>) -> Result<(Self, Vec<Game>, Summary)> {
-        let query = Name::new(name);
-        // Namesakes are noted too, because they make an initial ambiguous.
-        let is_near = |name: &str| Name::new(name).shared(&query).is_some();
+        let queries = queries(name);
+        let any = |name: &str, test: fn(&Name, &Name) -> bool| {
+            let name = Name::new(name);
+            queries.iter().any(|query| test(&name, query))
+        };
         let (mut games, mut counts) = (Vec::new(), BTreeMap::<String, u64>::new());
         let is_tallying = AtomicBool::new(true);
+        let is_noted = |name: &str| is_tallying.load(Relaxed) || any(name, Name::is_near);
         let summary = reader.read(
             |(games, names): &mut (Vec<Game>, Vec<String>), mut game| {
                 let (known, players) = (names.len(), Color::ALL.into_iter().filter_map(|color| game.player(color)));
-                names.extend(players.filter(|name| is_tallying.load(Relaxed) || is_near(name)).map(str::to_owned));
-                if names[known..].iter().any(|name| Name::new(name).fits(&query)) {
+                names.extend(players.filter(|name| is_noted(name)).map(str::to_owned));
+                if names[known..].iter().any(|name| any(name, |name, query| name.fits(query) || name.is_same(query))) {
                     game.annotations = Vec::new();
                     games.push(game);
                 }
             },
             |(run, names)| {
                 games.extend(run);
-                for name in names.into_iter().filter(|name| is_tallying.load(Relaxed) || is_near(name)) {
+                for name in names.into_iter().filter(|name| is_noted(name)) {
                     *counts.entry(name).or_default() += 1;
                     is_tallying.store(counts.len() < MAX_TALLIED, Relaxed);
                 }
                 Ok(())
             },
         )?;
-        let player = Self::among_all(name, counts.iter().map(|(name, &games)| (name.as_str(), games)))?;
-        games.retain(|game| Color::ALL.into_iter().any(|color| player.plays(game, color)));
+        let player = Self::among(name, &counts.iter().map(|(name, &games)| (name.as_str(), games)).collect(), &games)?;
+        let repeats = player.keep_own(&mut games);
+        let repeats = if repeats > 0 {
+            format!(" Games that are there more than once count once: {repeats} left out.")
+        } else {
+            String::new()
+        };
+        reader.progress().note(&format!("{player}{repeats}"));
         Ok((player, games, summary))
     }
 
@@ -119,67 +105,44 @@ impl Player {
     ///
     /// # Errors
     ///
-    /// If nobody fits, or several people do.
+    /// If nobody fits, or several people may.
     pub fn among_games(name: &str, mut games: Vec<Game>) -> Result<(Self, Vec<Game>)> {
         let mut counts = BTreeMap::<&str, u64>::new();
-        games
-            .iter()
-            .flat_map(|game| Color::ALL.map(|color| game.player(color)))
-            .flatten()
-            .for_each(|name| *counts.entry(name).or_default() += 1);
-        let player = Self::among_all(name, counts.into_iter())?;
-        games.retain(|game| Color::ALL.into_iter().any(|color| player.plays(game, color)));
+        let names = games.iter().flat_map(|game| Color::ALL.map(|color| game.player(color))).flatten();
+        names.for_each(|name| *counts.entry(name).or_default() += 1);
+        let player = Self::among(name, &counts, &games)?;
+        player.keep_own(&mut games);
         Ok((player, games))
     }
 
-    /// The one player whom `name` fits, among some names with their numbers of games.
-    pub(crate) fn among_all<'a>(name: &str, names: impl Iterator<Item = (&'a str, u64)>) -> Result<Self> {
-        let query = Name::new(name);
-        let (near, others): (Vec<_>, Vec<_>) = names.partition(|(other, _)| Name::new(other).shared(&query).is_some());
-        if near.is_empty() {
-            // In somebody's own games, that is the name that was meant.
-            let commonest = others.iter().filter(|(other, _)| *other != "?").max_by_key(|(_, games)| games);
-            let hint = commonest
-                .map_or("they name nobody".into(), |(other, _)| format!("one who is there is {}", excerpt(other)));
-            return Err(Error::Invalid(format!("no player is called {} in these games; {hint}", excerpt(name))));
-        }
-        Self::among(name, &near.into_iter().map(|(other, games)| (other.to_owned(), games)).collect())
+    /// Keeps this player's games, each once, and returns how many were repeats.
+    fn keep_own(&self, games: &mut Vec<Game>) -> usize {
+        games.retain(|game| Color::ALL.into_iter().any(|color| self.plays(game, color)));
+        let (all, mut duplicates) = (games.len(), Duplicates::default());
+        games.retain(|game| duplicates.is_new(game, self.plays(game, Color::White)));
+        all - games.len()
     }
 
-    fn among(name: &str, counts: &BTreeMap<String, u64>) -> Result<Self> {
-        let query = Name::new(name);
-        let (fitting, namesakes): (Vec<&String>, Vec<&String>) =
-            counts.keys().partition(|name| Name::new(name).fits(&query));
-        let is_one_person = |names: &Vec<&String>| {
-            let names: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
-            !names.is_empty() && names.iter().all(|a| names.iter().all(|b| a.fits(b) || b.fits(a)))
-        };
-        let keep =
-            |wanted: &dyn Fn(&Name) -> bool| fitting.iter().copied().filter(|name| wanted(&Name::new(name))).collect();
-        let could_be_namesake =
-            |name: &Name| !name.is_handle && namesakes.iter().any(|other| Name::new(other).fits(name));
-        // Everybody who fits, or else those with that surname, or else that very spelling.
-        let readings = [
-            keep(&|name| name.words == query.words || !could_be_namesake(name)),
-            keep(&|name| query.words == name.words[..1]),
-            keep(&|name| name.words == query.words),
-        ];
-        if let Some(names) = readings.into_iter().find(is_one_person) {
-            return Ok(Self { spellings: names.into_iter().cloned().collect() });
+    /// The one player whom `name` fits, among some names with their numbers of games. Two names that meet in one of
+    /// `games` are two people.
+    pub(crate) fn among(name: &str, counts: &BTreeMap<&str, u64>, games: &[Game]) -> Result<Self> {
+        let queries = queries(name);
+        let near = Vec::from_iter(
+            (counts.keys().map(|&written| (written, Name::new(written))))
+                .filter(|(_, other)| queries.iter().any(|query| other.is_near(query))),
+        );
+        let parts = if counts.contains_key(name) { vec![name] } else { name.split(ALSO).collect() };
+        let mut spellings = Vec::new();
+        for part in parts {
+            spellings.extend(spellings_of(part.trim(), &near, counts, games)?);
         }
-        let list = |mut names: Vec<&String>| {
-            names.sort_by_key(|&name| std::cmp::Reverse(counts[name]));
-            let listed =
-                names.iter().take(MAX_LISTED).map(|&name| format!("\n  {} ({} games)", excerpt(name), counts[name]));
-            listed
-                .chain((names.len() > MAX_LISTED).then(|| format!("\n  and {} more", names.len() - MAX_LISTED)))
-                .collect::<String>()
+        spellings.sort_unstable();
+        spellings.dedup();
+        let may_be_theirs = |(written, other): &&(&str, Name)| {
+            !spellings.contains(written) && spellings.iter().any(|own| other.fits(&Name::new(own)))
         };
-        Err(Error::Invalid(if fitting.is_empty() {
-            format!("no player is called {} in these games; the nearest are:{}", excerpt(name), list(namesakes))
-        } else {
-            format!("the name {} is ambiguous; give one of:{}", excerpt(name), list(fitting))
-        }))
+        let others = near.iter().filter(may_be_theirs).take(MAX_LISTED).map(|(written, _)| (*written).into()).collect();
+        Ok(Self { spellings: spellings.into_iter().map(str::to_owned).collect(), others })
     }
 
     /// The names that the games have for this player.
@@ -193,43 +156,126 @@ impl Player {
     }
 }
 
+/// A sentence that says which spellings are used, and which are not.
+impl std::fmt::Display for Player {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let list = |names: &[String]| names.iter().map(excerpt).collect::<Vec<_>>().join(", ");
+        write!(out, "The player is {}.", list(&self.spellings))?;
+        self.others.first().map_or(Ok(()), |other| {
+            let both = excerpt(format!("{}{ALSO}{other}", self.spellings[0]));
+            write!(out, " Left out, as it may be somebody else: {}. If it is not, give {both}.", list(&self.others))
+        })
+    }
+}
+
+/// The spellings of the one person whom a single name means.
+fn spellings_of<'a>(
+    name: &str,
+    near: &[(&'a str, Name)],
+    counts: &BTreeMap<&str, u64>,
+    games: &[Game],
+) -> Result<Vec<&'a str>> {
+    let query = Name::new(name);
+    let keep = |wanted: &dyn Fn(&str, &Name) -> bool| {
+        Vec::from_iter(near.iter().filter(|(written, other)| wanted(written, other)))
+    };
+    let is_one_person = |names: &[&(&str, Name)]| {
+        let is_among = |name: Option<&str>| names.iter().any(|(written, _)| Some(*written) == name);
+        let meet = |game: &Game| {
+            let [white, black] = Color::ALL.map(|color| game.player(color));
+            white != black && is_among(white) && is_among(black)
+        };
+        names.len() <= MAX_SPELLINGS
+            && names.iter().all(|(_, a)| names.iter().all(|(_, b)| a.is_variant(b)))
+            && (names.iter().all(|(_, a)| names.iter().all(|(_, b)| a.is_same(b)))
+                || !names.iter().any(|(_, a)| a.is_same(&query)))
+            && !games.iter().any(meet)
+    };
+    // That name, or else everybody with that surname, or else everybody whom it fits.
+    let by_surname = keep(&|_, other| other.has_surname(&query));
+    let readings = [
+        keep(&|_, other| other.is_same(&query)),
+        keep(&|_, other| by_surname.iter().take(MAX_SPELLINGS + 1).any(|(_, own)| own.is_same(other))),
+        keep(&|_, other| other.fits(&query)),
+    ];
+    let mut fitting = readings.into_iter().find(|names| !names.is_empty()).unwrap_or_default();
+    // An initial that fits a namesake too may be theirs.
+    let is_shared = |own: &Name| {
+        !own.is_same(&query)
+            && near.iter().any(|(_, other)| !other.fits(&query) && other.is_variant(own) && !other.is_same(own))
+    };
+    if fitting.len() <= MAX_SPELLINGS && !fitting.iter().all(|(_, own)| is_shared(own)) {
+        fitting.retain(|(_, own)| !is_shared(own));
+    }
+    let exact = keep(&|written, _| written.trim() == name);
+    if let Some(names) = [&fitting, &exact].into_iter().find(|names| !names.is_empty() && is_one_person(names)) {
+        return Ok(names.iter().map(|(written, _)| *written).collect());
+    }
+    let list = |mut names: Vec<&(&str, Name)>| {
+        names.sort_by_key(|(name, _)| std::cmp::Reverse(counts[name]));
+        let listed =
+            names.iter().take(MAX_LISTED).map(|(name, _)| format!("\n  {} ({} games)", excerpt(name), counts[name]));
+        listed
+            .chain((names.len() > MAX_LISTED).then(|| format!("\n  and {} more", names.len() - MAX_LISTED)))
+            .collect::<String>()
+    };
+    let (name, nearest) = (excerpt(name), keep(&|_, other| other.is_near(&query)));
+    // In somebody's own games, the commonest name is the one that was meant.
+    let commonest = counts.iter().filter(|(other, _)| **other != "?").max_by_key(|(_, games)| **games);
+    Err(Error::Invalid(match commonest {
+        _ if !fitting.is_empty() => format!(
+            "the name {name} is ambiguous; give one of these, or several with {ALSO} between them if they are one person:{}",
+            list(fitting)
+        ),
+        _ if !nearest.is_empty() => {
+            format!("no player is called {name} in these games; the nearest are:{}", list(nearest))
+        }
+        Some((other, _)) => {
+            format!("no player is called {name} in these games; one who is there is {}", excerpt(other))
+        }
+        None => format!("no player is called {name} in these games; they name nobody"),
+    }))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const NAMES: [&str; 16] = [
-        "Tal, Mihail",
-        "Tal M",
-        "Mikhail Tal",
-        "Shaked, Tal",
-        "Taleb, Mikhail",
-        "Polgar, Judit",
-        "Polgar,Ju",
-        "Polgar, Sofia",
-        "Karpov, Anatoly",
-        "Karpov,An",
-        "Karpov,A",
-        "Karpov, Alexander",
-        "Hübner, Robert (GER)",
-        "Vachier-Lagrave, Maxime",
-        "knight_rider",
-        "knight_rider2",
-    ];
+    const NAMES: &str = "Tal, Mihail;Mihail Tal;Shaked, Tal;Taleb, Mikhail;Polgar, Judit;Polgar,Ju;Polgar, Sofia;\
+        Karpov, Anatoly;KARPOV,ANATOLY;Karpov,A;Karpov, Alexander;Hübner, Robert (GER);Vachier-Lagrave, Maxime;\
+        knight_rider;knight_rider2;max;-max-;max-;Smith, Paul;Smith, Paula;Jones, Paula;Lin Yangbo;Lin,Zhao Yang;\
+        Wang, Hao;Hao, Wang;Lee, Kim (ENG);Lee, Kim (USA);王伟;王薇;Li, Chao;Li, Chao b;\
+        Kasparov G;Kasparov, Garry;Kasparov, Gary;Hou, Yu;Hou, Yue";
 
     fn find(name: &str) -> Result<Vec<String>> {
-        Player::among(name, &NAMES.iter().map(|&name| (name.to_owned(), 1)).collect()).map(|player| player.spellings)
+        Player::among(name, &NAMES.split(';').map(|name| (name, 1)).collect(), &[]).map(|player| player.spellings)
     }
 
     #[test]
     fn names_match_as_people_type_them() {
-        assert_eq!(find("mikhail tal").unwrap(), ["Mikhail Tal", "Tal M", "Tal, Mihail"]);
-        assert_eq!(find("Tal").unwrap(), ["Tal M", "Tal, Mihail"]);
-        assert_eq!(find("Judit Polgár").unwrap(), ["Polgar, Judit", "Polgar,Ju"]);
-        assert_eq!(find("Karpov, Anatoly").unwrap(), ["Karpov, Anatoly", "Karpov,An"]);
+        for name in ["mikhail tal", "Tal", "Tal, M", "Tal, Mihail"] {
+            assert_eq!(find(name).unwrap(), ["Mihail Tal", "Tal, Mihail"], "{name}");
+        }
+        assert_eq!(find("Judit Polgár").unwrap(), ["Polgar, Judit"]);
+        assert_eq!(find("Judit Polgár | Polgar,Ju").unwrap(), ["Polgar, Judit", "Polgar,Ju"]);
+        assert_eq!(find("Karpov, Anatoly").unwrap(), ["KARPOV,ANATOLY", "Karpov, Anatoly"]);
+        assert_eq!(find("Anatoli Karpov").unwrap(), ["KARPOV,ANATOLY", "Karpov, Anatoly"]);
+        assert_eq!(find("kasparov").unwrap(), ["Kasparov G", "Kasparov, Garry", "Kasparov, Gary"]);
         assert_eq!(find("HUBNER").unwrap(), ["Hübner, Robert (GER)"]);
         assert_eq!(find("Vachier Lagrave").unwrap(), ["Vachier-Lagrave, Maxime"]);
         assert_eq!(find("vachier-lagrave").unwrap(), ["Vachier-Lagrave, Maxime"]);
         assert_eq!(find("Knight_Rider").unwrap(), ["knight_rider"]);
+    }
+
+    #[test]
+    fn a_name_as_the_file_has_it_takes_in_nobody_else() {
+        for name in NAMES.split(';').filter(|name| !name.contains("Mihail") && !name.to_lowercase().contains("anatoly"))
+        {
+            assert_eq!(find(name).unwrap(), [name]);
+        }
+        let games = crate::games::parse("[White \"Max\"]\n[Black \"max\"]\n1. e4 *").unwrap();
+        assert_eq!(Player::among_games("max", games.clone()).unwrap().0.spellings, ["max"]);
+        assert!(Player::among_games("MAX", games).is_err());
     }
 
     #[test]
@@ -238,6 +284,9 @@ mod tests {
         assert!(
             message.contains("ambiguous") && message.contains("Polgar, Judit") && message.contains("Polgar, Sofia")
         );
-        assert!(find("Fischer").unwrap_err().to_string().contains("no player"));
+        assert!(["Lee, Kim", "Smith, P", "Li", "Hou", "Lin"].iter().all(|name| find(name).is_err()));
+        assert!(
+            ["Fischer", "Jones, Paul"].iter().all(|name| find(name).unwrap_err().to_string().contains("no player"))
+        );
     }
 }

@@ -1,12 +1,15 @@
 //! Positions as people give them: a FEN, or moves from the start.
 
 use shakmaty::{
-    Board, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Position, PositionError, PositionErrorKinds as Kinds,
-    Setup, fen::Fen,
+    Board, CastlingMode, Chess, Color, EnPassantMode, File, FromSetup, Position, PositionError,
+    PositionErrorKinds as Kinds, Rank, Setup, Square, fen::Fen,
 };
 
 use super::{Game, diagram, epd, excerpt, parse_move, pgn, play, tsv};
 use crate::{Error, Result};
+
+/// A list of moves holds 270. Only some two dozen queens come near this, and a game never has more than 218.
+const MAX_REACH: usize = 240;
 
 const IMPOSSIBLE: [(Kinds, &str); 9] = [
     (Kinds::EMPTY_BOARD, "the board is empty"),
@@ -49,15 +52,10 @@ pub fn parse_position(text: &str) -> Result<Game> {
     let text = text.strip_prefix("startpos").map_or(text, |rest| rest.trim_start().trim_start_matches("moves"));
     if starts_with_board(text.as_bytes()) {
         let (fen, moves) = text.split_once(" moves").unwrap_or((text, ""));
-        // Move numbers may stand alone, or before their moves.
-        let words = moves.split_whitespace().filter_map(|word| word.rsplit('.').next());
-        return with_moves(parse_fen(fen)?, words.filter(|word| !word.is_empty()));
+        return pgn::parse_moves(moves, Some(parse_fen(fen)?)).map_err(Error::Invalid);
     }
     // Plain UCI is what programs send, and needs no lexer.
-    tsv::replay(text.as_bytes())
-        .map(|(game, _)| game)
-        .or_else(|_| pgn::parse_moves(text.as_bytes()))
-        .map_err(Error::Invalid)
+    tsv::replay(text.as_bytes()).map(|(game, _)| game).or_else(|_| pgn::parse_moves(text, None)).map_err(Error::Invalid)
 }
 
 /// A game of these moves, each a word in SAN or UCI.
@@ -103,7 +101,9 @@ pub fn parse_problem(text: &str) -> Result<Game> {
 /// If the board is malformed, or a move is unreadable or illegal.
 pub fn parse_board(text: &str) -> Result<Board> {
     match text.split_whitespace().next().filter(|_| starts_with_board(text.as_bytes()) && !text.contains(" moves")) {
-        Some(board) => board.parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text)))),
+        Some(board) => {
+            with_knights(board).parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text))))
+        }
         None => Ok(parse_position(text)?.end().board().clone()),
     }
 }
@@ -129,7 +129,36 @@ pub(super) fn parse_lenient(text: &str, chess960: bool) -> Result<Chess> {
     if Color::ALL.iter().any(|&color| setup.board.by_color(color).count() > 16) {
         return Err(Error::invalid("impossible position: a side has more than 16 pieces"));
     }
-    set_up(setup, chess960)
+    tolerate(set_up(setup, chess960))
+}
+
+/// Reads a position that an interface sends, which may be any that a person can set up in Lichess's editor.
+///
+/// Stale castling rights look like those of Chess960, so they are dropped unless something else says that it is.
+pub(crate) fn parse_playable(text: &str, chess960: bool) -> Result<Chess> {
+    let setup = fields(text)?;
+    let board = &setup.board;
+    let reach =
+        |color| board.by_color(color).into_iter().map(move |from| board.attacks_from(from) & !board.by_color(color));
+    if Color::ALL.into_iter().any(|color| reach(color).map(|squares| squares.count()).sum::<usize>() > MAX_REACH) {
+        return Err(Error::Invalid(format!("a side has more moves than the limit of {MAX_REACH}")));
+    }
+    let names_files = text.split_whitespace().nth(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
+    let is_first_position = File::ALL.into_iter().all(|file| {
+        let [white, black] = [Rank::First, Rank::Eighth].map(|rank| board.role_at(Square::from_coords(file, rank)));
+        white.is_some() && white == black
+    });
+    let position = if chess960 || names_files || is_first_position {
+        set_up(setup, chess960)
+    } else {
+        Chess::from_setup(setup, CastlingMode::Standard)
+    };
+    tolerate(position)
+}
+
+/// Accepts a position that has rules to go by, even if no game can reach it.
+fn tolerate(position: Result<Chess, PositionError<Chess>>) -> Result<Chess> {
+    position
         .or_else(PositionError::ignore_too_much_material)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
@@ -137,14 +166,22 @@ pub(super) fn parse_lenient(text: &str, chess960: bool) -> Result<Chess> {
         .map_err(|error| impossible(&error))
 }
 
+/// Problemists write a knight as S.
+fn with_knights(board: &str) -> String {
+    board.replace('S', "N").replace('s', "n")
+}
+
 fn fields(text: &str) -> Result<Setup> {
-    let mut fields: Vec<&str> = text.split_whitespace().take(7).collect();
+    let is_dash = |field: &str| field.chars().all(|c| matches!(c, '‐'..='―'));
+    let mut fields =
+        Vec::from_iter(text.split_whitespace().take(7).map(|field| if is_dash(field) { "-" } else { field }));
     if !(4..=6).contains(&fields.len()) {
         let needed = "board, side to move, castling, en passant, and optionally two counters";
         return Err(Error::Invalid(format!("a FEN has four to six fields ({needed}): {}", excerpt(text))));
     }
     let (turn, passed) = (fields[1].to_ascii_lowercase(), fields[3].to_ascii_lowercase());
-    (fields[1], fields[3]) = (&turn, &passed);
+    let board = with_knights(fields[0]);
+    (fields[0], fields[1], fields[3]) = (&board, &turn, &passed);
     let fen: Fen = fields.join(" ").parse().map_err(|error| Error::Invalid(format!("{error}: {}", excerpt(text))))?;
     if fen.as_setup().pockets.is_some() || fen.as_setup().remaining_checks.is_some() {
         return Err(Error::Invalid(format!("the FEN is of an unsupported variant: {}", excerpt(text))));

@@ -20,12 +20,22 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// The scale that a game's `Site` tag implies.
-    pub(crate) fn of_site(site: &str) -> Self {
-        let site = site.to_ascii_lowercase();
-        let online = site.contains("lichess") || site.contains("chess.com");
-        // The Week in Chess marks online events "INT", and gives their players' FIDE ratings.
-        if online && !site.ends_with(" int") { Self::Online } else { Self::Fide }
+    /// The scale that a game's tags imply.
+    pub(crate) fn of(tags: &super::Tags) -> Self {
+        let site = tags.get("Site").unwrap_or_default().to_ascii_lowercase();
+        // The Week in Chess marks online events "INT". Those, broadcasts and studies give FIDE's ratings.
+        let is_relayed = || {
+            site.ends_with(" int")
+                || ["/broadcast/", "/study/", "/events/"].iter().any(|path| site.contains(path))
+                || ["BroadcastURL", "BroadcastName", "WhiteFideId", "BlackFideId"]
+                    .iter()
+                    .any(|name| tags.get(name).is_some())
+        };
+        if (site.contains("lichess") || site.contains("chess.com")) && !is_relayed() {
+            Self::Online
+        } else {
+            Self::Fide
+        }
     }
 
     /// A rating on this scale, converted.

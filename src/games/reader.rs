@@ -5,15 +5,16 @@ use std::{fmt, path::Path};
 use serde::Serialize;
 
 use super::{
-    Game, Source,
-    blocks::{Block, Blocks, Format, mend_line_ends},
+    Fault, Found, Game, Source,
+    blocks::{Block, Blocks, Format},
+    text::{Decoder, normalise},
 };
 use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
 
 /// The most skipped games that are listed one by one, so that memory stays bounded.
 const MAX_LISTED: usize = 100_000;
 
-/// A game that could not be read.
+/// A game that could not be read, or a fault that did not cost its game.
 ///
 /// ```
 /// # use degroot::games::{Reader, Source};
@@ -57,6 +58,8 @@ pub struct Summary {
     pub skipped_games: u64,
     /// The first 100,000 of them.
     pub skipped: Vec<Skipped>,
+    /// The first 100,000 faults that did not cost their games, such as a variation with an illegal move.
+    pub warnings: Vec<Skipped>,
 }
 
 /// Reads games from any number of sources, in bounded memory.
@@ -87,6 +90,7 @@ struct Parsed<T> {
     lines: u64,
     /// Each one's line, how many games come before it, and what it is.
     faults: Vec<(u64, usize, String)>,
+    warnings: Vec<(u64, String)>,
 }
 
 impl<'a> Reader<'a> {
@@ -146,7 +150,7 @@ impl<'a> Reader<'a> {
         for source in self.sources {
             let before = summary.games + summary.skipped_games;
             source.for_each_text(self.progress, |name, text| {
-                let (mut blocks, mut line) = (Blocks::new(text), 1);
+                let (mut blocks, mut line, known) = (Blocks::new(text), 1, summary.games + summary.skipped_games);
                 map_in_order(
                     || blocks.next().in_file(name),
                     |block| parse_block(block, &gather),
@@ -156,7 +160,9 @@ impl<'a> Reader<'a> {
                         line += parsed.lines;
                         merge(parsed, name, first_line)
                     },
-                )
+                )?;
+                let is_empty = summary.games + summary.skipped_games == known;
+                if is_empty { Err(Error::file(name, super::NO_GAMES)) } else { Ok(()) }
             })?;
             if summary.games + summary.skipped_games == before {
                 return Err(Error::file(Path::new(&source.name()), super::NO_GAMES));
@@ -197,37 +203,56 @@ impl Summary {
         self.games += parsed.games;
         self.plies += parsed.plies;
         self.skipped_games += parsed.faults.len() as u64;
-        let listed = parsed.faults.iter().take(MAX_LISTED - self.skipped.len());
-        self.skipped.extend(listed.map(|(line, _, reason)| Skipped {
-            file: file.to_owned(),
-            line: first_line + line,
-            reason: reason.clone(),
-        }));
+        let place =
+            |line: u64, reason: &String| Skipped { file: file.into(), line: first_line + line, reason: reason.clone() };
+        let (faults, warnings) = (MAX_LISTED - self.skipped.len(), MAX_LISTED - self.warnings.len());
+        self.skipped.extend(parsed.faults.iter().take(faults).map(|(line, _, reason)| place(*line, reason)));
+        self.warnings.extend(parsed.warnings.iter().take(warnings).map(|(line, reason)| place(*line, reason)));
     }
 }
 
-fn parse_block<T: Default>(Block { mut text, format, first }: Block, gather: impl Fn(&mut T, Game)) -> Parsed<T> {
-    mend_line_ends(&mut text);
-    let mut parsed = Parsed::<T>::default();
-    let mut counted = 0;
-    let mut lines_up_to = |offset: usize, lines: u64| {
-        let from = counted.min(offset);
-        counted = offset;
-        lines + memchr::memchr_iter(b'\n', &text[from..offset]).count() as u64
+fn parse_block<T: Default>(Block { text, format, first }: Block, gather: impl Fn(&mut T, Game)) -> Parsed<T> {
+    let (text, mut parsed) = (normalise(text).into_bytes(), Parsed::<T>::default());
+    let (mut counted, mut lines) = (0, 0);
+    let mut line_of = |offset: usize| {
+        let between = memchr::memchr_iter(b'\n', &text[counted.min(offset)..counted.max(offset)]).count() as u64;
+        lines = if offset < std::mem::replace(&mut counted, offset) { lines - between } else { lines + between };
+        lines
     };
-    format.parse(&text, first, |game| match game {
-        Ok(game) => {
+    format.parse(&text, first, |found| match found {
+        Found::Game(game) => {
             parsed.games += 1;
             parsed.plies += game.moves.len() as u64;
             gather(&mut parsed.gathered, game);
         }
-        Err(fault) => {
-            parsed.lines = lines_up_to(fault.offset, parsed.lines);
-            parsed.faults.push((parsed.lines, parsed.games as usize, fault.reason));
+        Found::Skipped(Fault { offset, reason }) => {
+            parsed.faults.push((line_of(offset), parsed.games as usize, reason))
         }
+        Found::Warning(Fault { offset, reason }) => parsed.warnings.push((line_of(offset), reason)),
     });
-    parsed.lines = lines_up_to(text.len(), parsed.lines);
+    parsed.lines = line_of(text.len());
     parsed
+}
+
+impl Source {
+    /// Whether it starts as a file of games or positions does. A report that only quotes moves does not.
+    pub(crate) fn holds_games(&self) -> bool {
+        let mut holds = false;
+        let _ = self.for_each_text(&(), |name, text| {
+            let Some(block) = Blocks::new(&mut std::io::Read::take(text, 64 << 10)).next().in_file(name)? else {
+                return Ok(());
+            };
+            let start = block.text.trim_start();
+            let (is_report, has_tags) = (
+                start.starts_with('<') || start.starts_with("{\""),
+                start.lines().take(20).any(|line| super::pgn::is_tag_line(line.as_bytes())),
+            );
+            let parsed = parse_block(block, |(), _| ());
+            holds |= !is_report && (has_tags || parsed.games > 0 && parsed.games >= parsed.faults.len() as u64);
+            if holds { Err(Error::invalid("no more need be read")) } else { Ok(()) }
+        });
+        holds
+    }
 }
 
 /// Reads the games in a piece of PGN, EPD or TSV.
@@ -241,8 +266,8 @@ fn parse_block<T: Default>(Block { mut text, format, first }: Block, gather: imp
 ///
 /// At the first game that cannot be read.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Game>> {
-    let text = text.as_ref();
-    let parsed = parse_block(Block { text: text.to_vec(), format: Format::of(text), first: true }, Vec::push);
+    let text = Decoder::default().decode(text.as_ref().to_vec());
+    let parsed = parse_block(Block { format: Format::of(text.as_bytes()), text, first: true }, Vec::push);
     match parsed.faults.first() {
         Some((line, _, reason)) => Err(Error::Invalid(format!("line {}: {reason}", line + 1))),
         None => Ok(parsed.gathered),

@@ -8,7 +8,11 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::blocks::{NOT_TEXT, describe};
 use crate::{Error, Progress, Result, error::InFile};
+
+/// How many archives may lie one inside another.
+const MAX_LAYERS: u32 = 4;
 
 /// Where games come from. Compression is recognised by content, not by name.
 ///
@@ -67,51 +71,68 @@ impl Source {
         mut visit: impl FnMut(&str, &mut dyn Read) -> Result<()>,
     ) -> Result<()> {
         let name = self.name();
-        let mut visit = |name: &str, bytes: &mut dyn Read| {
-            visit(name, &mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
-        };
         let stored: Box<dyn Read> = match self {
             Self::File(path) => Box::new(File::open(path).in_file(path)?),
             Self::Stdin => Box::new(io::stdin().lock()),
             Self::Memory { bytes, .. } => Box::new(*bytes),
         };
-        let mut stored = Counted { inner: stored, progress };
-        let mut magic = Vec::new();
-        stored.by_ref().take(4).read_to_end(&mut magic).in_file(&name)?;
-        let mut stored = BufReader::with_capacity(1 << 16, Cursor::new(magic.clone()).chain(stored));
-        match magic[..] {
-            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
-                visit(&name, &mut zstd::Decoder::with_buffer(stored).in_file(&name)?)
-            }
-            [0x1F, 0x8B, ..] => visit(&name, &mut flate2::bufread::MultiGzDecoder::new(stored)),
-            [b'B', b'Z', b'h', b'1'..=b'9'] => visit(&name, &mut bzip2::bufread::MultiBzDecoder::new(stored)),
-            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => for_each_member(&name, &mut stored, &mut visit),
-            [0xFD, b'7', b'z', b'X'] | [b'7', b'z', 0xBC, 0xAF] | [b'R', b'a', b'r', b'!'] => {
-                Err(Error::file(&name, "unsupported compression: unpack it first, or use zst, gz, bz2 or zip"))
-            }
-            _ => visit(&name, &mut stored),
-        }
+        unpack(&name, &mut Counted { inner: stored, progress }, 0, progress, &mut visit)
     }
 }
 
-fn for_each_member(
-    name: &str,
-    stored: &mut dyn Read,
-    visit: &mut dyn FnMut(&str, &mut dyn Read) -> Result<()>,
-) -> Result<()> {
+type Visit<'a> = dyn FnMut(&str, &mut dyn Read) -> Result<()> + 'a;
+
+/// Takes off one layer of compression after another, of which there have been `depth`.
+fn unpack(name: &str, stored: &mut dyn Read, depth: u32, progress: &dyn Progress, visit: &mut Visit<'_>) -> Result<()> {
+    if depth > MAX_LAYERS {
+        return Err(Error::file(name, format!("archives nest deeper than the limit of {MAX_LAYERS}")));
+    }
+    let mut magic = Vec::new();
+    stored.take(4).read_to_end(&mut magic).map_err(describe).in_file(name)?;
+    let mut stored = BufReader::with_capacity(1 << 16, Cursor::new(magic.clone()).chain(stored));
+    let mut inner: Box<dyn Read> = match magic[..] {
+        [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
+            let mut decoder = zstd::Decoder::with_buffer(stored).in_file(name)?;
+            // As `zstd --long` needs. Memory is taken only as the window fills.
+            decoder.window_log_max(if usize::BITS > 32 { 31 } else { 30 }).in_file(name)?;
+            Box::new(decoder)
+        }
+        [0x1F, 0x8B, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(stored)),
+        [b'B', b'Z', b'h', b'1'..=b'9'] => Box::new(bzip2::bufread::MultiBzDecoder::new(stored)),
+        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => return unzip(name, &mut stored, depth, progress, visit),
+        [0xFD, b'7', b'z', b'X'] | [b'7', b'z', 0xBC, 0xAF] | [b'R', b'a', b'r', b'!'] => {
+            return Err(Error::file(name, "unsupported compression: unpack it first, or use zst, gz, bz2 or zip"));
+        }
+        _ => {
+            return visit(
+                name,
+                &mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut stored),
+            );
+        }
+    };
+    unpack(name, &mut inner, depth + 1, progress, visit)
+}
+
+/// Visits every member, and says which hold no games.
+fn unzip(name: &str, stored: &mut dyn Read, depth: u32, progress: &dyn Progress, visit: &mut Visit<'_>) -> Result<()> {
     // A zip's directory is at its end, and the input may be a pipe.
     let mut copy = tempfile::tempfile().in_file(std::env::temp_dir())?;
     io::copy(stored, &mut copy).and_then(|_| copy.rewind()).in_file(name)?;
     let damaged = |error| Error::file(name, format!("truncated or damaged archive ({error})"));
     let mut archive = zip::ZipArchive::new(BufReader::new(copy)).map_err(damaged)?;
-    let members = archive.len();
-    for index in 0..members {
+    for index in 0..archive.len() {
         let mut member = archive.by_index(index).map_err(damaged)?;
-        let inner = String::from_utf8_lossy(member.name_raw()).into_owned();
-        let lower = inner.to_ascii_lowercase();
-        let holds_games = [".pgn", ".epd", ".fen", ".tsv"].iter().any(|extension| lower.ends_with(extension));
-        if members == 1 || holds_games && !lower.starts_with("__macosx/") {
-            visit(&format!("{name}/{}", super::printable(&inner)), &mut member)?;
+        let inner = super::printable(&String::from_utf8_lossy(member.name_raw()));
+        let own = inner.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        // A README may quote moves, and macOS adds a hidden twin of each file.
+        if member.is_dir() || own.starts_with('.') || own.starts_with("readme") && !own.contains(".pgn") {
+            continue;
+        }
+        match unpack(&format!("{name}/{inner}"), &mut member, depth + 1, progress, visit) {
+            Err(Error::File { name, reason }) if reason == super::NO_GAMES || reason == NOT_TEXT => {
+                progress.note(&format!("{name} holds no games, and is passed over"));
+            }
+            outcome => outcome?,
         }
     }
     Ok(())

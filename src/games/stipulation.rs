@@ -1,5 +1,9 @@
 //! What a problem asks, as EPD and PGN write it.
 
+use std::borrow::Cow;
+
+use shakmaty::Position;
+
 use super::{Game, Note, Tags, Task, excerpt};
 use crate::{Error, Result};
 
@@ -19,8 +23,9 @@ const OTHERS: [(&str, &str); 9] = [
     ("stalemate", "="),
 ];
 
-/// The length of the mate that a text asks for, if it asks for one.
-fn asked(text: &str) -> Result<Option<i32>> {
+/// The length of the mate that a text asks for, if it asks for one. In a title `#3` may number the problem, so there only
+/// words give a length.
+fn asked(text: &str, is_title: bool) -> Result<Option<i32>> {
     let lower = text
         .to_lowercase()
         .replace(['‡', '≠'], "#")
@@ -39,9 +44,8 @@ fn asked(text: &str) -> Result<Option<i32>> {
     }
     let spelt =
         words.windows(3).find(|three| matches!(three, ["mate" | "mates" | "checkmate", "in", _])).map(|three| three[2]);
-    let Some(length) = spelt.or(words.iter().find_map(|word| word.strip_prefix('#').or(word.strip_suffix('#')))) else {
-        return Ok(None);
-    };
+    let signed = words.iter().filter(|_| !is_title).find_map(|word| word.strip_prefix('#').or(word.strip_suffix('#')));
+    let Some(length) = spelt.or(signed) else { return Ok(None) };
     let length = length.trim_end_matches(['.', '!', '*', 'v']);
     let in_words = (1..).zip(["one", "two", "three", "four", "five", "six"]).find(|&(_, word)| word == length);
     match length.parse::<i64>().ok().or(in_words.map(|(number, _)| number)) {
@@ -58,7 +62,11 @@ fn asked(text: &str) -> Result<Option<i32>> {
 ///
 /// If it is another kind of problem, such as a helpmate, or no stipulation at all.
 pub fn parse_stipulation(text: &str) -> Result<i32> {
-    let length = if text.trim().parse::<i64>().is_ok() { asked(&format!("#{}", text.trim())) } else { asked(text) };
+    let length = if text.trim().parse::<i64>().is_ok() {
+        asked(&format!("#{}", text.trim()), false)
+    } else {
+        asked(text, false)
+    };
     length?.ok_or_else(|| Error::Invalid(format!("{} is not the length of a mate, such as 3 or #3", excerpt(text))))
 }
 
@@ -81,13 +89,32 @@ impl Game {
             Note::Comment(text) => Some(text.as_str()),
             _ => None,
         });
-        // "#3" in a title numbers the problem, unless it stands alone.
         let titles =
             ["Termination", "Event", "White", "Black", "id", "c0"].into_iter().filter_map(|name| self.tags.get(name));
-        let is_plain = |text: &&str| !text.contains(" #") || text.to_lowercase().contains("mate");
-        let mut texts =
-            self.tags.get("bm").into_iter().chain(titles.chain(comments).filter(is_plain)).filter(|_| self.is_set_up());
-        texts.find_map(|text| asked(text).transpose()).transpose()
+        let texts = self
+            .tags
+            .get("bm")
+            .into_iter()
+            .map(|text| (text, false))
+            .chain(titles.chain(comments).map(|text| (text, true)));
+        texts.filter(|_| self.is_set_up()).find_map(|(text, is_title)| asked(text, is_title).transpose()).transpose()
+    }
+
+    /// The problem that a record sets. Lichess's puzzles start with the opponent's move, which is made here.
+    pub(crate) fn as_problem(&self) -> Cow<'_, Self> {
+        if self.task != Task::Puzzle || self.moves.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut problem = Self {
+            tags: self.tags.clone(),
+            start: self.first(1).end(),
+            moves: self.moves[1..].to_vec(),
+            ..Self::default()
+        };
+        if self.end().is_checkmate() {
+            problem.tags.push("Stipulation", &format!("#{}", self.moves.len() / 2));
+        }
+        Cow::Owned(problem)
     }
 
     /// Its tags, as those of a problem from some other position that asks for a mate of this length.

@@ -10,15 +10,19 @@ use super::{
 use crate::Error;
 
 /// A line's fields. A spreadsheet may have quoted them, or put semicolons or commas in place of the tabs.
-fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let separator = b"\t;,".iter().find(|separator| memchr::memchr(**separator, line).is_some()).unwrap_or(&b'\t');
+pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let separator = memchr::memchr3(b'\t', b';', b',', line).map_or(b'\t', |first| line[first]);
     let mut start = 0;
-    let ends = memchr::memchr_iter(*separator, line).chain([line.len()]);
+    let ends = memchr::memchr_iter(separator, line).chain([line.len()]);
     ends.map(move |end| unquote(&line[std::mem::replace(&mut start, end + 1)..end]))
 }
 
 fn is_uci(word: &[u8]) -> bool {
     UciMove::from_ascii(&word.to_ascii_lowercase()).is_ok()
+}
+
+pub(super) fn starts_with_uci(field: &[u8]) -> bool {
+    words(field).next().is_some_and(is_uci)
 }
 
 /// Whether a line is laid out as TSV, valid or not.
@@ -49,7 +53,8 @@ pub(super) fn parse_line(line: &[u8]) -> Result<Game, String> {
     Ok(game)
 }
 
-/// Reads a line of a batch: a position as [`parse_position`] takes it, and optionally a TAB and a rating.
+/// Reads a line of a batch: a position as [`parse_position`] takes it, and optionally a rating after a TAB, a comma
+/// or a semicolon.
 ///
 /// # Errors
 ///
@@ -58,7 +63,11 @@ pub fn parse_batch_line(line: &str) -> crate::Result<(Game, Option<u16>)> {
     if line.trim().is_empty() {
         return Err(Error::invalid("the line is blank; \"startpos\" is the starting position"));
     }
-    let (position, rating) = line.split_once('\t').unwrap_or((line, ""));
+    let is_rating = |(_, last): &(&str, &str)| {
+        last.trim().trim_matches('"').chars().all(|c| c.is_ascii_digit() || c == '.' || c == '?')
+    };
+    let (position, rating) =
+        line.split_once('\t').or(line.rsplit_once([',', ';']).filter(is_rating)).unwrap_or((line, ""));
     Ok((
         parse_position(position.trim().trim_matches('"'))?,
         parse_rating(unquote(rating.as_bytes())).map_err(Error::Invalid)?,

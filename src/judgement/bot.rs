@@ -59,7 +59,8 @@ impl Bot {
     ///
     /// # Errors
     ///
-    /// If there is no such option, or the value is not one of its values. The option then stays as it was.
+    /// If there is no such option, or the value is not one of its values. The option then stays as it was,
+    /// but for `SyzygyPath`, whose good folders are used.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let setting = OPTIONS.iter().find(|setting| setting.name.eq_ignore_ascii_case(name.trim()));
         setting
@@ -98,7 +99,9 @@ impl Searcher for Bot {
         let clock = limits.clock.map(|clock| Clock { overhead: self.overhead, ..clock });
         let limits = Limits { clock, lines: self.lines.max(limits.lines), ..limits.clone() };
         if self.is_human {
-            return self.human.play(&self.engine.advisor(), game, &limits).inspect(|line| hear(line));
+            let mut lines = self.human.lines(&self.engine.advisor(), game, &limits)?;
+            lines.iter().for_each(hear);
+            return Ok(lines.swap_remove(0));
         }
         self.engine.search(game, &limits, hear)
     }

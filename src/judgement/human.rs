@@ -25,6 +25,11 @@ const MEGABYTES: usize = 2;
 /// The usual time for a move when there is no clock.
 const UNHURRIED: Duration = Duration::from_secs(3);
 
+/// People play the opening from memory, whatever the clock allows. The longest pause starts at this, and grows by a
+/// factor with each move.
+const FIRST_PAUSE: Duration = Duration::from_millis(1200);
+const PAUSE_GROWTH: f64 = 1.4;
+
 /// A simulated player.
 #[derive(Default)]
 pub struct Human {
@@ -45,6 +50,11 @@ impl Human {
     ///
     /// If the advisor fails.
     pub fn play(&mut self, advisor: &dyn Advisor, game: &Game, limits: &Limits) -> Result<Line> {
+        Ok(self.lines(advisor, game, limits)?.swap_remove(0))
+    }
+
+    /// The line of the move that is chosen, and then as many of the next likeliest as `limits` ask for.
+    pub(super) fn lines(&mut self, advisor: &dyn Advisor, game: &Game, limits: &Limits) -> Result<Vec<Line>> {
         let (began, position) = (Instant::now(), game.end());
         let engine = self.engine.get_or_insert_with(|| Engine::sized(MEGABYTES, None, Guidance::NONE));
         let rating = self.rating.or(advisor.usual_rating()).unwrap_or(DEFAULT_RATING);
@@ -61,7 +71,9 @@ impl Human {
         advisor.check()?;
         let calculation = Calculation::run(engine, game, intuition, &within(nodes(rating)))?;
         if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value) {
-            return engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ());
+            let mut lines = vec![engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ())?];
+            lines.extend(other_lines(&calculation, &calculation.intuition, &lines[0], limits.lines));
+            return Ok(lines);
         }
         let ranked = Blend::built_in(false).rank(&calculation, &position, rating);
         let history = u64::from(crc32fast::hash((fen(&game.start) + &game.uci()).as_bytes()));
@@ -70,22 +82,38 @@ impl Human {
         let index = draw(&leanings(&calculation, &ranked, rating), &mut random);
         if self.takes_time {
             let pause = usual.unwrap_or(UNHURRIED).mul_f64(hesitation(&ranked) * (0.6 + 0.8 * random.f64()));
+            let pause =
+                pause.min(FIRST_PAUSE.mul_f64(PAUSE_GROWTH.powi(position.fullmoves().get().min(30) as i32 - 1)));
             let pause = pause.min(limits.longest(position.turn()).unwrap_or(pause).mul_f64(0.9));
             while began.elapsed() < pause && !limits.signals.is_stopped() {
                 std::thread::sleep(pause.saturating_sub(began.elapsed()).min(Duration::from_millis(2)));
             }
         }
-        let found = &calculation.findings[index];
-        let mut line = Line {
-            moves: if found.line.is_empty() { vec![ranked[index].step] } else { found.line.clone() },
-            value: found.at(u32::MAX).unwrap_or(calculation.best.value),
-            depth: found.depth(),
-            place: 0,
-            effort: calculation.effort,
-        };
-        line.effort.time = began.elapsed();
-        Ok(line)
+        let mut lines = vec![line_of(&calculation, index)];
+        lines[0].effort.time = began.elapsed();
+        lines.extend(other_lines(&calculation, &ranked, &lines[0], limits.lines));
+        Ok(lines)
     }
+}
+
+fn line_of(calculation: &Calculation, index: usize) -> Line {
+    let found = &calculation.findings[index];
+    Line {
+        moves: if found.line.is_empty() { vec![calculation.intuition[index].step] } else { found.line.clone() },
+        value: found.at(u32::MAX).unwrap_or(calculation.best.value),
+        depth: found.depth(),
+        place: 0,
+        effort: calculation.effort,
+    }
+}
+
+/// The lines of the likeliest moves other than the one `chosen`, which make `wanted` with it.
+fn other_lines(calculation: &Calculation, ranked: &[Candidate], chosen: &Line, wanted: usize) -> Vec<Line> {
+    let mut others =
+        Vec::from_iter((0..ranked.len()).filter(|&index| chosen.moves.first() != Some(&ranked[index].step)));
+    others.sort_by(|&a, &b| ranked[b].probability.total_cmp(&ranked[a].probability));
+    let line = |(place, index)| Line { place, effort: chosen.effort, ..line_of(calculation, index) };
+    (1..wanted).zip(others).map(line).collect()
 }
 
 /// How many positions a player looks at: twice as many for every 300 points.

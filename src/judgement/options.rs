@@ -80,8 +80,9 @@ pub const OPTIONS: &[Setting] = &[
 ];
 
 fn set_tablebases(bot: &mut Bot, folders: Option<&str>) -> Result<()> {
-    bot.engine.tablebases = folders.map(Tablebases::open).transpose()?.unwrap_or_default();
-    Ok(())
+    let outcome;
+    (bot.engine.tablebases, outcome) = Tablebases::open(folders.unwrap_or_default());
+    outcome
 }
 
 impl Bot {

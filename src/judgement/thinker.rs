@@ -2,7 +2,6 @@
 
 use std::{
     cell::RefCell,
-    path::Path,
     sync::{Arc, OnceLock},
 };
 
@@ -15,7 +14,7 @@ use crate::{
     advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
     games::{Game, Ply},
     memory::intuition::DEFAULT_RATING,
-    search::{Limits, Searcher, Searchers, Signals},
+    search::{EngineCommand, Limits, Searcher, Searchers, Signals},
 };
 
 /// Checks another advisor's moves by searching, and blends the two views. Each thread searches by itself.
@@ -64,8 +63,8 @@ impl<'a> Thinker<'a> {
     /// # Errors
     ///
     /// If the engine does not start.
-    pub fn with_engine(self, path: &Path) -> Result<Self> {
-        Ok(Self { searchers: Searchers::new(Some(path))?, blend: Blend::built_in(true).clone(), ..self })
+    pub fn with_engine(self, engine: impl Into<EngineCommand>) -> Result<Self> {
+        Ok(Self { searchers: Searchers::new(Some(&engine.into()))?, blend: Blend::built_in(true).clone(), ..self })
     }
 
     /// Weighs with this blend in place of the built-in one.
@@ -134,7 +133,7 @@ impl Advisor for Thinker<'_> {
     }
 
     fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(Error::invalid(failure)))
+        self.failure.get().map_or_else(|| self.advisor.check(), |failure| Err(Error::invalid(failure)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! How often a method predicts the move that was played.
 
 use rayon::prelude::*;
-use shakmaty::{Color, Position};
+use shakmaty::Position;
 
 use super::{
     Accuracy, Estimate,
@@ -43,10 +43,10 @@ pub struct Selection {
 impl Selection {
     /// Visits the selected turns of a game.
     pub fn for_each_turn(&self, game: &Game, mut visit: impl FnMut(Turn<'_>)) {
-        let sides = Color::ALL.map(|color| self.player.as_ref().is_none_or(|player| player.plays(game, color)));
+        let sides = game.movers(self.player.as_ref());
         game.for_each_turn(self.scale, |turn| {
             let wide_enough = || self.min_moves == 0 || turn.position.legal_moves().len() >= self.min_moves;
-            if turn.ply() >= self.first_ply && sides[turn.position.turn().fold_wb(0, 1)] && wide_enough() {
+            if turn.ply() >= self.first_ply && sides[turn.position.turn()] && wide_enough() {
                 visit(Turn {
                     rating: self.rating.or(turn.rating),
                     recent: if self.bare { &[] } else { turn.recent },

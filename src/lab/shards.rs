@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Progress, Result, games::Source, store::write_atomically};
+use crate::{Progress, Result, games::Source, store::Output};
 
 /// A file of whole games, cut from a larger one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub fn split(sources: &[Source], folder: &Path, bytes: usize, progress: &dyn Pro
         source.for_each_piece(bytes, progress, |text, origin, lines_before| {
             let path = folder.join(format!("shard-{:06}.zst", shards.len()));
             shards.push(Shard { path: path.clone(), origin: origin.into(), lines_before });
-            write_atomically(path, |out| {
+            Output::for_games(path, &[])?.write(|out| {
                 let mut encoder = zstd::Encoder::new(out, 1)?;
                 encoder.include_checksum(true)?;
                 encoder.write_all(text)?;

@@ -1,6 +1,6 @@
 //! Learning that needs a search: the engine's evaluation, and the blend.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use shakmaty::{Chess, Position};
@@ -30,10 +30,10 @@ const SCORED_TOGETHER: usize = 1024;
 const SHARES_OF_TIME: [f64; 12] = [0.01, 0.03, 0.03, 0.05, 0.05, 0.05, 0.05, 0.1, 0.1, 0.1, 0.3, 1.0];
 
 /// Who searches, and how many positions.
-#[derive(Clone, Copy, Debug)]
-pub struct Teacher<'a> {
+#[derive(Clone, Debug)]
+pub struct Teacher {
     /// A UCI engine. Without one, our engine teaches itself.
-    pub engine: Option<&'a Path>,
+    pub engine: Option<crate::search::EngineCommand>,
     /// The most positions to learn from.
     pub positions: usize,
 }
@@ -47,7 +47,7 @@ fn require_enough(positions: usize) -> Result<()> {
     Ok(())
 }
 
-impl Teacher<'_> {
+impl Teacher {
     /// Learns an evaluation from the scores that searches of `depth` plies give to positions of the first games.
     /// It starts from `start`, or from nothing.
     ///
@@ -61,7 +61,7 @@ impl Teacher<'_> {
         depth: u32,
         epochs: u32,
     ) -> Result<(Evaluation, Summary)> {
-        let searchers = Searchers::new(self.engine)?;
+        let searchers = Searchers::new(self.engine.as_ref())?;
         let (mut samples, mut games) = (Vec::new(), 0);
         let summary = reader.read(Vec::push, |run: Vec<Game>| {
             let mut positions = Vec::new();
@@ -97,7 +97,7 @@ impl Teacher<'_> {
     ///
     /// As [`Teacher::evaluation`].
     pub fn blend(&self, reader: &Reader<'_>, advisor: &dyn Advisor, longest: Duration) -> Result<(Blend, Summary)> {
-        let searchers = Searchers::new(self.engine)?;
+        let searchers = Searchers::new(self.engine.as_ref())?;
         let (mut trials, summary) =
             Trial::sample(reader, &Selection { first_ply: 8, ..Selection::default() }, self.positions)?;
         require_enough(trials.len())?;

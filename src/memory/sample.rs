@@ -37,17 +37,16 @@ pub struct Sample {
 
 fn examples(game: &Game, movers: Movers, player: Option<&Player>, all: &mut Vec<Example>) {
     let winner = game.outcome().winner();
-    let counts = Color::ALL.map(|color| {
-        (movers == Movers::All || winner == Some(color)) && player.is_none_or(|player| player.plays(game, color))
-    });
-    if counts.contains(&true) {
+    let mut counts = game.movers(player);
+    Color::ALL.into_iter().for_each(|color| counts[color] &= movers == Movers::All || winner == Some(color));
+    if counts.white || counts.black {
         game.for_each_turn(None, |turn| {
             let example = || Example {
                 board: Planes::of(turn.position.board()),
                 step: MoveKey::of(turn.position.turn(), turn.played[0]),
                 ply: turn.ply(),
             };
-            all.extend(counts[turn.position.turn().fold_wb(0, 1)].then(example));
+            all.extend(counts[turn.position.turn()].then(example));
         });
     }
 }

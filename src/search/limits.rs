@@ -100,7 +100,7 @@ impl Clock {
 /// Messages to a search that is running.
 #[derive(Debug, Default)]
 pub struct Signals {
-    stopped: AtomicBool,
+    stopped: Arc<AtomicBool>,
     pondering: AtomicBool,
 }
 
@@ -108,6 +108,11 @@ impl Signals {
     /// Ends the search as soon as it can end.
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
+    }
+
+    /// What [`Signals::stop`] sets, for a signal handler.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.stopped)
     }
 
     /// Whether it has been told to end.

@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use shakmaty::{Chess, Move, Position};
 
-pub use self::{engine::Engine, limits::Limits, value::Value};
+pub use self::{engine::Engine, limits::Limits, outside::EngineCommand, value::Value};
 #[doc(hidden)]
 pub use self::{
     engine::{Guidance, Tablebases},

@@ -1,22 +1,19 @@
-use std::{
-    path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
-};
+use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, Guidance, OutsideEngine, Searcher};
+use super::{Engine, EngineCommand, Guidance, OutsideEngine, Searcher};
 use crate::Result;
 
 /// Engines of one kind, started as threads come to need them. The default is ours, without guidance.
 #[derive(Default)]
 pub(crate) struct Searchers {
-    program: Option<PathBuf>,
+    program: Option<EngineCommand>,
     idle: Mutex<Vec<Box<dyn Searcher>>>,
 }
 
 impl Searchers {
     /// A program is started at once, so that one that fails does so before other work.
-    pub fn new(program: Option<&Path>) -> Result<Self> {
-        let searchers = Self { program: program.map(Path::to_owned), idle: Mutex::default() };
+    pub fn new(program: Option<&EngineCommand>) -> Result<Self> {
+        let searchers = Self { program: program.cloned(), idle: Mutex::default() };
         searchers.with(|_| Ok(()))?;
         Ok(searchers)
     }

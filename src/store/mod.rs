@@ -10,15 +10,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::{
-    atomic::scratch_folder,
-    rows::Rows,
-    spool::{Spool, scratch},
-    writer::{write, write_spools},
-};
 pub use self::{
     atomic::{Output, write_atomically},
     reader::KnowledgeFile,
+};
+pub(crate) use self::{
+    atomic::{is_source, is_stored, scratch_folder},
+    rows::Rows,
+    spool::{Spool, scratch},
+    writer::{write, write_spools},
 };
 
 /// The version of the layout that this program writes. It reads every version up to this one.

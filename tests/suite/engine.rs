@@ -102,7 +102,7 @@ fn limits_are_kept_and_a_search_can_be_repeated() {
 #[test]
 fn tablebases_decide_endings() {
     let mut engine = Engine::new();
-    engine.tablebases = Tablebases::open("tests/fixtures/syzygy").unwrap();
+    engine.tablebases = Tablebases::open(std::env::join_paths(["src", "tests/fixtures/syzygy", "missing"]).unwrap()).0;
     // Only the opposition wins the first, and a rook's pawn does not win the second.
     let (san, line) = search(&mut engine, "8/8/4k3/8/8/3K4/4P3/8 w - -", &Limits::depth(1));
     assert!(san == "Ke4" && line.value.pawns() > 50.0 && line.effort.tablebase_hits > 0, "{san}");
@@ -112,7 +112,7 @@ fn tablebases_decide_endings() {
         game.moves.push(Some(step));
         assert!(game.moves.len() < 34);
     }
-    assert!(game.end().is_checkmate() && Tablebases::open("src").is_err());
+    assert!(game.end().is_checkmate() && Tablebases::open("src").1.is_err());
 }
 
 /// Proposes only the moves of rook's pawns, each with seven chunks.

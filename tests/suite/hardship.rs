@@ -166,6 +166,7 @@ fn any_name_that_a_file_can_have_is_read_and_written() {
         };
         fs::copy(at.join("problem.epd"), at.join(&name)).unwrap();
         ["games", "mate", "beauty", "connectivity"].into_iter().for_each(run);
+        fs::remove_file(at.join(&name)).unwrap();
         [WRITERS[0], "suggest e4 --with", "uci --with", WRITERS[2], "find Pe4 --with", "info"]
             .into_iter()
             .for_each(run);

@@ -154,8 +154,13 @@ fn too_few_games_and_divergence_are_refused() {
 
 #[test]
 fn a_players_rare_opening_is_known_from_a_dozen_games_and_given_as_a_reason() {
-    let game = |first| format!("[White \"Bird, Henry\"]\n1. {first} d5 2. Nf3 *\n\n");
-    let text = game("f4").repeat(9) + &game("e4").repeat(3);
+    let game = |round| {
+        format!(
+            "[White \"Bird, Henry\"]\n[Round \"{round}\"]\n1. {} d5 2. Nf3 *\n\n",
+            if round < 9 { "f4" } else { "e4" }
+        )
+    };
+    let text = String::from_iter((0..12).map(game));
     let (player, games, _) = Player::find("Bird", &Reader::new(&source(text), &())).unwrap();
     let learned = Intuition::learn_player(&player, &games, Some(Intuition::built_in()), &Options::default(), &());
     let (folder, start) = (tempfile::tempdir().unwrap(), Chess::new());

@@ -1,5 +1,6 @@
 //! Tests through the public interfaces, in one program so that it is linked once.
 
+mod annotations;
 mod beauty;
 mod cases;
 mod clamp;
@@ -9,6 +10,7 @@ mod connectivity;
 mod engine;
 #[cfg(all(feature = "cli", unix))]
 mod hardship;
+mod input;
 mod intuition;
 mod judgement;
 #[cfg(all(feature = "cli", unix))]
@@ -17,8 +19,12 @@ mod mates;
 mod memories;
 mod notation;
 #[cfg(all(feature = "cli", unix))]
+mod outputs;
+#[cfg(all(feature = "cli", unix))]
 mod outside;
 mod parts;
+#[cfg(feature = "cli")]
+mod people;
 mod pgn;
 mod review;
 mod scoring;

@@ -173,13 +173,9 @@ fn a_solution_is_written_as_problemists_write_it() {
 fn stipulations_are_read_wherever_they_are_written_and_other_kinds_are_named() {
     const FEN: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
     let in_pgn = |text: &str| games::parse(format!("[FEN \"{FEN} 0 1\"]\n{text}\n*")).unwrap()[0].stipulation();
-    for text in [
-        "[Stipulation \"#2\"]",
-        "[Termination \"mate in 2\"]",
-        "[Event \"White mates in two\"]",
-        "[Black \"#2\"]",
-        "\n{Mate in 2.}",
-    ] {
+    for text in
+        ["[Stipulation \"#2\"]", "[Termination \"mate in 2\"]", "[Event \"White mates in two\"]", "\n{Mate in 2.}"]
+    {
         assert_eq!(in_pgn(text).unwrap(), Some(2), "{text}");
     }
     assert_eq!(in_pgn("[Event \"Problem #7\"]").unwrap(), None);
@@ -249,4 +245,28 @@ fn a_problem_may_be_a_board_alone_or_a_list_of_pieces() {
     for (text, fault) in [("White Ke1 Re1 Black Ka8", "Re1"), ("White Ke1 Xa1", "Xa1"), ("White Ke1", "king")] {
         assert!(read(text).unwrap_err().to_string().contains(fault), "{text}");
     }
+}
+
+#[test]
+fn a_long_search_needs_no_large_stack() {
+    let search = || {
+        let position = games::parse_fen("8/8/8/8/1p6/1P6/2k5/K6b w - -").unwrap();
+        let mut solver = Solver::new(16).unwrap();
+        solver.nodes = Some(300_000);
+        solver
+            .start(None, &Default::default())
+            .solve(&Problem { first: true, ..Problem::new(&position, Some(250)) })
+            .mate_in
+    };
+    assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap(), None);
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn a_verdict_that_rests_on_assumed_castling_says_so() {
+    let solve = |board: &str| crate::cli::json(".".as_ref(), &format!("mate {board}"));
+    assert_eq!(solve("8/8/8/8/8/8/8/R3K1k1_#1").get("assumed_castling"), None);
+    let castles = solve("2rkr3/2p1p3/8/8/8/8/8/R3K3_#1");
+    assert!(castles["keys"].as_array().unwrap().len() == 2 && castles["assumed_castling"] == "Q", "{castles}");
+    assert_eq!(solve("2rkr3/2p1p3/8/8/8/8/8/R3K3_w_Q_-_#1").get("assumed_castling"), None);
 }

@@ -87,3 +87,37 @@ fn our_own_program_serves_as_an_outside_engine() {
     assert_eq!(json(at, "suggest e4_d5_exd5_Qxd5_Nc3_Nf6 --think 20 --blend blend")["moves"][0]["san"], "Nxd5");
     assert!(failure(at, "suggest e4 --with values").contains("EvalFile"));
 }
+
+#[test]
+fn an_engine_takes_options_loads_slowly_and_is_quoted_when_it_dies() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path();
+    mock(at, "dies", "go*) echo 'no weights file' >&2; exit 3;;");
+    assert!(failure(at, "suggest e4 --engine ./dies").contains("last words were \"no weights file\""));
+    mock(
+        at,
+        "slow",
+        "ucinewgame) [ -e loaded ] || sleep 11; touch loaded;; setoption*) echo \"$line\" >> set;; go*) echo bestmove e7e5;;",
+    );
+    let script = fs::read_to_string(at.join("slow"))
+        .unwrap()
+        .replace("echo uciok", "echo option name Weights type string; echo uciok");
+    fs::write(at.join("slow"), script).unwrap();
+    json(at, "suggest e4 --engine ./slow --engine-option Weights=big");
+    assert_eq!(fs::read_to_string(at.join("set")).unwrap(), "setoption name Weights value big\n");
+}
+
+#[test]
+fn a_deeper_bound_outranks_a_shallow_score() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = "echo info depth 1 score cp 20 pv e7e5; echo info depth 9 score cp 700 lowerbound pv e7e5";
+    mock(
+        folder.path(),
+        "bounded",
+        &format!(
+            "*moves*) move=1;; position*) move=;; go*) if [ $move ]; then {lines}; echo bestmove e7e5; else echo bestmove e2e4; fi;;"
+        ),
+    );
+    fs::write(folder.path().join("game"), "1. e4 *").unwrap();
+    assert_eq!(json(folder.path(), "review game --engine ./bounded")["moves"][0]["value"]["text"], "-7.00");
+}

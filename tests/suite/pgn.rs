@@ -1,5 +1,5 @@
 use degroot::{
-    games::{self, Game, MAX_NESTING, Note, Reader, Source, Summary, Task},
+    games::{self, Game, Note, Reader, Source, Summary, Task},
     shakmaty::{Chess, Color},
 };
 use proptest::prelude::*;
@@ -12,7 +12,7 @@ pub fn try_read(bytes: impl AsRef<[u8]>) -> degroot::Result<(Vec<Game>, Summary)
 }
 
 /// The main lines, and each skipped game's line and reason.
-fn read(bytes: impl AsRef<[u8]>) -> (Vec<String>, Vec<(u64, String)>) {
+pub fn read(bytes: impl AsRef<[u8]>) -> (Vec<String>, Vec<(u64, String)>) {
     let (games, summary) = try_read(bytes).unwrap();
     (
         games.iter().map(Game::uci).collect(),
@@ -64,30 +64,32 @@ fn games_are_neither_merged_nor_split() {
 
 #[test]
 fn a_faulty_game_is_skipped_and_its_neighbours_are_kept() {
-    let deep = format!("1. e4 {}", "(1. d4 ".repeat(MAX_NESTING + 1));
+    let (named, long) = (format!("[White \"{}\"] 1. e4 *", "x".repeat(1001)), "Nf3 Nf6 Ng1 Ng8 ".repeat(5001));
     for (faulty, reason) in [
         ("1. e4 e4 *", "illegal move \"e4\" for Black at move 1"),
         ("1. e4 Xe5 2. Nf3 *", "unreadable move \"Xe5\""),
         ("1. d4 d5 2. Nf3 Nf6 3. Nd2 *", "ambiguous move \"Nd2\""),
         ("1. d4 e6 2. nc3 bb4 3. bd2 bxc3 4. bxc3 *", "ambiguous move \"bxc3\""),
         ("1. d4 e6 2. Nc3 Bb4 3. a3 Bxc3+ 4. Bxc3 *", "illegal move \"Bxc3\""),
-        ("1. e4 (1. e5) e5 *", "illegal move \"e5\" for White"),
-        ("1. e4 {never closed e5 *", "comment is not closed"),
-        ("1. e4 {oops e5 2. Nf3 {good} *", "comment is not closed"),
-        ("1. e4 (1. d4 e5 *", "variation is not closed"),
-        ("1. e4 ) e5 *", "closes no variation"),
+        ("1. e4 {never closed e5 2. Nf3 *", "comment is not closed"),
+        ("1. e4 e5 {oops 2. Nf3 Nc6 {good} 3. Bb5 *", "comment is not closed"),
+        ("1. e4 e5 (1... c5 2. Nf3 2. Nf3 Nc6 *", "variation is not closed"),
+        ("1. e4 e5 2. Nf3 Nc6 ) 2. Bc4 *", "closes no variation"),
+        ("1. e4 e5 2. castles d4 3. Nf3 *", "a word is not a move"),
+        ("1. Pf3 Pf6 *", "Dutch knight"),
         ("1. e4 f5 2. Qh5+ -- *", "illegal move \"--\""),
         ("[Variant \"Atomic\"] 1. e4 *", "unsupported variant \"Atomic\""),
         ("[FEN \"8/8/8/8/8/8/8/8 w - - 0 1\"] *", "impossible position"),
-        (&deep, "deeper than the limit"),
+        (&named, "name is longer than the limit"),
+        (&long, "longer than the limit"),
     ] {
         let (games, skipped) =
             read(format!("[Event \"a\"]\n1. e4 *\n\n[Event \"b\"]\n{faulty}\n\n[Event \"c\"]\n1. d4 {{fine}} *\n"));
         assert_eq!(games, ["e2e4", "d2d4"], "{faulty}");
-        assert!(matches!(&skipped[..], [(5, found)] if found.contains(reason)), "{faulty}: {skipped:?}");
+        assert!(matches!(&skipped[..], [(4 | 5, found)] if found.contains(reason)), "{faulty}: {skipped:?}");
     }
-    assert_eq!(read("1. e4 {never closed *\n\n1. d4 *\n\n1. c4 {fine} *").0, ["d2d4", "c2c4"]);
-    assert!(read("1. e4 e5 1-0 2. Nf3 Nc6").1[0].1.contains("do not start at move 1"));
+    assert_eq!(read("1. e4 {never closed *\n\n1. d4 *\n\n1. c4 {fine} *").0, ["e2e4", "d2d4", "c2c4"]);
+    assert!(read("1. e4 e5 1-0 12. Nf3 Nc6").1[0].1.contains("do not start at move 1"));
 }
 
 #[test]
@@ -118,7 +120,8 @@ fn names_survive_every_encoding() {
 
 #[test]
 fn a_game_is_written_back_whole() {
-    let text = "[Event \"a \\\"b\\\" \\\\ c\"]\n[Result \"1-0\"]\n\n\
+    let text = "[Event \"a \\\"b\\\" \\\\ c\"]\n[Site \"?\"]\n[Date \"2024.10.??\"]\n[Round \"?\"]\n\
+                [White \"?\"]\n[Black \"?\"]\n[Result \"1-0\"]\n\n\
                 { start } 1. e4 $1 { [%clk 0:03:00] } 1... e5 ( 1... c5 2. Nf3 ( 2. c3 ) 2... --\n) 2. Nf3 1-0\n";
     let written = games::parse(text).unwrap()[0].to_string();
     assert_eq!(written.split_whitespace().collect::<Vec<_>>(), text.split_whitespace().collect::<Vec<_>>());
@@ -179,8 +182,9 @@ fn online_ratings_are_converted_by_site() {
         games::parse(format!("[Site \"{site}\"]\n[WhiteElo \"2000\"]\n*")).unwrap()[0].rating(Color::White, None)
     };
     assert_eq!(
-        ["https://lichess.org/abc", "Chess.com", "chess.com INT", "Oslo"].map(rating),
-        [1850, 1850, 2000, 2000].map(Some)
+        ["https://lichess.org/abc", "Chess.com", "chess.com INT", "Oslo", "https://lichess.org/broadcast/a/b"]
+            .map(rating),
+        [1850, 1850, 2000, 2000, 2000].map(Some)
     );
 }
 

@@ -63,7 +63,8 @@ fn null_moves_and_games_without_moves_are_reviewed_too() {
 
 #[test]
 fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
-    let text = [LEGALS_MATE, LEGALS_MATE, "[White \"C\"]\n[Black \"B\"]\n\n1. e4 c5 0-1"].join("\n\n");
+    let text = [LEGALS_MATE, &format!("[Round \"2\"]\n{LEGALS_MATE}"), "[White \"C\"]\n[Black \"B\"]\n\n1. e4 c5 0-1"]
+        .join("\n\n");
     let (player, games) = Player::among_games("B", games::parse(text).unwrap()).unwrap();
     let profile = reviewer().profile(&player, &games, 10, &()).unwrap();
     assert!(profile.over_trusted[0].mistakes == 2 && !profile.missed.is_empty() && profile.openings.white.is_empty());

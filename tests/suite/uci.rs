@@ -155,3 +155,53 @@ fn options_change_what_is_said() {
         "{heard}"
     );
 }
+
+#[test]
+fn any_position_that_can_be_set_up_is_played() {
+    let (mut interface, mut random) = (Interface::start(), fastrand::Rng::with_seed(1));
+    let mut fens = Vec::from(
+        [
+            "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNQ w KQkq - 0 1",
+            "rnbqkbnr/pppppppp/8/8/PPPPPPPP/PPPPPPPP/PPPPPPPP/4K3 b KQkq e6 0 1",
+            "qqqqkqqq/qqqqqqqq/pppppppp/8/8/PPPPPPPP/QQQQQQQQ/QQQQKQQQ w - - 0 1",
+        ]
+        .map(String::from),
+    );
+    while fens.len() < 40 {
+        let crowd = random.f64();
+        let mut rank =
+            |pieces: &str| {
+                String::from_iter((0..8).map(|_| {
+                    if random.f64() < crowd { char::from(random.choice(pieces.bytes()).unwrap()) } else { '1' }
+                }))
+            };
+        let [black, white] = ["pnbrq", "PNBRQ"].map(|pieces| [rank(pieces), rank(pieces)].join("/"));
+        fens.push(format!("rnbqkbnr/pppppppp/{black}/{white}/PPPPPPPP/RNBQKBNR w KQkq -"));
+    }
+    for setting in [
+        "UCI_LimitStrength value false",
+        "Connectivity value 50",
+        "ShowReasons value true",
+        "UCI_LimitStrength value true",
+    ] {
+        for fen in &fens {
+            let best = interface.best(&format!("setoption name {setting}\nposition fen {fen}\ngo nodes 3000 depth 7"));
+            assert_ne!(best, "0000", "{fen}");
+        }
+    }
+    let stale = interface.ask("position fen 4k1r1/8/8/8/8/8/8/4K1R1 w Kk - moves e1g1\ngo depth 1", "bestmove");
+    assert!(stale.contains("illegal move"), "{stale}");
+}
+
+#[test]
+fn the_bot_gives_as_many_lines_as_are_asked_for() {
+    let mut interface = Interface::start();
+    let alone =
+        interface.best("setoption name UCI_LimitStrength value true\nsetoption name Seed value 7\ngo nodes 100000");
+    let heard = interface.ask("setoption name MultiPV value 3\ngo nodes 100000", "bestmove");
+    let firsts = Vec::from_iter(heard.lines().filter_map(|line| line.split(" pv ").nth(1)?.get(..4)));
+    assert!(
+        heard.contains("multipv 3") && firsts.len() == 3 && firsts[0] == alone && firsts[1] != firsts[2],
+        "{heard}"
+    );
+}

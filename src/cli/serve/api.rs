@@ -120,7 +120,7 @@ impl Service {
             .collect();
         let cores = rayon::current_num_threads();
         Ok(Self {
-            searchers: Searchers::new(options.engine())?,
+            searchers: Searchers::new(options.engine.command().as_ref())?,
             turns: Arc::new(Semaphore::new(cores.max(2))),
             threads: rayon::ThreadPoolBuilder::new().num_threads(cores).build()?,
             sample: OnceLock::new(),

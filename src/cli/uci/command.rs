@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use shakmaty::Chess;
 
 use crate::{
-    games::{Game, excerpt, parse_fen, with_moves},
+    games::{Game, excerpt, parse_playable, with_moves},
     search::Limits,
 };
 
@@ -30,8 +30,12 @@ pub(super) enum Command {
     Uci,
     IsReady,
     NewGame,
-    SetOption { name: String, value: String },
-    Position(Result<Box<Game>, String>),
+    SetOption {
+        name: String,
+        value: String,
+    },
+    /// The words after `position`. What they mean depends on `UCI_Chess960`.
+    Position(Result<String, String>),
     Go(Box<Go>),
     Stop,
     PonderHit,
@@ -67,7 +71,7 @@ impl Command {
             "setoption" => {
                 option(line).unwrap_or_else(|| Self::Faulty("expected: setoption name NAME value VALUE".into()))
             }
-            "position" => Self::Position(position(rest).map(Box::new).map_err(|error| error.to_string())),
+            "position" => Self::Position(Ok(rest.join(" "))),
             "go" => Self::Go(Box::new(Go::parse(rest))),
             // A mistyped "position" must not leave the old one in force.
             _ if rest.contains(&"startpos") || rest.contains(&"fen") => {
@@ -94,12 +98,13 @@ fn option(line: &str) -> Option<Command> {
     Some(Command::SetOption { name: name.split_whitespace().collect::<Vec<_>>().join(" "), value: value.into() })
 }
 
-fn position(words: &[&str]) -> crate::Result<Game> {
+pub(super) fn position(text: &str, chess960: bool) -> crate::Result<Game> {
+    let words = Vec::from_iter(text.split_whitespace());
     let (start, moves) =
         words.split_at(words.iter().position(|word| word.eq_ignore_ascii_case("moves")).unwrap_or(words.len()));
     let start = match start {
         [only] if only.eq_ignore_ascii_case("startpos") => Chess::new(),
-        [first, fields @ ..] if first.eq_ignore_ascii_case("fen") => parse_fen(&fields.join(" "))?,
+        [first, fields @ ..] if first.eq_ignore_ascii_case("fen") => parse_playable(&fields.join(" "), chess960)?,
         _ => return Err(crate::Error::invalid("expected: position startpos|fen FEN [moves MOVE...]")),
     };
     with_moves(start, moves.iter().skip(1).copied())

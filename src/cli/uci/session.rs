@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use shakmaty::{CastlingMode, Color, Position};
 
 use super::{
-    command::{Command, Go},
+    command::{Command, Go, position},
     output::{best_move, greeting, info, remark, say},
 };
 use crate::{
@@ -41,7 +41,10 @@ impl Session {
             }
             Command::NewGame => self.bot.new_game().unwrap_or_else(remark),
             Command::SetOption { name, value } => self.bot.set_option(&name, &value).unwrap_or_else(remark),
-            Command::Position(game) => self.game = game.map_err(remark).ok(),
+            Command::Position(text) => {
+                let game = text.map_err(Error::Invalid).and_then(|text| position(&text, self.bot.chess960));
+                self.game = game.map(Box::new).map_err(remark).ok();
+            }
             Command::Go(go) => self.go(go),
             Command::Faulty(fault) => remark(fault),
             Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}

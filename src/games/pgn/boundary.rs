@@ -3,7 +3,7 @@
 use memchr::{memchr2, memrchr2_iter};
 
 use super::symbols;
-use crate::games::blocks::BYTE_ORDER_MARK;
+use crate::games::{blocks::BYTE_ORDER_MARK, position::starts_with_board};
 
 /// How far a comment that quotes tags may run on after them.
 const LOOK_AHEAD: usize = 32 << 10;
@@ -23,9 +23,13 @@ pub(super) fn tag_opening(text: &[u8]) -> Option<(&[u8], usize)> {
     (end > start && text.get(quote) == Some(&b'"')).then_some((&text[start..end], quote + 1))
 }
 
+pub(crate) fn is_tag_line(line: &[u8]) -> bool {
+    tag_opening(content(&line[..line.len().min(256)])).is_some()
+}
+
 /// Whether the line that starts `text` is a tag of a game, and not one quoted in a comment.
 pub(super) fn starts_tags(text: &[u8]) -> bool {
-    tag_opening(content(&text[..text.len().min(256)])).is_some() && !is_in_comment(text)
+    is_tag_line(text) && !is_in_comment(text)
 }
 
 fn is_in_comment(text: &[u8]) -> bool {
@@ -50,7 +54,9 @@ pub(crate) fn last_boundary(text: &[u8]) -> Option<usize> {
             && symbols::result(&symbols::respell(last_word)).is_some()
             && !line.contains(&b';')
             && line[0] != b'%';
-        if ends_game && !is_in_comment(&text[next..]) && !content(&text[next..]).starts_with(b"{")
+        let goes_on =
+            || matches!(content(&text[next..]), [b'{' | b'(' | b')' | b'2'..=b'9', ..] | [b'1', b'0'..=b'9', ..]);
+        if (ends_game && !goes_on() || starts_with_board(line)) && !is_in_comment(&text[next..])
             || is_moves && starts_tags(&text[next..])
         {
             return Some(next);

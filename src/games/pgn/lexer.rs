@@ -13,9 +13,13 @@ pub(super) enum Token<'a> {
         value: &'a [u8],
     },
     Comment(&'a [u8]),
-    /// A comment with a `{` in it that nothing closes: perhaps the first one was meant to be closed.
+    /// A comment from `;` to the end of its line.
+    LineComment(&'a [u8]),
+    /// A comment with a `{` in it. The standard allows that, but a `}` may be missing.
     DoubtfulComment(&'a [u8]),
-    UnclosedComment,
+    UnclosedComment(&'a [u8]),
+    /// A `}` that closes no comment.
+    StrayBrace,
     Open,
     Close,
     Nag(u8),
@@ -43,13 +47,15 @@ pub(super) struct Lexer<'a> {
     pub at: usize,
     /// Where the last token started.
     pub start: usize,
-    /// Comments that start before this offset are known to have no balanced end.
+    /// A comment before this offset has had no balanced end.
     unbalanced_until: usize,
+    /// Whether a comment may hold comments. People write them so, though by the standard one ends at the first `}`.
+    pub nests: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8]) -> Self {
-        Self { text, at: 0, start: 0, unbalanced_until: 0 }
+        Self { text, at: 0, start: 0, unbalanced_until: 0, nests: true }
     }
 
     #[inline(always)]
@@ -60,8 +66,9 @@ impl<'a> Lexer<'a> {
             self.at += 1;
             return Some(match byte {
                 0..=b' ' | b'.' | b',' => continue,
-                b'a'..=b'z' | b'A'..=b'Z' | b'0' => self.word(),
+                b'a'..=b'z' | b'A'..=b'Z' => self.word(),
                 b'1'..=b'9' => self.number(),
+                b'0' => self.zero(),
                 _ => match self.punctuation(byte) {
                     Some(token) => token,
                     None => continue,
@@ -74,10 +81,11 @@ impl<'a> Lexer<'a> {
         Some(match byte {
             b'[' => self.tag().unwrap_or_else(|| self.word()),
             b'{' => self.comment(),
+            b'}' => Token::StrayBrace,
             b'(' => Token::Open,
             b')' => Token::Close,
             b'*' => Token::Word(b"*"),
-            b';' => Token::Comment(self.rest_of_line()),
+            b';' => Token::LineComment(self.rest_of_line()),
             b'%' if self.starts_line() => {
                 self.rest_of_line();
                 return None;
@@ -162,15 +170,28 @@ impl<'a> Lexer<'a> {
         self.at = self.start;
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         match self.text[self.at..] {
-            [b'-' | b'/' | b':' | 0x96 | 0x97, ..] | [0xE2, 0x80, 0x90..=0x95, ..] | [0xE2, 0x88, 0x92, ..] => {
-                self.word()
-            }
+            [b'-' | b'/' | b':', ..] | [0xE2, 0x80, 0x90..=0x95, ..] | [0xE2, 0x88, 0x92, ..] => self.word(),
             _ => Token::Number(
                 digits
                     .iter()
                     .fold(0, |number: u32, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'))),
             ),
         }
+    }
+
+    /// A zero starts castling, a result, a null move, or a move number such as `0.` or `01.`.
+    fn zero(&mut self) -> Token<'a> {
+        match self.text[self.at..] {
+            [b'.', b'5', ..] => self.word(),
+            [b'.' | b' ' | b'1'..=b'9', ..] => self.number(),
+            _ => self.word(),
+        }
+    }
+
+    /// The last token's whole line.
+    pub(super) fn line(&self) -> std::ops::Range<usize> {
+        let start = memchr::memrchr(b'\n', &self.text[..self.start]).map_or(0, |end| end + 1);
+        start..memchr(b'\n', &self.text[self.start..]).map_or(self.text.len(), |length| self.start + length)
     }
 
     /// A value ends at the first unescaped quotation mark before a `]`, or failing that with its line.
@@ -202,38 +223,50 @@ impl<'a> Lexer<'a> {
     /// A comment ends at the brace that balances it, or else at the first `}`. It never runs into the next game.
     fn comment(&mut self) -> Token<'a> {
         let (from, text) = (self.at, self.text);
-        let (mut depth, mut at) = (1, from);
+        let (mut depth, mut at, mut is_plain, mut looks) = (1, from, true, 0);
         // Where it ends if nothing balances it, and whether a brace ends it there.
         let mut early_end = None;
         let stop = loop {
             let Some(found) = memchr3(b'{', b'}', b'\n', &text[at..]) else { break text.len() };
             at += found + 1;
             match text[at - 1] {
-                b'{' => depth += 1,
+                b'{' => (depth, is_plain) = (depth + usize::from(self.nests), false),
                 b'}' if depth == 1 => {
                     self.at = at;
-                    return Token::Comment(&text[from..at - 1]);
+                    let inner = &text[from..at - 1];
+                    return if is_plain { Token::Comment(inner) } else { Token::DoubtfulComment(inner) };
                 }
                 b'}' => {
                     depth -= 1;
                     early_end.get_or_insert((at, true));
                 }
                 _ if starts_tags(&text[at..]) => break at,
-                _ if text[at..].starts_with(b"1.") && early_end.is_none() => early_end = Some((at, false)),
+                _ if early_end.is_none() && starts_bare_game(text, at) => early_end = Some((at, false)),
                 _ => {}
             }
-            if early_end.is_some() && from < self.unbalanced_until {
+            // Searching on to the game's end again for every comment would take quadratic time.
+            looks += u32::from(early_end.is_some());
+            if looks > 8 && from < self.unbalanced_until {
                 break self.unbalanced_until;
             }
         };
         self.unbalanced_until = stop;
         let (end, closed) = early_end.unwrap_or((stop, false));
         self.at = end;
-        if closed { Token::DoubtfulComment(&text[from..end - 1]) } else { Token::UnclosedComment }
+        if closed { Token::DoubtfulComment(&text[from..end - 1]) } else { Token::UnclosedComment(&text[from..end]) }
     }
 
     /// Whether a blank line lies between `from` and the last token.
     pub(super) fn follows_blank_line(&self, from: usize) -> bool {
         memchr_iter(b'\n', &self.text[from..self.start]).nth(1).is_some()
+    }
+}
+
+/// Whether the line at `at` starts with move 1, after a blank line or a result.
+fn starts_bare_game(text: &[u8], at: usize) -> bool {
+    text[at..].starts_with(b"1.") && {
+        let before = text[..at - 1].trim_ascii_end();
+        let last_word = before.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+        text[before.len()..at - 1].contains(&b'\n') || symbols::result(last_word).is_some()
     }
 }

@@ -1,52 +1,93 @@
-//! Finding where each game starts and ends, and which dialect it is written in.
+//! Finding where each game starts, and which dialect it is written in.
 
-use shakmaty::{Chess, uci::UciMove};
+use shakmaty::{Chess, Position, uci::UciMove};
 
 use super::{
-    builder::Builder,
+    header::Header,
     lexer::{Lexer, Token},
+    movetext::{Reading, read_movetext},
     symbols,
 };
 use crate::games::{
-    Fault, Game, Note,
+    Fault, Found, Game, epd, excerpt,
     notation::{Dialect, is_miscased, looks_like_move},
+    position::starts_with_board,
+    text::normalise,
 };
 
-/// More tags than this are not one game's, and checking them for repeats would be slow.
-const MAX_TAGS: usize = 500;
-
-/// Reads every game of a block.
-pub(crate) fn parse(text: &[u8], mut emit: impl FnMut(Result<Game, Fault>)) {
-    let mut lexer = Lexer::new(text);
-    let mut header = Header::default();
-    while skip_stray_text(&mut lexer) {
+/// Reads every game of a block, and every line of EPD between them.
+pub(crate) fn parse(text: &[u8], mut emit: impl FnMut(Found)) {
+    let (mut lexer, mut header) = (Lexer::new(text), Header::default());
+    while skip_stray_text(&mut lexer, &mut emit) {
+        let start = text.len() - text[lexer.at..].trim_ascii_start().len();
         header.read(&mut lexer);
-        emit(read_game(&header, &mut lexer));
+        let offset = header.set_up.unwrap_or(lexer.at);
+        let game = read_game(&|| header.game().map_err(|reason| Fault { offset, reason }), &mut lexer).map(|reading| {
+            reading.warnings.into_iter().for_each(|warning| emit(Found::Warning(warning)));
+            reading.game
+        });
+        emit(Found::record(start, game));
     }
 }
 
-/// Reads movetext that must be one game, with nothing to skip before or after it.
-pub(crate) fn parse_moves(text: &[u8]) -> Result<Game, String> {
-    let (mut lexer, mut header) = (Lexer::new(text), Header::default());
-    header.read(&mut lexer);
-    let game = read_game(&header, &mut lexer).map_err(|fault| fault.reason)?;
-    if lexer.next().is_some() { Err("more text follows the end of the game".into()) } else { Ok(game) }
+/// Reads the moves that name a position, from `start` or as their tags say. Every warning is an error here.
+pub(crate) fn parse_moves(text: &str, start: Option<Chess>) -> Result<Game, String> {
+    let read = |text: &str| {
+        let (mut lexer, mut header) = (Lexer::new(text.as_bytes()), Header::default());
+        header.read(&mut lexer);
+        let blank = || match &start {
+            Some(start) => Ok(Game { start: start.clone(), ..Game::default() }),
+            None => header.game().map_err(|reason| Fault { offset: 0, reason }),
+        };
+        let Reading { game, warnings } = read_game(&blank, &mut lexer).map_err(|fault| fault.reason)?;
+        match (warnings.into_iter().next(), lexer.next()) {
+            (Some(warning), _) => Err(warning.reason),
+            (_, Some(_)) => Err("more text follows the end of the game".into()),
+            _ => stray_number(text, &game).map_or(Ok(game), Err),
+        }
+    };
+    // On one line, a semicolon more likely separates moves than starts a comment.
+    let text = normalise(text.to_owned());
+    match text.split_once(';').filter(|_| !text.contains(['\n', '{', '['])) {
+        Some((_, rest)) if rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) => read(&text.replace(';', " ")),
+        Some(_) => read(&text.replace(';', " ")).or_else(|_| read(&text)),
+        None => read(&text),
+    }
 }
 
-/// Moves past titles and remarks between games. Returns whether a game follows.
-fn skip_stray_text(lexer: &mut Lexer<'_>) -> bool {
+/// A number that can be no move's, such as a rating, must not be passed over.
+fn stray_number(text: &str, game: &Game) -> Option<String> {
+    let mut lexer = Lexer::new(text.as_bytes());
+    while let Some(token) = lexer.next() {
+        if matches!(token, Token::Number(number) if number as usize > game.start.fullmoves().get() as usize + game.moves.len())
+            && !text[lexer.at..].starts_with('.')
+        {
+            return Some(format!("{} is neither a move nor a move's number", excerpt(&text[lexer.start..lexer.at])));
+        }
+    }
+    None
+}
+
+/// Moves past titles and remarks between games, and reads any EPD there. Returns whether a game follows.
+fn skip_stray_text(lexer: &mut Lexer<'_>, emit: &mut impl FnMut(Found)) -> bool {
     let mut opening_comment = None;
     loop {
         let before = lexer.at;
         let Some(token) = lexer.next() else { return false };
         let start = lexer.start;
         match token {
-            Token::Tag { .. } => lexer.at = before,
-            Token::Comment(_) | Token::DoubtfulComment(_) => {
+            Token::Tag { .. } | Token::UnclosedComment(_) => lexer.at = before,
+            Token::Comment(_) | Token::LineComment(_) | Token::DoubtfulComment(_) => {
                 opening_comment.get_or_insert(before);
                 continue;
             }
-            Token::UnclosedComment => lexer.at = before,
+            _ if starts_with_board(&lexer.text[start..]) => {
+                lexer.at = start;
+                let position = epd::parse_line(lexer.rest_of_line());
+                emit(Found::record(start, position.map_err(|reason| Fault { offset: start, reason })));
+                opening_comment = None;
+                continue;
+            }
             _ if starts_moves(token, &lexer.text[lexer.at..]) => lexer.at = opening_comment.unwrap_or(before),
             _ => {
                 // Tags may follow on the same line, where files were glued together.
@@ -79,168 +120,48 @@ fn starts_moves<'a>(first: Token<'a>, rest: &'a [u8]) -> bool {
     rest.next().is_some_and(is_move) || (0..2).any(|_| rest.next() == Some(Token::Number(number.wrapping_add(1))))
 }
 
-#[derive(Default)]
-struct Header<'a> {
-    /// A line a tag: its name, a space, its value.
-    lines: Vec<u8>,
-    names: Vec<&'a [u8]>,
-    /// Where a `FEN` or `Variant` tag stands.
-    set_up: Option<usize>,
-}
-
-impl<'a> Header<'a> {
-    fn read(&mut self, lexer: &mut Lexer<'a>) {
-        self.lines.clear();
-        self.names.clear();
-        self.set_up = None;
-        let mut end = lexer.at;
-        loop {
-            match lexer.next() {
-                Some(Token::Tag { name, value }) => {
-                    // A name that comes again belongs to the next game: this one has tags and no moves.
-                    let may_restart = name.eq_ignore_ascii_case(b"Event") || lexer.follows_blank_line(end);
-                    if may_restart && self.names.contains(&name) || self.names.len() == MAX_TAGS {
-                        break;
-                    }
-                    if name.eq_ignore_ascii_case(b"FEN") || name.eq_ignore_ascii_case(b"Variant") {
-                        self.set_up = Some(lexer.start);
-                    }
-                    self.push(name, value);
-                    end = lexer.at;
-                }
-                Some(Token::Comment(_)) if lexer.text[lexer.start] == b';' => {}
-                _ => break,
-            }
-        }
-        lexer.at = end;
-    }
-
-    fn push(&mut self, name: &'a [u8], mut value: &[u8]) {
-        self.names.push(name);
-        self.lines.extend_from_slice(name);
-        self.lines.push(b' ');
-        while let Some(slash) = memchr::memchr(b'\\', value) {
-            let escapes = matches!(value.get(slash + 1), Some(b'"' | b'\\'));
-            self.lines.extend_from_slice(&value[..slash]);
-            self.lines.push(value[slash + usize::from(escapes)]);
-            value = &value[slash + 1 + usize::from(escapes)..];
-        }
-        self.lines.extend_from_slice(value);
-        self.lines.push(b'\n');
-    }
-}
-
-/// Reads the moves in English, and failing that in each other dialect. The fault that came latest is the one reported.
-fn read_game(header: &Header<'_>, lexer: &mut Lexer<'_>) -> Result<Game, Fault> {
+/// Reads the moves in English, and if that leaves a fault, in each other dialect and with comments that do not nest.
+///
+/// The first reading with the fewest warnings is taken. If all fail, the fault that came latest is the one reported.
+fn read_game(blank: &dyn Fn() -> Result<Game, Fault>, lexer: &mut Lexer<'_>) -> Result<Reading, Fault> {
     let start = lexer.clone();
-    let mut fault = match read_moves(header, lexer, Dialect::English) {
-        Ok(game) => return Ok(game),
-        Err(fault) => fault,
+    let mut best = read_movetext(blank(), lexer, Dialect::English);
+    if best.as_ref().is_ok_and(|reading| reading.warnings.is_empty()) {
+        return best;
+    }
+    let end = lexer.at;
+    let has = |wanted: fn(Token<'_>) -> bool| {
+        let mut lexer = start.clone();
+        std::iter::from_fn(|| lexer.next().filter(|_| lexer.at <= end)).any(wanted)
     };
-    for dialect in [Dialect::Romance, Dialect::German, Dialect::Caseless] {
-        // Without other signs of careless typing, an illegal Bxc3 must not be mended into bxc3.
-        if dialect == Dialect::Caseless && !has_miscased_move(start.clone(), lexer.at) {
-            continue;
-        }
-        match read_moves(header, &mut start.clone(), dialect) {
-            Ok(game) => return Ok(game),
-            Err(other) if other.offset > fault.offset => fault = other,
-            Err(_) => {}
-        }
-    }
-    Err(fault)
-}
-
-fn has_miscased_move(mut lexer: Lexer<'_>, end: usize) -> bool {
-    std::iter::from_fn(|| lexer.next().filter(|_| lexer.at <= end))
-        .any(|token| matches!(token, Token::Word(word) if is_miscased(word)))
-}
-
-/// Reads to the end of the game, even past a fault, so that the next game starts in the right place.
-fn read_moves(header: &Header<'_>, lexer: &mut Lexer<'_>, dialect: Dialect) -> Result<Game, Fault> {
-    let mut state = Builder::new(&header.lines, header.set_up.is_some(), dialect)
-        .map_err(|reason| Fault { offset: header.set_up.unwrap_or(lexer.at), reason });
-    let (mut words, mut depth, mut result, mut last) = (0, 0_usize, None, lexer.at);
-    let mut cut_short = false;
-    loop {
-        let before = lexer.at;
-        let Some(token) = lexer.next() else { break };
-        let mut misnumbered = false;
-        match token {
-            Token::Word(word) => match ending(word) {
-                Some(_) if depth > 0 => continue,
-                Some(ending) => {
-                    result = Some(ending);
-                    break;
-                }
-                None => words += 1,
-            },
-            Token::Number(1) if (words >= 2 && depth == 0 || cut_short) && restarts(header, lexer, before) => {
-                lexer.at = before;
-                break;
+    let read = |dialect, nests| {
+        let mut own = start.clone();
+        own.nests = nests;
+        (read_movetext(blank(), &mut own, dialect), own.at)
+    };
+    let has_inner_brace = has(|token| matches!(token, Token::DoubtfulComment(_)));
+    // Without other signs of careless typing, an illegal Bxc3 must not be mended into bxc3.
+    let is_careless = has(|token| matches!(token, Token::Word(word) if is_miscased(word) && word[0] != b'P'));
+    for dialect in Dialect::ALL.into_iter().filter(|&dialect| is_careless || dialect != Dialect::Caseless) {
+        for nests in
+            [true, false].into_iter().filter(|&nests| if nests { dialect != Dialect::English } else { has_inner_brace })
+        {
+            let (mut other, at) = read(dialect, nests);
+            // Whoever writes P for a pawn writes it for every pawn, so one bare pawn move shows that it is a knight.
+            if dialect == Dialect::Dutch
+                && let (Ok(dutch), (Ok(english), _)) = (&other, read(Dialect::PawnLetters, nests))
+                && dutch.game.moves != english.game.moves
+                && !has(|token| matches!(token, Token::Word([b'a'..=b'h', ..])))
+            {
+                return Err(Fault { offset: end, reason: "P could be a pawn, or a Dutch knight".into() });
             }
-            Token::Number(2..) if words == 0 && header.names.is_empty() => misnumbered = true,
-            Token::Number(_) => continue,
-            Token::Tag { .. } => {
-                lexer.at = before;
-                break;
-            }
-            Token::UnclosedComment => cut_short = true,
-            Token::Open => depth += 1,
-            Token::Close => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        last = lexer.start;
-        if let Ok(builder) = &mut state {
-            let step = if misnumbered { Err("the moves do not start at move 1".into()) } else { feed(builder, token) };
-            if let Err(reason) = step {
-                state = Err(Fault { offset: last, reason });
+            match (&best, &mut other) {
+                (Ok(old), Ok(new)) if new.warnings.len() >= old.warnings.len() => {}
+                (_, Ok(_)) => (best, lexer.at) = (other, at),
+                (Err(old), Err(new)) if new.offset > old.offset => best = other,
+                _ => {}
             }
         }
     }
-    if result.is_some() {
-        take_closing_comment(lexer, state.as_mut().ok());
-    }
-    state?.finish(result).map_err(|reason| Fault { offset: last, reason })
-}
-
-/// Whether a move number 1 starts another game without tags, after one without a result.
-fn restarts(header: &Header<'_>, lexer: &Lexer<'_>, before: usize) -> bool {
-    lexer.starts_line() && (header.set_up.is_none() || lexer.follows_blank_line(before))
-}
-
-#[inline(always)]
-fn feed(builder: &mut Builder, token: Token<'_>) -> Result<(), String> {
-    match token {
-        Token::Word(word) => return builder.word(word),
-        Token::Comment(text) => builder.comment(text),
-        Token::DoubtfulComment(text) => return builder.doubtful_comment(text),
-        Token::UnclosedComment => return Err("a comment is not closed".into()),
-        Token::Open => return builder.open(),
-        Token::Close => return builder.close(),
-        Token::Nag(nag) => builder.note(Note::Nag(nag)),
-        Token::Number(_) | Token::Tag { .. } => {}
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn ending(word: &[u8]) -> Option<&'static str> {
-    match word[0] {
-        b'A'..=b'z' => None,
-        _ if word.is_ascii() => symbols::result(word),
-        _ => symbols::result(&symbols::respell(word)),
-    }
-}
-
-/// A comment on the same line as the result still belongs to the game.
-fn take_closing_comment(lexer: &mut Lexer<'_>, builder: Option<&mut Builder>) {
-    let blanks = lexer.text[lexer.at..].iter().take_while(|&&byte| byte == b' ').count();
-    let mut ahead = lexer.clone();
-    if lexer.text.get(lexer.at + blanks) == Some(&b'{')
-        && let Some(Token::Comment(text)) = ahead.next()
-    {
-        *lexer = ahead;
-        builder.into_iter().for_each(|builder| builder.comment(text));
-    }
+    best
 }

@@ -1,7 +1,5 @@
 //! The words of movetext that are not plain moves: results, glyphs and typographic characters.
 
-use encoding_rs::WINDOWS_1252;
-
 /// Evaluation signs and their numbers in the PGN standard, longest first where one ends with another.
 const GLYPHS: [(&str, u8); 27] = [
     ("!!", 3),
@@ -45,26 +43,24 @@ pub(super) fn split_glyph(word: &[u8]) -> Option<(&[u8], u8)> {
 /// A result as the standard spells it.
 pub(super) fn result(word: &[u8]) -> Option<&'static str> {
     match word {
-        b"1-0" | b"1:0" => Some("1-0"),
-        b"0-1" | b"0:1" => Some("0-1"),
+        b"1-0" | b"1:0" | b"+:-" => Some("1-0"),
+        b"0-1" | b"0:1" | b"-:+" => Some("0-1"),
         b"1/2-1/2" | b"1/2:1/2" | b"1/2" | b"0.5-0.5" | b"=-=" => Some("1/2-1/2"),
-        b"*" => Some("*"),
+        // The standard has no way to write a forfeit by one side or both. `0-0` is one only where it is not castling.
+        b"*" | b"0:0" | b"-:-" | b"1/2-0" | b"0-1/2" => Some("*"),
         _ => None,
     }
 }
 
 /// Words that repeat what the moves say.
 pub(super) fn is_redundant(word: &[u8]) -> bool {
-    matches!(word, b"e.p." | b"e.p" | b"ep" | b"e.p.+" | b"ep+" | b"e.p.#" | b"+" | b"++" | b"#" | b"mate" | b"ch")
+    matches!(word, b"" | b"e.p" | b"ep" | b"e.p.+" | b"ep+" | b"e.p.#" | b"+" | b"++" | b"#" | b"mate" | b"ch")
 }
 
-/// The first character and its length. Movetext is too short and too nearly ASCII to detect an encoding in.
+/// The first character of some UTF-8, and its length.
 pub(super) fn first_char(bytes: &[u8]) -> (char, usize) {
     let valid = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    valid.map_or_else(
-        || (WINDOWS_1252.decode_without_bom_handling(&bytes[..1]).0.chars().next().unwrap_or(' '), 1),
-        |found| (found, found.len_utf8()),
-    )
+    valid.map_or((char::REPLACEMENT_CHARACTER, 1), |found| (found, found.len_utf8()))
 }
 
 pub(super) fn is_gap(character: char) -> bool {

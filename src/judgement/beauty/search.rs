@@ -64,6 +64,7 @@ impl Prospector {
     ///
     /// If it is a problem of another kind, or one for which no mate is found.
     pub fn gems(&mut self, game: &Game) -> Result<Vec<Gem>> {
+        let game = &*game.as_problem();
         let (asked, given) = (game.stipulation()?, Vec::from_iter(game.moves.iter().map_while(|&ply| ply)));
         let is_problem = asked.is_some() || game.is_set_up() && game.moves.len() <= COMBINATION_PLIES;
         if !is_problem {

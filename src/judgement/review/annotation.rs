@@ -1,8 +1,10 @@
 //! A review in words, and as notes in its game.
 
+use std::ops::Range;
+
 use shakmaty::{Color, Position};
 
-use super::{Choice, Kind, MISTAKE, Review, Reviewed, STRONGER};
+use super::{Choice, Kind, MISTAKE, Review, Reviewed, STRONGER, signature};
 use crate::{
     games::{Annotation, Game, Note, numbered, san},
     search::Value,
@@ -10,6 +12,9 @@ use crate::{
 
 /// How many plies of the best line follow a mistake.
 const SHOWN_PLIES: usize = 6;
+const NAME: &str = "degroot";
+/// The tag that says whose the `[%eval]` commands are.
+const EVALUATOR: &str = "Evaluator";
 
 fn percent(probability: f64) -> String {
     if probability < 0.01 { "under 1%".into() } else { format!("{:.0}%", 100.0 * probability) }
@@ -83,20 +88,24 @@ impl Review {
         self.moves.iter().flatten().filter(move |reviewed| reviewed.position.turn() == color)
     }
 
-    /// The game with all that it had, and with a sign, a value and a remark for each move, and the best line after a
-    /// mistake. A sign or a value of the game's own stays in place of ours.
+    /// The game with all that it had but an earlier review, and with a sign, a value and a remark for each move, and
+    /// the best line after a mistake. A sign, a value or a line of the game's own stays in place of ours.
     pub(crate) fn annotated(&self) -> Game {
         let mut game = Game { annotations: Vec::new(), ..self.game.clone() };
+        let mut notes = vec![Vec::new(); self.moves.len() + 1];
+        self.game.annotations.iter().for_each(|own| notes[own.after.min(self.moves.len())].push(own.note.clone()));
+        let had_our_values = game.tags.get(EVALUATOR) == Some(NAME);
+        notes.iter_mut().for_each(|notes| signature::erase(notes, had_our_values));
+        let has_values = notes.iter().flatten().any(has_value);
         if game.tags.get("Annotator").is_none() {
-            game.tags.push("Annotator", "degroot");
+            game.tags.push("Annotator", NAME);
         }
-        let mut originals = self.game.annotations.iter().peekable();
-        for after in 0..=self.moves.len() {
-            let mut notes = Vec::from_iter(
-                std::iter::from_fn(|| originals.next_if(|own| own.after <= after)).map(|own| own.note.clone()),
-            );
+        if !has_values {
+            game.tags.set(EVALUATOR, NAME);
+        }
+        for (after, mut notes) in notes.into_iter().enumerate() {
             if let Some(reviewed) = after.checked_sub(1).and_then(|ply| self.moves[ply].as_ref()) {
-                annotate(reviewed, &mut notes);
+                annotate(reviewed, !has_values, &mut notes);
             }
             game.annotations.extend(notes.into_iter().map(|note| Annotation { after, note }));
         }
@@ -104,27 +113,34 @@ impl Review {
     }
 }
 
-fn annotate(reviewed: &Reviewed, notes: &mut Vec<Note>) {
-    // What follows a variation's start is not about this move.
-    let own = notes.iter().position(|note| *note == Note::Open).unwrap_or(notes.len());
-    let has = |is_it: fn(&Note) -> bool| notes[..own].iter().any(is_it);
-    let (has_sign, has_value) = (
-        has(|note| matches!(note, Note::Nag(1..=6))),
-        has(|note| matches!(note, Note::Comment(text) if text.contains("[%eval"))),
-    );
-    let value = Some(reviewed.for_white()).filter(|value| !has_value && value.mate() != Some(0));
-    let text = value.map_or(String::new(), |value| format!("[%eval {}] ", value.to_string().trim_start_matches('+')))
-        + &reviewed.remark();
+fn has_value(note: &Note) -> bool {
+    matches!(note, Note::Comment(text) if text.contains("[%eval"))
+}
+
+fn annotate(reviewed: &Reviewed, are_all_ours: bool, notes: &mut Vec<Note>) {
+    let own = signature::own_notes(notes);
+    let has_sign = notes[..own].iter().any(|note| matches!(note, Note::Nag(1..=6)));
+    let glyph = reviewed.glyph().filter(|_| !has_sign).map(|(glyph, _)| glyph);
+    let mut line = Vec::from_iter(reviewed.line.iter().take(SHOWN_PLIES).map(|&step| Note::Move(Some(step))));
+    let first_move = |variation: Range<usize>| notes[variation].iter().find(|note| matches!(note, Note::Move(_)));
+    if !reviewed.is_mistake() || signature::variations(notes).into_iter().any(|own| first_move(own) == line.first()) {
+        line.clear();
+    }
+    let value =
+        Some(reviewed.for_white()).filter(|value| !notes[..own].iter().any(has_value) && value.mate() != Some(0));
+    let value = value.map_or(String::new(), |value| format!("[%eval {}] ", value.to_string().trim_start_matches('+')));
+    // Among other people's values, ours are known only by being signed.
+    let text = match are_all_ours {
+        true => value + &signature::signed(&reviewed.remark(), glyph, &line),
+        false => signature::signed(&(value + &reviewed.remark()), glyph, &line),
+    };
     // Some programs keep only one comment a move.
     match notes[..own].last_mut() {
         Some(Note::Comment(earlier)) => *earlier = format!("{earlier} {text}"),
         _ => notes.insert(own, Note::Comment(text)),
     }
-    if let Some((glyph, _)) = reviewed.glyph().filter(|_| !has_sign) {
-        notes.insert(0, Note::Nag(glyph));
-    }
-    if reviewed.is_mistake() {
-        let line = reviewed.line.iter().take(SHOWN_PLIES).map(|&step| Note::Move(Some(step)));
+    glyph.into_iter().for_each(|glyph| notes.insert(0, Note::Nag(glyph)));
+    if !line.is_empty() {
         notes.extend([Note::Open].into_iter().chain(line).chain([Note::Close]));
     }
 }

@@ -13,8 +13,7 @@ mod analysis;
 mod annotation;
 mod openings;
 mod profile;
-
-use std::path::Path;
+mod signature;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -30,7 +29,7 @@ use crate::{
     advisor::{Advisor, Candidate, Question, Reason},
     games::{Game, MAX_RATING, Scale, play},
     memory::intuition::DEFAULT_RATING,
-    search::{Limits, Line, Searchers, Value},
+    search::{EngineCommand, Limits, Line, Searchers, Value},
 };
 
 /// A move that loses this many points of winning chance is a mistake, and one that loses twice as many a blunder.
@@ -180,8 +179,8 @@ impl<'a> Reviewer<'a> {
     /// # Errors
     ///
     /// If the engine does not start.
-    pub fn with_engine(self, path: &Path) -> Result<Self> {
-        Ok(Self { searchers: Searchers::new(Some(path))?, ..self })
+    pub fn with_engine(self, engine: impl Into<EngineCommand>) -> Result<Self> {
+        Ok(Self { searchers: Searchers::new(Some(&engine.into()))?, ..self })
     }
 
     /// Goes over a game's main line, on all threads.

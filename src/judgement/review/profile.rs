@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Color, Square};
 use super::{Care, Choice, Opening, Review, Reviewed, Reviewer};
 use crate::{
     Progress, Result,
-    games::{Game, Player},
+    games::{Game, Player, latest_first},
 };
 
 /// A move is put down to this many of its strongest chunks.
@@ -107,13 +107,11 @@ impl Reviewer<'_> {
     ///
     /// As [`Reviewer::review`].
     pub fn profile(&self, player: &Player, games: &[Game], most: usize, progress: &dyn Progress) -> Result<Profile> {
-        let mut latest = Vec::from_iter(games);
-        latest.sort_by_key(|game| std::cmp::Reverse((game.year(), game.tags.get("Date").or(game.tags.get("UTCDate")))));
-        latest.truncate(most);
+        let latest = latest_first(games, most)?;
         progress.start("Reviewing games", Some(latest.len() as u64));
         let (mut missed, mut trusted, mut moves, mut cost) = (Ledger::default(), Ledger::default(), [0; 2], 0.0);
         let review = |&game: &&Game| {
-            let care = Care::brief(ByColor::new_with(|color| player.plays(game, color)));
+            let care = Care::brief(game.movers(Some(player)));
             self.review_with(game, care, &()).inspect(|_| progress.advance(1))
         };
         for together in latest.chunks(4 * rayon::current_num_threads()) {

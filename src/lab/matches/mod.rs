@@ -7,6 +7,7 @@ use std::{
     collections::HashSet,
     path::PathBuf,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    time::Duration,
 };
 
 use shakmaty::{Color, Position};
@@ -20,7 +21,7 @@ use crate::{
     Error, Progress, Result,
     games::{Game, Reader, SAMPLE, fen},
     judgement::Bot,
-    search::{OutsideEngine, Searcher},
+    search::{EngineCommand, OutsideEngine, Searcher},
 };
 
 /// How many plies of a sample game make an opening.
@@ -52,14 +53,14 @@ pub struct Program {
 
 impl Entrant for Program {
     fn start(&self) -> Result<Box<dyn Searcher + '_>> {
-        let mut options = self.options.iter();
         if let Some(path) = &self.path {
-            let mut engine = OutsideEngine::start(path)?;
-            options.try_for_each(|(name, value)| engine.set_option(name, value))?;
-            return Ok(Box::new(engine));
+            return Ok(Box::new(OutsideEngine::start(&EngineCommand {
+                path: path.clone(),
+                options: self.options.clone(),
+            })?));
         }
         let mut bot = Bot::default();
-        options.try_for_each(|(name, value)| bot.set_option(name, value))?;
+        self.options.iter().try_for_each(|(name, value)| bot.set_option(name, value))?;
         Ok(Box::new(bot))
     }
 
@@ -100,40 +101,55 @@ impl Match<'_> {
     ///
     /// # Errors
     ///
-    /// If there is no opening, or an entrant cannot be started. One that fails during a game loses that game.
+    /// If there is no opening, an entrant cannot be started, or the signals of its limits stop it. An entrant that
+    /// fails during a game loses that game.
     pub fn play(&self, progress: &dyn Progress) -> Result<Vec<Played>> {
-        if self.openings.is_empty() {
-            return Err(Error::invalid("a match needs at least one opening"));
-        }
+        let (played, outcome) = self.play_until_stopped(progress);
+        outcome.map(|()| played)
+    }
+
+    /// The same, with the games that were finished even if the match was not.
+    pub fn play_until_stopped(&self, progress: &dyn Progress) -> (Vec<Played>, Result<()>) {
         let (games, next, failed) = (self.games.next_multiple_of(2), AtomicUsize::new(0), AtomicBool::new(false));
+        let signals = &self.rules.limits.signals;
         progress.start("Playing games", Some(games as u64));
-        let play_some = || -> Result<Vec<(usize, Played)>> {
-            let (mut players, mut played) = (None, Vec::new());
+        let play_some = |played: &mut Vec<Played>| -> Result<()> {
+            let mut players = None;
             loop {
                 let number = next.fetch_add(1, Relaxed);
                 if number >= games || failed.load(Relaxed) {
-                    return Ok(played);
+                    return Ok(());
                 }
+                let opening = self.openings.get(number / 2 % self.openings.len().max(1));
+                let opening = opening.ok_or_else(|| Error::invalid("a match needs at least one opening"))?;
                 let [mut first, mut second] = match players.take() {
                     Some(players) => players,
                     None => [self.entrants[0].start()?, self.entrants[1].start()?],
                 };
                 let names = [first.name() + &self.entrants[0].settings(), second.name() + &self.entrants[1].settings()];
-                let opening = &self.openings[number / 2 % self.openings.len()];
                 let game = self.rules.play(opening, [&mut *first, &mut *second], names, number);
+                if let Ending::Failure(_) = &game.ending {
+                    // An interrupt ends outside engines too, and may reach them first.
+                    std::thread::sleep(Duration::from_millis(20));
+                }
+                signals.check().map_err(|_| Error::invalid("the match was interrupted"))?;
                 if let Ending::Failure(_) = &game.ending {
                     progress.note(&format!("game {}: {}", number + 1, game.ending));
                 } else {
                     players = Some([first, second]);
                 }
-                played.push((number, game));
+                played.push(game);
                 progress.advance(1);
             }
         };
-        let parts = rayon::broadcast(|_| play_some().inspect_err(|_| failed.store(true, Relaxed)));
-        let mut played: Vec<_> = parts.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        played.sort_by_key(|&(number, _)| number);
-        Ok(played.into_iter().map(|(_, game)| game).collect())
+        let parts = rayon::broadcast(|_| {
+            let mut played = Vec::new();
+            (play_some(&mut played).inspect_err(|_| failed.store(true, Relaxed)), played)
+        });
+        let (outcomes, played): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let mut played = Vec::from_iter(played.into_iter().flatten());
+        played.sort_by_key(|game| game.number);
+        (played, outcomes.into_iter().collect())
     }
 }
 

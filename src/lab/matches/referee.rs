@@ -54,6 +54,8 @@ impl fmt::Display for Ending {
 pub struct Played {
     /// Its record, with each move's value, depth and time as a comment.
     pub game: Game,
+    /// Its place in the match, from 0.
+    pub number: usize,
     /// The first entrant's score: 0, a half or 1.
     pub score: f64,
     /// Why it ended.
@@ -98,7 +100,7 @@ impl Rules {
         }
         game.annotations.push(Annotation { after: game.moves.len(), note: Note::Comment(ending.to_string()) });
         let loser = winner.map(|color| !color).or((ending == Ending::Time).then(|| game.end().turn())).map(seat);
-        Played { game, loser, score: winner.map_or(0.5, |color| f64::from(seat(color) == 0)), ending }
+        Played { number, game, loser, score: winner.map_or(0.5, |color| f64::from(seat(color) == 0)), ending }
     }
 
     fn referee(
@@ -116,6 +118,9 @@ impl Rules {
         let (mut repeats, mut values) = (1, Vec::new());
         loop {
             let mover = position.turn();
+            if limits.signals.is_stopped() {
+                return (None, Ending::Adjudication);
+            }
             if let Some(words) = ending(&position, repeats) {
                 return (position.is_checkmate().then_some(!mover), Ending::Rule(words));
             }

@@ -34,7 +34,9 @@ impl Standing {
     /// The standing after some games, in which each two neighbours share an opening.
     pub fn of(games: &[Played]) -> Self {
         let pairs = Mean::from_iter(
-            games.chunks(2).map(|pair| pair.iter().map(|game| game.score).sum::<f64>() / pair.len() as f64),
+            games
+                .chunk_by(|a, b| a.number / 2 == b.number / 2)
+                .map(|pair| pair.iter().map(|game| game.score).sum::<f64>() / pair.len() as f64),
         );
         let [low, high] = pairs.interval();
         // Pairs that all ended alike show no spread, which does not mean that there is none.
@@ -62,9 +64,14 @@ mod tests {
     use super::*;
 
     fn standing(scores: &[f64]) -> Standing {
-        let played =
-            |&score: &f64| Played { game: Default::default(), score, ending: Ending::Adjudication, loser: None };
-        Standing::of(&scores.iter().map(played).collect::<Vec<_>>())
+        let played = |(number, &score): (usize, &f64)| Played {
+            number,
+            game: Default::default(),
+            score,
+            ending: Ending::Adjudication,
+            loser: None,
+        };
+        Standing::of(&scores.iter().enumerate().map(played).collect::<Vec<_>>())
     }
 
     #[test]

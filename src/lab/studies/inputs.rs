@@ -39,7 +39,7 @@ pub struct Inputs<'a> {
     /// The most positions to measure on.
     pub positions: Option<usize>,
     /// A UCI engine to compare with, or to take the place of the thesis's Fritz.
-    pub engine: Option<&'a Path>,
+    pub engine: Option<&'a crate::search::EngineCommand>,
     /// How many plies a search of fixed depth has.
     pub depth: u32,
     /// How long a search of fixed time takes.

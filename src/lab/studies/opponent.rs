@@ -27,9 +27,10 @@ const RATINGS: [u16; 4] = [1200, 1600, 2000, 2400];
 /// Stockfish 15 takes no lower `UCI_Elo`.
 const LOWEST_OUTSIDE: u16 = 1350;
 
-fn limited(path: Option<&std::path::Path>, rating: u16) -> Program {
-    let options = vec![("UCI_LimitStrength".into(), "true".into()), ("UCI_Elo".into(), rating.to_string())];
-    Program { path: path.map(Into::into), options }
+fn limited(engine: Option<&crate::search::EngineCommand>, rating: u16) -> Program {
+    let mut options = engine.map(|engine| engine.options.clone()).unwrap_or_default();
+    options.extend([("UCI_LimitStrength".into(), "true".into()), ("UCI_Elo".into(), rating.to_string())]);
+    Program { path: engine.map(|engine| engine.path.clone()), options }
 }
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::{
     Error, Progress, Result,
     games::{Game, Player, play},
     parallel::map_in_order,
-    store::{Header, KnowledgeFile, Method, scratch_folder, write_atomically, write_spools},
+    store::{Header, KnowledgeFile, Method, is_stored, scratch_folder, write_atomically, write_spools},
 };
 
 /// The paper keeps no chunk that occurs more often than this, in so many games.
@@ -142,7 +142,7 @@ impl<'a> Builder<'a> {
 
         let spools = shelf.finish()?.into_iter().chain(arcs).chain(cues).chain([census.spool()?]).collect();
         let header = Header::new(Method::Cases, games, &details);
-        if let Some(path) = path.filter(|path| path.is_file() || !path.exists()) {
+        if let Some(path) = path.filter(|path| is_stored(path)) {
             write_atomically(path, |out| write_spools(out, &header, spools))?;
             return Cases::load(&KnowledgeFile::open(path)?);
         }

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Color};
 use super::{Cases, Pattern, shelf::Card};
 use crate::{
     Result,
-    games::{Outcome, Player},
+    games::{Duplicates, Outcome, Player},
     perception::View,
 };
 
@@ -56,13 +56,15 @@ pub struct Match {
 }
 
 impl Cases {
-    /// Every game in whose main line the pattern stands, in the library's order.
+    /// Every game in whose main line the pattern stands, in the library's order. Of a player's games, one
+    /// that is there twice counts once.
     ///
     /// # Errors
     ///
     /// If a name fits nobody or several people, or the file is damaged.
     pub fn find(&self, pattern: &Pattern, filter: &Filter) -> Result<Vec<Match>> {
-        let passes = self.sieve(filter)?;
+        let players = self.players(filter)?;
+        let passes = self.sieve(filter, &players)?;
         let views = Color::ALL.into_iter().take(1 + usize::from(filter.either_colour));
         let searches: Vec<_> = views.map(|color| pattern.compile(View(color))).collect();
         let search = |game: usize| {
@@ -78,18 +80,33 @@ impl Cases {
             });
             Ok(plies.min().map(|ply| Match { game, ply }))
         };
-        (0..self.shelf.len()).into_par_iter().with_min_len(1024).filter_map(|game| search(game).transpose()).collect()
+        let games = (0..self.shelf.len()).into_par_iter().with_min_len(1024);
+        let matches: Vec<Match> = games.filter_map(|game| search(game).transpose()).collect::<Result<_>>()?;
+        let Some(player) = players.iter().flatten().next() else { return Ok(matches) };
+        let (mut duplicates, mut once) = (Duplicates::default(), Vec::new());
+        for found in matches {
+            let game = self.game(found.game)?;
+            once.extend(duplicates.is_new(&game, player.plays(&game, Color::White)).then_some(found));
+        }
+        Ok(once)
     }
 
-    fn sieve(&self, filter: &Filter) -> Result<impl Fn(Card) -> bool> {
-        let lines_of = |name: &String| -> Result<Vec<u32>> {
+    /// Who the filter's names are: the player of either side, of White and of Black.
+    pub(crate) fn players(&self, filter: &Filter) -> Result<[Option<Player>; 3]> {
+        let find = |name: &String| Player::among(name, &self.shelf.players()?.iter().copied().collect(), &[]);
+        let [either, white, black] =
+            [&filter.player, &filter.sides.white, &filter.sides.black].map(|name| name.as_ref().map(find).transpose());
+        Ok([either?, white?, black?])
+    }
+
+    fn sieve(&self, filter: &Filter, players: &[Option<Player>; 3]) -> Result<impl Fn(Card) -> bool> {
+        let lines_of = |player: &Player| -> Result<Vec<u32>> {
             let names = self.shelf.players()?;
-            let player = Player::among_all(name, names.iter().copied())?;
+
             let is_theirs = |name: &str| player.spellings().iter().any(|spelling| spelling == name);
             Ok((0..).zip(names).filter(|(_, (name, _))| is_theirs(name)).map(|(line, _)| line).collect())
         };
-        let [either, white, black] = [&filter.player, &filter.sides.white, &filter.sides.black]
-            .map(|name| name.as_ref().map(lines_of).transpose());
+        let [either, white, black] = players.each_ref().map(|player| player.as_ref().map(lines_of).transpose());
         let (either, white, black) = (either?, white?, black?);
         let is = |lines: &Option<Vec<u32>>, line: u32| lines.as_ref().is_none_or(|lines| lines.contains(&line));
         let within = |range: &Option<RangeInclusive<u16>>, number: u16| {

@@ -59,7 +59,10 @@ impl Pile {
             self.codes.push(END);
         }
         let (start, heading) = (self.codes.len() as u32, game.heading());
-        let [white, black] = Color::ALL.map(|color| u8::from(player.is_none_or(|player| player.plays(game, color))));
+        let [white, black] = {
+            let movers = game.movers(player);
+            [movers.white, movers.black].map(u8::from)
+        };
         let card = Card {
             heading: self.headings.len() as u64,
             heading_bytes: heading.len() as u32,

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::{Chess, Move, Position};
 
 use super::{COLLECTIONS, Clamp, Collection, Details, Options, PackedBoard, cascade};
 use crate::{
@@ -53,12 +53,13 @@ pub(super) struct Gathered {
 pub(super) struct Full(Vec<AtomicBool>);
 
 impl Offer {
-    pub fn add(&mut self, game: &Game, sides: [bool; 2], first_ply: u32, full: &Full) {
+    pub fn add(&mut self, game: &Game, player: Option<&Player>, first_ply: u32, full: &Full) {
+        let sides = game.movers(player);
         // The game's length picks its check, which spreads the checks over the plies without any randomness.
         let (mut check, mut eligible) = (None, 0);
         let chosen = game.moves.len() * 7919 % 61 % game.moves.len().saturating_sub(first_ply as usize).max(1);
         game.for_each_turn(None, |turn| {
-            if turn.ply() < first_ply || !sides[turn.position.turn().fold_wb(0, 1)] {
+            if turn.ply() < first_ply || !sides[turn.position.turn()] {
                 return;
             }
             let (view, played) = (View(turn.position.turn()), turn.played[0]);
@@ -158,7 +159,7 @@ impl Clamp {
     pub fn learn(reader: &Reader<'_>, options: Options) -> Result<(Self, Summary)> {
         let (mut gathered, full) = Gathered::new(options)?;
         let summary = reader.read(
-            |offer: &mut Offer, game| offer.add(&game, [true; 2], options.first_ply, &full),
+            |offer: &mut Offer, game| offer.add(&game, None, options.first_ply, &full),
             |offer| {
                 gathered.take(offer, &full);
                 Ok(())
@@ -176,12 +177,7 @@ impl Clamp {
         let (mut gathered, full) = Gathered::new(options)?;
         for game in games {
             let mut offer = Offer::default();
-            offer.add(
-                game,
-                Color::ALL.map(|color| player.is_none_or(|player| player.plays(game, color))),
-                options.first_ply,
-                &full,
-            );
+            offer.add(game, player, options.first_ply, &full);
             gathered.take(offer, &full);
         }
         gathered.finish()

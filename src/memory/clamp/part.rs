@@ -26,7 +26,7 @@ impl Clamp {
     pub(crate) fn learn_part(reader: &Reader<'_>, options: Options, path: &Path) -> Result<Summary> {
         let ((mut gathered, full), mut part) = (Gathered::new(options)?, Offer::default());
         let summary = reader.read(
-            |offer: &mut Offer, game| offer.add(&game, [true; 2], options.first_ply, &full),
+            |offer: &mut Offer, game| offer.add(&game, None, options.first_ply, &full),
             |offer| {
                 let has_room =
                     |entry: &&Entry| entry.collections.iter().any(|&collection| gathered.has_room(collection as usize));

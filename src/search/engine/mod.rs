@@ -31,7 +31,7 @@ use crate::{
     memory::intuition::Intuition,
 };
 
-/// Enough for the deepest line, on any platform's default.
+/// Five times what the deepest line needs. A caller's thread with less gets a new stack.
 const STACK_BYTES: usize = 8 << 20;
 
 /// A principal variation search that an [`Advisor`] can guide.
@@ -188,7 +188,11 @@ impl Searcher for Engine<'_> {
                 let help = move || Worker::new(shared, memory, false).deepen(position, moves, &mut |_| ());
                 std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).map(drop)
             });
-            let best = started.map(|()| Worker::new(shared, &mut main[0], true).deepen(position, moves, hear));
+            let best = started.map(|()| {
+                stacker::maybe_grow(STACK_BYTES / 5, STACK_BYTES, || {
+                    Worker::new(shared, &mut main[0], true).deepen(position, moves, hear)
+                })
+            });
             shared.finish();
             shared.advisor.map_or(Ok(()), |advisor| advisor.check())?;
             best.in_file("a search thread")

@@ -12,17 +12,16 @@ pub struct Tablebases(Arc<Tablebase<Chess>>);
 impl Tablebases {
     /// Opens the tables in some folders, which are separated as in the `PATH` variable.
     ///
-    /// # Errors
-    ///
-    /// If a folder cannot be read, or has no table.
-    pub fn open(folders: impl AsRef<OsStr>) -> Result<Self> {
-        let mut tables = Tablebase::new();
+    /// With them comes the fault of a folder that cannot be read or has no table, which does not cost the others.
+    pub fn open(folders: impl AsRef<OsStr>) -> (Self, Result<()>) {
+        let (mut tables, mut outcome) = (Tablebase::new(), Ok(()));
         for folder in std::env::split_paths(&folders).filter(|folder| !folder.as_os_str().is_empty()) {
-            if tables.add_directory(&folder).in_file(&folder)? == 0 {
-                return Err(Error::file(&folder, "has no Syzygy table"));
+            match tables.add_directory(&folder).in_file(&folder) {
+                Ok(0) => outcome = Err(Error::file(&folder, "has no Syzygy table, and is passed over")),
+                added => outcome = outcome.and(added.map(drop)),
             }
         }
-        Ok(Self(Arc::new(tables)))
+        (Self(Arc::new(tables)), outcome)
     }
 
     #[inline(always)]

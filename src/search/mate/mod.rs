@@ -245,6 +245,10 @@ impl Session<'_> {
 
     /// Proves a mate or that there is none, or says what is proven when it is stopped.
     pub fn solve(&mut self, problem: &Problem<'_>) -> Answer {
+        with_stack(problem.within.map_or(MAX_MATE, i32::unsigned_abs), || self.solve_here(problem))
+    }
+
+    fn solve_here(&mut self, problem: &Problem<'_>) -> Answer {
         let Problem { position, within, first, moves } = *problem;
         // The defender's turn is searched as if it followed a first move.
         let is_defending = within.is_some_and(|within| within < 0);
@@ -288,6 +292,11 @@ impl Session<'_> {
             nodes: self.nodes(),
         }
     }
+}
+
+/// Runs a search for a mate of this length on a stack that is deep enough, whatever the caller's thread has.
+fn with_stack<T>(length: u32, search: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow((length.min(MAX_MATE) as usize + 4) * (root::STACK_BYTES >> 8), 2 * root::STACK_BYTES, search)
 }
 
 /// Steps from a position on, as moves on the real board.

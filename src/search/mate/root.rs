@@ -12,7 +12,7 @@ use super::{
 };
 
 /// Enough for the longest mate.
-const STACK_BYTES: usize = 16 << 20;
+pub(super) const STACK_BYTES: usize = 16 << 20;
 /// Other threads join once a problem has taken this many nodes. Before that, starting them costs more than it saves.
 const ALONE_NODES: u64 = 20_000;
 /// Partial searches may take this many nodes more than the exact ones have.

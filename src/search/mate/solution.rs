@@ -61,7 +61,7 @@ impl Session<'_> {
     pub fn solution(&mut self, position: &Chess, answer: &Answer, within: u32, depth: u32) -> Solution {
         let (view, length, aside) =
             (View(position.turn()), within.min(crate::games::MAX_MATE) as u8, depth.saturating_sub(1).max(1));
-        self.with_prover(true, |prover| {
+        let write = |prover: &mut super::Prover<'_>| {
             let (mut writer, mut solution) = (Writer { prover, view }, Solution::default());
             for &key in &answer.keys {
                 let after = after(position, Some(key));
@@ -81,7 +81,8 @@ impl Session<'_> {
                 solution.set_play = writer.defences(&passed, passed.legal_moves().into_iter(), length - 1, aside);
             }
             Solution { is_complete: !writer.prover.stopped, ..solution }
-        })
+        };
+        super::with_stack(within, || self.with_prover(true, write))
     }
 }
 

@@ -4,7 +4,7 @@ mod process;
 
 use std::{
     collections::HashMap,
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -17,10 +17,28 @@ use crate::{
     games::{Game, excerpt, fen, parse_move, printable, uci},
 };
 
-/// How long an engine may take to get ready, or to answer once its time is up.
+/// How long an engine may take to start, to get ready later on, or to answer once its time is up.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long it may take over a search that is limited only by depth or nodes.
 const LONGEST_SEARCH: Duration = Duration::from_secs(120);
+
+/// How long it may take to get ready before its first search. lc0 loads its network then.
+const LOADING: Duration = Duration::from_secs(180);
+
+/// Another program's UCI engine: where it is, and how it is set up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct EngineCommand {
+    /// The program.
+    pub path: PathBuf,
+    /// UCI options, as names and values.
+    pub options: Vec<(String, String)>,
+}
+
+impl<P: AsRef<Path>> From<P> for EngineCommand {
+    fn from(path: P) -> Self {
+        Self { path: path.as_ref().to_owned(), options: Vec::new() }
+    }
+}
 
 /// A running UCI engine. Dropping it ends the process.
 pub struct OutsideEngine {
@@ -28,16 +46,18 @@ pub struct OutsideEngine {
     name: String,
     /// Each option that it has, in lower case, and the value that it was last given.
     options: HashMap<String, Option<String>>,
+    patience: Duration,
 }
 
 impl OutsideEngine {
-    /// Starts an engine, on one thread and without its opening book.
+    /// Starts an engine, on one thread and without its opening book unless its options say otherwise.
     ///
     /// # Errors
     ///
-    /// If it cannot be run, or does not answer as a UCI engine within ten seconds.
-    pub fn start(path: &Path) -> Result<Self> {
-        let (mut process, mut name, mut options) = (Process::start(path)?, "the engine".to_owned(), HashMap::new());
+    /// If it cannot be run, does not answer as a UCI engine within ten seconds, or lacks one of the options.
+    pub fn start(command: &EngineCommand) -> Result<Self> {
+        let (mut process, mut name, mut options) =
+            (Process::start(&command.path)?, "the engine".to_owned(), HashMap::new());
         process.ask("uci", "uciok", PATIENCE, |line| {
             if let Some(own) = line.strip_prefix("id name ") {
                 name = printable(own);
@@ -47,9 +67,12 @@ impl OutsideEngine {
                 options.insert(option.trim().to_lowercase(), None);
             }
         })?;
-        let mut engine = Self { process, name, options };
+        let mut engine = Self { process, name, options, patience: LOADING };
         engine.offer("Threads", "1")?;
         engine.offer("OwnBook", "false")?;
+        command.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        // Whatever it loads, it must load before a clock runs.
+        engine.new_game()?;
         Ok(engine)
     }
 
@@ -71,7 +94,7 @@ impl OutsideEngine {
         let Some(current) = self.options.get_mut(&name.to_lowercase()) else { return Ok(false) };
         if current.replace(value.into()).as_deref() != Some(value) {
             let command = printable(&format!("setoption name {name} value {value}"));
-            self.process.ask(&format!("{command}\nisready"), "readyok", PATIENCE, |_| ())?;
+            self.process.ask(&format!("{command}\nisready"), "readyok", self.patience, |_| ())?;
         }
         Ok(true)
     }
@@ -102,7 +125,7 @@ impl Searcher for OutsideEngine {
     }
 
     fn new_game(&mut self) -> Result<()> {
-        self.process.ask("ucinewgame\nisready", "readyok", PATIENCE, |_| ()).map(drop)
+        self.process.ask("ucinewgame\nisready", "readyok", self.patience, |_| ()).map(drop)
     }
 
     fn search(&mut self, game: &Game, limits: &Limits, hear: &mut dyn FnMut(&Line)) -> Result<Line> {
@@ -116,22 +139,34 @@ impl Searcher for OutsideEngine {
         }
         self.offer("MultiPV", &limits.lines.max(1).to_string())?;
         let allowed = limits.clock.map(|clock| clock.left[position.turn()]).into_iter().chain(limits.time).min();
-        let (began, mut latest, mut nodes) = (Instant::now(), Vec::<Line>::new(), 0);
+        let (began, mut latest, mut nodes) = (Instant::now(), Vec::<(Line, bool)>::new(), 0);
         let commands = format!("{}\n{}", position_command(game, &position), go_command(&position, limits));
-        let answer = self.process.ask(
+        let answer = self.process.ask_until_stopped(
             &commands,
             "bestmove",
             allowed.map_or(LONGEST_SEARCH, |time| time + PATIENCE),
+            &limits.signals,
             |text| {
-                let (line, is_exact) = parse_info(text, &position);
+                let (line, score) = parse_info(text, &position);
                 nodes = nodes.max(line.effort.nodes);
-                if is_exact {
-                    latest.retain(|earlier| earlier.moves.first() != line.moves.first());
-                    latest.push(line);
-                    latest.last().filter(|line| !line.moves.is_empty()).into_iter().for_each(&mut *hear);
+                let Some(is_exact) = score else { return };
+                let mut line = line;
+                // A bound may come without its moves, and is then about the line that has its place.
+                if !is_exact && line.moves.is_empty() {
+                    let earlier = latest.iter().rfind(|(earlier, _)| earlier.place == line.place);
+                    line.moves.extend(earlier.and_then(|(earlier, _)| earlier.moves.first()));
                 }
+                latest.retain(|(earlier, _)| earlier.moves.first() != line.moves.first());
+                if is_exact && !line.moves.is_empty() {
+                    hear(&line);
+                }
+                latest.push((line, is_exact));
             },
         )?;
+        self.patience = PATIENCE;
+        // A bound that no exact score followed says more than the shallower score before it.
+        latest.iter().filter(|(line, is_exact)| !is_exact && !line.moves.is_empty()).for_each(|(line, _)| hear(line));
+        let mut latest = Vec::from_iter(latest.into_iter().map(|(line, _)| line));
         let named = answer.split_whitespace().nth(1).unwrap_or_default();
         let best = parse_move(named, &position).map_err(|_| {
             self.process.fault(format!("played the illegal move {} in {}", excerpt(named), fen(&position)))
@@ -173,19 +208,21 @@ fn go_command(position: &Chess, limits: &Limits) -> String {
     words.join(" ")
 }
 
-/// What an `info` line says, and whether that includes a score that is not just a bound.
-fn parse_info(text: &str, position: &Chess) -> (Line, bool) {
+/// What an `info` line says, and if it has a score, whether that is exact and not just a bound.
+fn parse_info(text: &str, position: &Chess) -> (Line, Option<bool>) {
     let words = text.strip_prefix("info ").unwrap_or_default().split_whitespace();
     let (mut words, mut line, mut is_exact) =
-        (words.take_while(|&word| word != "string").peekable(), Line::default(), false);
+        (words.take_while(|&word| word != "string").peekable(), Line::default(), None);
     while let Some(word) = words.next() {
         match (word, words.peek().and_then(|next| next.parse::<i64>().ok())) {
             ("depth", Some(depth)) => line.depth = depth.clamp(0, 1000) as u32,
             ("multipv", Some(place)) => line.place = place.clamp(1, 1000) as usize - 1,
             ("nodes", Some(nodes)) => line.effort.nodes = nodes.unsigned_abs(),
-            ("cp", Some(value)) => (line.value, is_exact) = (Value::from_centipawns(value as i32), true),
-            ("mate", Some(moves)) => (line.value, is_exact) = (Value::from_mate(moves as i32), true),
-            ("lowerbound" | "upperbound", _) => is_exact = false,
+            ("cp", Some(value)) => {
+                (line.value, is_exact) = (Value::from_centipawns(value as i32), is_exact.or(Some(true)))
+            }
+            ("mate", Some(moves)) => (line.value, is_exact) = (Value::from_mate(moves as i32), is_exact.or(Some(true))),
+            ("lowerbound" | "upperbound", _) => is_exact = Some(false),
             ("pv", _) => {
                 let mut position = position.clone();
                 while let Some(step) = words.peek().and_then(|word| parse_move(word, &position).ok()) {

@@ -13,7 +13,7 @@ use super::example::{Example, OPENING_PLIES};
 use crate::{
     Result,
     error::InFile,
-    games::{Game, Ply, Scale, Task, pack_move, play},
+    games::{Game, Player, Ply, Scale, Task, pack_move, play},
 };
 
 /// Neighbouring games, which are read together.
@@ -55,8 +55,10 @@ pub(super) struct Packed {
 }
 
 impl Packed {
-    /// Adds a game. `sides` says whether to learn from White's moves and from Black's.
-    pub fn push(&mut self, game: &Game, sides: [bool; 2], scale: Option<Scale>, default_rating: u16) {
+    /// Adds a game, to learn from one player's moves or else from every person's.
+    pub fn push(&mut self, game: &Game, player: Option<&Player>, scale: Option<Scale>, default_rating: u16) {
+        let movers = game.movers(player);
+        let sides = [movers.white, movers.black];
         if game.start != Chess::new() || game.start.castles().mode() != CastlingMode::Standard {
             self.intake.set_up += u64::from(sides != [false; 2]);
             return;

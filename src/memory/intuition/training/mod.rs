@@ -65,7 +65,7 @@ impl Intuition {
     /// If the games cannot be read or are too few, if the checkpoint does not fit them, or if training diverges.
     pub fn learn(reader: &Reader<'_>, start: Option<&Self>, options: &Options) -> Result<(Self, Summary)> {
         let mut packer = Packer::new()?;
-        let pack = |packed: &mut Packed, game: Game| packed.push(&game, [true; 2], options.scale, DEFAULT_RATING);
+        let pack = |packed: &mut Packed, game: Game| packed.push(&game, None, options.scale, DEFAULT_RATING);
         let summary = reader.read(pack, |packed| packer.append(packed))?;
         let (model, _) = train(packer.finish()?, start, DEFAULT_RATING, options, reader.progress())?;
         Ok((model, summary))
@@ -93,7 +93,7 @@ impl Intuition {
             ratings.iter().sum::<u64>().checked_div(ratings.len() as u64).map_or(DEFAULT_RATING, |mean| mean as u16);
         let (mut packer, mut packed) = (Packer::new()?, Packed::default());
         for game in games {
-            packed.push(game, Color::ALL.map(|color| player.plays(game, color)), options.scale, usual);
+            packed.push(game, Some(player), options.scale, usual);
         }
         packer.append(packed)?;
         let (mut model, mut course) = train(packer.finish()?, start, usual, options, progress)?;
