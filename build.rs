@@ -36,6 +36,11 @@ impl ttf_parser::OutlineBuilder for Outline {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // Archives, memory maps, other processes and extra stacks are left out where there is no operating system.
+    println!("cargo::rustc-check-cfg=cfg(native)");
+    if !env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm")) {
+        println!("cargo::rustc-cfg=native");
+    }
     let face = ttf_parser::Face::parse(dejavu::sans::regular(), 0)?;
     let mut table = String::from("[");
     for character in "♙♘♗♖♕♔♟♞♝♜♛♚".chars() {

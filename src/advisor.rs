@@ -5,7 +5,10 @@ use std::ops::Deref;
 use serde::{Serialize, Serializer};
 use shakmaty::{Bitboard, Chess, Move, Position};
 
-use crate::games::{Ply, Turn};
+use crate::{
+    Result,
+    games::{Ply, Turn},
+};
 
 /// The most reasons that an [`Explanation`] shows.
 #[doc(hidden)]
@@ -21,11 +24,13 @@ pub(crate) fn latest(moves: &[Ply]) -> &[Ply] {
 /// ```
 /// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
 /// let game = games::parse_position("e4 e5")?;
-/// let question = Question { position: &game.end(), recent: &game.moves, rating: Some(1500) };
+/// let position = game.end();
+/// let question = Question::new(&position).after(&game.moves).rated(1500);
 /// assert_eq!(Intuition::built_in().ranked(question).len(), 29);
 /// # Ok::<(), degroot::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Question<'a> {
     /// The position.
     pub position: &'a Chess,
@@ -39,6 +44,16 @@ impl<'a> Question<'a> {
     /// A bare position.
     pub fn new(position: &'a Chess) -> Self {
         Self { position, recent: &[], rating: None }
+    }
+
+    /// The same after these moves, oldest first.
+    pub fn after(self, recent: &'a [Ply]) -> Self {
+        Self { recent, ..self }
+    }
+
+    /// The same for a mover of this rating, on FIDE's scale.
+    pub fn rated(self, rating: impl Into<Option<u16>>) -> Self {
+        Self { rating: rating.into(), ..self }
     }
 }
 
@@ -67,6 +82,14 @@ pub struct Candidate {
     pub probability: f64,
     /// How many chunks support it. With none, it is not proposed.
     pub chunks: u32,
+}
+
+/// What a method makes of a position. It is a buffer that can be used again, and may gain fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// Every legal move, in no particular order.
+    pub candidates: Vec<Candidate>,
 }
 
 /// A chunk that moved a move's score.
@@ -150,11 +173,19 @@ pub(crate) fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
 /// # Ok::<(), degroot::Error>(())
 /// ```
 pub trait Advisor: Send + Sync {
-    /// Replaces the content of `candidates` with every legal move, in no particular order.
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>);
+    /// Replaces the content of `ranking`.
+    ///
+    /// # Errors
+    ///
+    /// If it relies on another program that fails, or on a file that proves damaged.
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()>;
 
     /// The reasons for each of these legal moves. Kept apart from ranking, so that search never pays for words.
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation>;
+    ///
+    /// # Errors
+    ///
+    /// As [`Advisor::rank`].
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>>;
 
     /// How far this position's ranking can be trusted, for methods that can say.
     fn confidence(&self, _question: Question<'_>) -> Option<Confidence> {
@@ -166,19 +197,15 @@ pub trait Advisor: Send + Sync {
         None
     }
 
-    /// Whether every answer so far is a real one.
+    /// Every legal move, best first. Equal scores are in the order of their UCI names.
     ///
     /// # Errors
     ///
-    /// If it relies on another program that has failed, or on a file that proves damaged. Its answers since then must not be used.
-    fn check(&self) -> crate::Result<()> {
-        Ok(())
-    }
-
-    /// Every legal move, best first. Equal scores are in the order of their UCI names.
-    fn ranked(&self, question: Question<'_>) -> Vec<Candidate> {
-        let mut candidates = Vec::with_capacity(64);
-        self.rank(question, &mut candidates);
+    /// As [`Advisor::rank`].
+    fn ranked(&self, question: Question<'_>) -> Result<Vec<Candidate>> {
+        let mut ranking = Ranking { candidates: Vec::with_capacity(64) };
+        self.rank(question, &mut ranking)?;
+        let mut candidates = ranking.candidates;
         let name = |step: Move| {
             let uci = step.to_uci(question.position.castles().mode());
             (
@@ -187,17 +214,17 @@ pub trait Advisor: Send + Sync {
             )
         };
         candidates.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| name(a.step).cmp(&name(b.step))));
-        candidates
+        Ok(candidates)
     }
 }
 
 /// A reference to an advisor, or a box of one, is an advisor.
 impl<A: Deref<Target: Advisor> + Send + Sync> Advisor for A {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        (**self).rank(question, candidates);
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        (**self).rank(question, ranking)
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
         (**self).explain(question, moves)
     }
 
@@ -207,9 +234,5 @@ impl<A: Deref<Target: Advisor> + Send + Sync> Advisor for A {
 
     fn usual_rating(&self) -> Option<u16> {
         (**self).usual_rating()
-    }
-
-    fn check(&self) -> crate::Result<()> {
-        (**self).check()
     }
 }

@@ -36,6 +36,7 @@ pub mod games;
 pub mod judgement;
 pub mod lab;
 pub mod memory;
+mod nn;
 mod pages;
 mod parallel;
 pub mod perception;
@@ -44,7 +45,6 @@ mod render;
 pub mod search;
 #[doc(hidden)]
 pub mod store;
-mod vector;
 
 pub use error::{Error, Result};
 pub use progress::Progress;

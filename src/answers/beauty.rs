@@ -11,7 +11,7 @@ use super::Show;
 use crate::{
     Progress, Result,
     games::{Game, Skipped, fen, numbered},
-    judgement::beauty::{Gem, Prospector},
+    judgement::beauty::{LineFinder, ScoredLine},
     render::{Diagram, thousands},
     search::Signals,
 };
@@ -21,7 +21,7 @@ const TOGETHER: usize = 256;
 const DRAWN: usize = 60;
 
 /// A gem, with the tags of its record.
-type Found = (Gem, Game);
+type Found = (ScoredLine, Game);
 
 /// Gems, most beautiful first.
 pub struct Gems {
@@ -42,10 +42,10 @@ impl Gems {
         signals: &Arc<Signals>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (prospectors, mut gems) = (ThreadLocal::new(), Self { best: Vec::new(), total: 0 });
+        let (finders, mut scored_lines) = (ThreadLocal::new(), Self { best: Vec::new(), total: 0 });
         let find = |(_, game): &(usize, Game)| {
-            let new = || Prospector::new(within, time, Arc::clone(signals)).map(RefCell::new);
-            prospectors.get_or_try(new)?.borrow_mut().gems(game)
+            let new = || LineFinder::new(within, time, Arc::clone(signals)).map(RefCell::new);
+            finders.get_or_try(new)?.borrow_mut().scored_lines(game)
         };
         let mut judge = |records: &mut Vec<(usize, Game)>| {
             let found: Vec<_> = records.par_iter().with_max_len(1).map(find).collect();
@@ -54,11 +54,11 @@ impl Gems {
                     .map_err(|error| progress.note(&format!("skipped record {number}: {error}")))
                     .unwrap_or_default();
                 let record = Game { tags: game.tags, task: game.task, ..Game::default() };
-                gems.total += found.len() as u64;
-                gems.best.extend(found.into_iter().map(|gem| (gem, record.clone())));
+                scored_lines.total += found.len() as u64;
+                scored_lines.best.extend(found.into_iter().map(|scored| (scored, record.clone())));
             }
-            if gems.best.len() / 2 > top {
-                gems.keep(top);
+            if scored_lines.best.len() / 2 > top {
+                scored_lines.keep(top);
             }
         };
         let (mut waiting, mut number) = (Vec::new(), 0);
@@ -73,8 +73,8 @@ impl Gems {
             signals.check()
         })?;
         judge(&mut waiting);
-        gems.keep(top);
-        signals.check().map(|()| gems)
+        scored_lines.keep(top);
+        signals.check().map(|()| scored_lines)
     }
 
     fn keep(&mut self, top: usize) {
@@ -108,49 +108,54 @@ impl Show for Gems {
     }
 }
 
-fn line(gem: &Gem) -> Game {
-    Game { start: gem.position.clone(), moves: gem.line.iter().copied().map(Some).collect(), ..Game::default() }
+fn line(scored: &ScoredLine) -> Game {
+    Game { start: scored.position.clone(), moves: scored.line.iter().copied().map(Some).collect(), ..Game::default() }
 }
 
-fn mate_in(gem: &Gem) -> Option<i32> {
-    line(gem).end().is_checkmate().then_some(gem.line.len().div_ceil(2) as i32)
+fn mate_in(scored: &ScoredLine) -> Option<i32> {
+    line(scored).end().is_checkmate().then_some(scored.line.len().div_ceil(2) as i32)
 }
 
-fn describe((gem, record): &Found) -> Value {
+fn describe((scored, record): &Found) -> Value {
     json!({
-        "fen": fen(&gem.position),
-        "line": line(gem).uci().split(' ').collect::<Vec<_>>(),
-        "beauty": gem.beauty.beauty,
-        "principles": gem.beauty.principles,
-        "themes": gem.beauty.themes,
-        "mate_in": mate_in(gem),
-        "played": gem.played,
+        "fen": fen(&scored.position),
+        "line": line(scored).uci().split(' ').collect::<Vec<_>>(),
+        "beauty": scored.beauty.beauty,
+        "principles": scored.beauty.principles,
+        "themes": scored.beauty.themes,
+        "mate_in": mate_in(scored),
+        "played": scored.played,
         "white": record.player(Color::White),
         "black": record.player(Color::Black),
         "event": record.tags.get("Event"),
     })
 }
 
-fn remark(gem: &Gem) -> String {
-    let mut themes = Vec::from_iter(gem.beauty.themes.iter().map(ToString::to_string));
+fn remark(scored: &ScoredLine) -> String {
+    let mut themes = Vec::from_iter(scored.beauty.themes.iter().map(ToString::to_string));
     themes.dedup();
-    let fate = gem.played.map_or("", |played| if played { ", played" } else { ", missed" });
-    format!("Beauty {:.1}{fate}{}{}", gem.beauty.beauty, if themes.is_empty() { "" } else { ": " }, themes.join(", "))
+    let fate = scored.played.map_or("", |played| if played { ", played" } else { ", missed" });
+    format!(
+        "Beauty {:.1}{fate}{}{}",
+        scored.beauty.beauty,
+        if themes.is_empty() { "" } else { ": " },
+        themes.join(", ")
+    )
 }
 
-fn puzzle((gem, record): &Found) -> Game {
-    let mut puzzle = Game { tags: record.problem_tags(mate_in(gem)), ..line(gem) };
-    puzzle.comment(gem.line.len(), remark(gem));
+fn puzzle((scored, record): &Found) -> Game {
+    let mut puzzle = Game { tags: record.problem_tags(mate_in(scored)), ..line(scored) };
+    puzzle.comment(scored.line.len(), remark(scored));
     puzzle
 }
 
-fn diagram((gem, record): &Found) -> Diagram {
+fn diagram((scored, record): &Found) -> Diagram {
     let title = record.player(Color::White).map(|_| record.title());
     Diagram {
-        bottom: gem.position.turn(),
-        arrow: Diagram::arrow_of(&gem.position, gem.line[0]),
-        caption: [remark(gem), numbered(&gem.position, line(gem).moves)].into_iter().chain(title).collect(),
-        ..Diagram::new(gem.position.board().clone())
+        bottom: scored.position.turn(),
+        arrow: Diagram::arrow_of(&scored.position, scored.line[0]),
+        caption: [remark(scored), numbered(&scored.position, line(scored).moves)].into_iter().chain(title).collect(),
+        ..Diagram::new(scored.position.board().clone())
     }
 }
 

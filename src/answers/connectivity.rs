@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Position};
 use super::Show;
 use crate::{
     games::{Game, fen, numbered},
-    perception::{Connectivity, Moment},
+    perception::{Connectivity, ConnectivityPoint},
     render::{Cell, Diagram, Table, connectivity_plot},
 };
 
@@ -20,7 +20,7 @@ pub struct Measures {
 
 impl Show for Measures {
     fn json(&self) -> Value {
-        let (moments, position) = (Moment::along(&self.game), self.game.end());
+        let (moments, position) = (ConnectivityPoint::along(&self.game), self.game.end());
         let last = &moments[moments.len() - 1];
         let mut json = json!({ "fen": fen(&position), "white": last.white, "black": last.black });
         for color in Color::ALL {
@@ -33,7 +33,7 @@ impl Show for Measures {
     }
 
     fn text(&self) -> String {
-        if self.along { course(&self.game, &Moment::along(&self.game)) } else { board(&self.game.end()) }
+        if self.along { course(&self.game, &ConnectivityPoint::along(&self.game)) } else { board(&self.game.end()) }
     }
 
     fn svg(&self) -> crate::Result<String> {
@@ -87,7 +87,7 @@ fn board(position: &Chess) -> String {
     format!("{}\n{}\n\n{table}", diagram.text(), diagram.caption.join("\n"))
 }
 
-fn course(game: &Game, moments: &[Moment]) -> String {
+fn course(game: &Game, moments: &[ConnectivityPoint]) -> String {
     let columns = ["after", "White's phase", "connectivity", "entropy", "mobility"];
     let mut table = Table::new(&[&columns[..], &["Black's phase"], &columns[2..]].concat());
     let (mut position, mut after) = (game.start.clone(), "the start".to_owned());

@@ -17,10 +17,8 @@ const CHARTED: usize = 4;
 fn ply_json(position: &Chess, ply: Ply) -> Json {
     let ((uci, san), mut after) = (names(position, ply), position.clone());
     play(&mut after, ply);
-    let (from, to) = ply
-        .and_then(|step| Diagram::arrow_of(position, step))
-        .map(|(from, to)| (from.to_string(), to.to_string()))
-        .unzip();
+    let (from, to) =
+        ply.and_then(|mv| Diagram::arrow_of(position, mv)).map(|(from, to)| (from.to_string(), to.to_string())).unzip();
     json!({ "uci": uci, "san": san, "from": from, "to": to, "fen": fen(&after) })
 }
 
@@ -34,7 +32,7 @@ pub fn position(game: &Game) -> Json {
         "check": position.is_check(),
         "ending": over,
         "result": winner.or(over.map(|_| Outcome::Draw)).unwrap_or(Outcome::Unknown),
-        "moves": position.legal_moves().into_iter().map(|step| ply_json(&position, Some(step))).collect::<Json>(),
+        "moves": position.legal_moves().into_iter().map(|mv| ply_json(&position, Some(mv))).collect::<Json>(),
     })
 }
 
@@ -88,7 +86,7 @@ pub fn verdict(position: &Chess, line: &Line) -> Json {
         "fen": fen(position),
         "value": value_json(line.value, position.turn()),
         "depth": line.depth,
-        "line": Vec::from_iter(line.moves.iter().map(|&step| uci(position, step))),
+        "line": Vec::from_iter(line.moves.iter().map(|&mv| uci(position, mv))),
         "text": numbered(position, line.moves.iter().copied().map(Some)),
     })
 }
@@ -96,16 +94,15 @@ pub fn verdict(position: &Chess, line: &Line) -> Json {
 /// How the likeliest moves at the end of a game change with the mover's rating, from 1000 to 2800.
 pub fn ratings(advisor: &dyn Advisor, game: &Game) -> Json {
     let (position, ratings) = (game.end(), Vec::from_iter((1000..=2800).step_by(100)));
-    let ranked =
-        Vec::from_iter(ratings.iter().map(|&rating| {
-            advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) })
-        }));
-    let curve = |step: Move| {
-        Vec::from_iter(ranked.iter().flatten().filter(|found| found.step == step).map(|found| found.probability))
+    let ranked = Vec::from_iter(ratings.iter().map(|&rating| {
+        advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) }).unwrap()
+    }));
+    let curve = |mv: Move| {
+        Vec::from_iter(ranked.iter().flatten().filter(|found| found.step == mv).map(|found| found.probability))
     };
-    let mut curves = Vec::from_iter(position.legal_moves().into_iter().map(|step| (step, curve(step))));
+    let mut curves = Vec::from_iter(position.legal_moves().into_iter().map(|mv| (mv, curve(mv))));
     let peak = |curve: &[f64]| curve.iter().copied().fold(0.0, f64::max);
     curves.sort_by(|a, b| peak(&b.1).total_cmp(&peak(&a.1)));
-    let describe = |(step, curve): &(Move, Vec<f64>)| json!({ "uci": uci(&position, *step), "san": san(&position, *step), "probabilities": curve });
+    let describe = |(mv, curve): &(Move, Vec<f64>)| json!({ "uci": uci(&position, *mv), "san": san(&position, *mv), "probabilities": curve });
     json!({ "fen": fen(&position), "ratings": ratings, "moves": curves.iter().take(CHARTED).map(describe).collect::<Json>() })
 }

@@ -59,7 +59,7 @@ impl Profile {
 }
 
 pub(super) fn caption(Example { reviewed, record }: &Example) -> String {
-    format!("{} in place of {}: {}", heading(reviewed), san(&reviewed.position, reviewed.best.step), record.title())
+    format!("{} in place of {}: {}", heading(reviewed), san(&reviewed.position, reviewed.best.mv), record.title())
 }
 
 /// A line of the tree as far as it does not branch, and the move at which that ends.

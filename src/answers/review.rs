@@ -12,12 +12,12 @@ use crate::{
 };
 
 fn choice_json(position: &Chess, choice: &Choice) -> Value {
-    json!({ "uci": uci(position, choice.step), "san": san(position, choice.step), "probability": choice.probability, "reasons": choice.reasons })
+    json!({ "uci": uci(position, choice.mv), "san": san(position, choice.mv), "probability": choice.probability, "reasons": choice.reasons })
 }
 
 pub(super) fn move_json(reviewed: &Reviewed) -> Value {
     let (position, mut json) = (&reviewed.position, choice_json(&reviewed.position, &reviewed.played));
-    let trap = reviewed.trap.as_ref().zip(position.clone().play(reviewed.played.step).ok()).map(|(trap, after)| {
+    let trap = reviewed.trap.as_ref().zip(position.clone().play(reviewed.played.mv).ok()).map(|(trap, after)| {
         json!({ "uci": uci(&after, trap.reply), "san": san(&after, trap.reply), "probability": trap.probability, "cost": trap.cost, "worked": trap.worked })
     });
     let more = [
@@ -34,7 +34,7 @@ pub(super) fn move_json(reviewed: &Reviewed) -> Value {
         ("trap", json!(trap)),
     ];
     more.into_iter().for_each(|(key, value)| json[key] = value);
-    json["best"]["line"] = reviewed.line.iter().map(|&step| uci(position, step)).collect();
+    json["best"]["line"] = reviewed.line.iter().map(|&mv| uci(position, mv)).collect();
     json["stronger"]["elo"] = (reviewed.rating + STRONGER).into();
     [json["stronger"]["played"], json["stronger"]["best"]] = reviewed.for_stronger.map(Value::from);
     json
@@ -61,8 +61,8 @@ pub(super) fn diagram(reviewed: &Reviewed) -> Diagram {
     let telling = if reviewed.is_mistake() { &reviewed.best } else { &reviewed.played };
     Diagram {
         bottom: position.turn(),
-        arrow: Diagram::arrow_of(position, telling.step),
-        warning: Diagram::arrow_of(position, reviewed.played.step).filter(|_| reviewed.is_mistake()),
+        arrow: Diagram::arrow_of(position, telling.mv),
+        warning: Diagram::arrow_of(position, reviewed.played.mv).filter(|_| reviewed.is_mistake()),
         marked: telling.reasons.first().map(|reason| reason.squares).unwrap_or_default(),
         ..Diagram::new(position.board().clone())
     }
@@ -70,7 +70,7 @@ pub(super) fn diagram(reviewed: &Reviewed) -> Diagram {
 
 /// The move with its number and its sign.
 pub(super) fn heading(reviewed: &Reviewed) -> String {
-    numbered(&reviewed.position, [Some(reviewed.played.step)]) + reviewed.glyph().map_or("", |(_, text)| text)
+    numbered(&reviewed.position, [Some(reviewed.played.mv)]) + reviewed.glyph().map_or("", |(_, text)| text)
 }
 
 impl Show for Review {

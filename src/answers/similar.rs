@@ -96,7 +96,7 @@ fn diagram(case: &Similar) -> Diagram {
     let names: Vec<String> = drawn.iter().map(ToString::to_string).collect();
     Diagram {
         marked: drawn.iter().flat_map(|chunk| chunk.squares()).collect(),
-        arrow: next(case)[0].and_then(|step| Diagram::arrow_of(&case.position, step)),
+        arrow: next(case)[0].and_then(|mv| Diagram::arrow_of(&case.position, mv)),
         bottom: case.position.turn(),
         caption: vec![
             format!("{:.0}%  {}, {}", 100.0 * case.similarity, case.game.title(), case.game.outcome()),
@@ -112,7 +112,7 @@ fn diagram(case: &Similar) -> Diagram {
 
 /// A ply in UCI and in SAN.
 pub(super) fn names(position: &Chess, ply: Ply) -> (String, String) {
-    ply.map_or(("0000".into(), "--".into()), |step| (uci(position, step), san(position, step)))
+    ply.map_or(("0000".into(), "--".into()), |mv| (uci(position, mv), san(position, mv)))
 }
 
 fn case_json(case: &Similar, asked: &Chess, with_pgn: bool) -> Value {

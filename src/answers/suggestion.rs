@@ -34,7 +34,7 @@ pub struct Suggestion {
 #[derive(Serialize)]
 struct Ranked {
     #[serde(skip)]
-    step: Move,
+    mv: Move,
     uci: String,
     san: String,
     score: f64,
@@ -49,12 +49,12 @@ impl Suggestion {
     pub fn new(advisor: &dyn Advisor, game: &Game, rating: Option<u16>, explained: usize) -> Self {
         let position = game.end();
         let question = Question { position: &position, recent: &game.moves, rating };
-        let ranked = advisor.ranked(question);
-        let steps: Vec<Move> = ranked.iter().take(explained).map(|candidate| candidate.step).collect();
+        let ranked = advisor.ranked(question).unwrap();
+        let moves: Vec<Move> = ranked.iter().take(explained).map(|candidate| candidate.step).collect();
         let mut explanations =
-            if steps.is_empty() { Vec::new() } else { advisor.explain(question, &steps) }.into_iter();
+            if moves.is_empty() { Vec::new() } else { advisor.explain(question, &moves).unwrap() }.into_iter();
         let moves = ranked.iter().map(|candidate| Ranked {
-            step: candidate.step,
+            mv: candidate.step,
             uci: uci(&position, candidate.step),
             san: san(&position, candidate.step),
             score: candidate.score,
@@ -69,11 +69,11 @@ impl Suggestion {
     /// The board with a move and its top reason marked. Without `shown`, that is the first move.
     pub fn diagram(&self, shown: Option<Move>) -> Diagram {
         let mut diagram = Diagram { bottom: self.position.turn(), ..Diagram::new(self.position.board().clone()) };
-        match self.moves.iter().find(|ranked| shown.is_none_or(|shown| shown == ranked.step)) {
+        match self.moves.iter().find(|ranked| shown.is_none_or(|shown| shown == ranked.mv)) {
             Some(ranked) => {
                 let reasons = ranked.explanation.iter().flat_map(|explanation| &explanation.reasons);
                 diagram.marked = reasons.clone().next().map_or(Bitboard::EMPTY, |reason| reason.squares);
-                diagram.arrow = Diagram::arrow_of(&self.position, ranked.step);
+                diagram.arrow = Diagram::arrow_of(&self.position, ranked.mv);
                 diagram.caption.push(format!("{}: {:.1}%", ranked.san, 100.0 * ranked.probability));
                 diagram.caption.extend(reasons.map(|reason| format!("{:+.2} {}", reason.weight, reason.text)));
             }
@@ -89,7 +89,7 @@ impl Suggestion {
         if let Some(status) = self.status {
             return text + &format!("{side} has no move: it is {status}.\n");
         }
-        let marked = self.moves.iter().find(|ranked| Some(ranked.step) == shown).unwrap_or(&self.moves[0]);
+        let marked = self.moves.iter().find(|ranked| Some(ranked.mv) == shown).unwrap_or(&self.moves[0]);
         text += &format!("{side} to move. ( ) marks {}, and [ ] the squares of its first reason.\n", marked.san);
         if let Some(Confidence { top4, basis }) = &self.confidence {
             text += &format!("The move played is among the first four {top4:.0}% of the time ({basis}).\n");
@@ -97,7 +97,7 @@ impl Suggestion {
         let mut others = Vec::new();
         for (index, ranked) in self.moves.iter().enumerate() {
             let percent = 100.0 * ranked.probability;
-            let Some(explanation) = ranked.explanation.as_ref().filter(|_| index < top || Some(ranked.step) == shown)
+            let Some(explanation) = ranked.explanation.as_ref().filter(|_| index < top || Some(ranked.mv) == shown)
             else {
                 others.push(format!("{}\u{a0}{percent:.1}%", ranked.san));
                 continue;

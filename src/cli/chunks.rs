@@ -58,7 +58,7 @@ fn arrival(text: &str) -> Result<Placed, &'static str> {
     let named = if text.len() == 2 { format!("P{text}") } else { text.replace('x', "") };
     End::To
         .moves()
-        .find(|step| step.to_string().eq_ignore_ascii_case(&named))
+        .find(|mv| mv.to_string().eq_ignore_ascii_case(&named))
         .ok_or("expected a piece and a square that it can arrive on, such as Ne5")
 }
 
@@ -211,11 +211,11 @@ fn of_chrest(net: &Chrest, top: usize) -> Vec<Listed> {
 fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<Vec<Listed>> {
     let (games, _) = Reader::new(&[SAMPLE], &()).collect()?;
     let watched: Vec<_> = games.iter().step_by(games.len() / WATCHED_GAMES).cloned().collect();
-    let list = |Strength { text, theme, weight, seen, example: (position, step, squares) }: Strength| {
-        let (caption, played) = (format!("{weight:+.2} {text}"), san(&position, step));
+    let list = |Strength { text, theme, weight, seen, example: (position, mv, squares) }: Strength| {
+        let (caption, played) = (format!("{weight:+.2} {text}"), san(&position, mv));
         let diagram = Diagram {
             marked: squares,
-            arrow: Diagram::arrow_of(&position, step),
+            arrow: Diagram::arrow_of(&position, mv),
             caption: vec![caption, format!("(as {played} does)")],
             ..Diagram::new(position.board().clone())
         };

@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     )?;
     let ends = [End::To].into_iter().chain(arguments.move_from.as_ref().map(|_| End::From));
     let boards: usize =
-        ends.flat_map(|end| end.moves().map(move |step| (end, step))).map(|(end, step)| clamp.boards(end, step)).sum();
+        ends.flat_map(|end| end.moves().map(move |mv| (end, mv))).map(|(end, mv)| clamp.boards(end, mv)).sum();
     console.result(&json!({ "files": files, "boards": boards }), || {
         format!("{files} files, {} boards\n", crate::render::thousands(boards as u64))
     })

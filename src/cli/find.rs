@@ -72,7 +72,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     };
     let inputs = Vec::from_iter(arguments.with.iter().map(Source::from));
     let output = arguments.output.as_ref().map(|path| Output::for_games(path, &inputs)).transpose()?;
-    let library = library::open(arguments.with.as_deref(), Cases::shelve, console)?;
+    let library = library::open(arguments.with.as_deref(), Cases::store_only, console)?;
     library.players(&filter)?.into_iter().flatten().for_each(|player| console.warn(player));
     let (matches, listed) = (library.find(&pattern, &filter)?, arguments.top.unwrap_or(LISTED));
     let written = &matches[..matches.len().min(arguments.top.unwrap_or(usize::MAX))];

@@ -88,7 +88,7 @@ pub(super) fn describe_for_search(file: &KnowledgeFile, console: &Console) -> Re
 fn collections(clamp: &Clamp, library: Library) -> String {
     let options = clamp.options();
     let filled = |end: End| {
-        let full = end.moves().filter(|&step| clamp.boards(end, step) == options.collection_size as usize).count();
+        let full = end.moves().filter(|&mv| clamp.boards(end, mv) == options.collection_size as usize).count();
         format!(
             "{full} of {} collections are full, at {} boards",
             end.moves().count(),

@@ -241,6 +241,7 @@ fn recipe(arguments: &Arguments, method: Method, checkpoint: Option<PathBuf>) ->
                 without: chosen.without.clone(),
                 checkpoint: checkpoint.map(|path| (path, FIRST_CHECKPOINT)),
                 resume: chosen.resume,
+                widths: Vec::new(),
             };
             Recipe::Intuition(start, options)
         }

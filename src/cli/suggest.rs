@@ -49,7 +49,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let top = arguments.top.unwrap_or(3);
     let explained = if console.json || shown.is_some() { usize::MAX } else { top.max(1) };
     let suggestion = Suggestion::new(advisor, &game, arguments.advisor.rating(), explained);
-    advisor.check()?;
+
     if let Some(path) = &arguments.svg {
         let output = Output::new(path, &arguments.advisor.inputs())?;
         write_atomically(output, |out| out.write_all(suggestion.diagram(shown).svg().as_bytes()))?;
@@ -71,7 +71,6 @@ fn run_batch(batch: &Source, advisor: &dyn Advisor, arguments: &Arguments, conso
     let (mut lines, mut failures, mut pending) = (0_u64, 0_u64, Vec::new());
     let together = if arguments.advisor.searches() { 1 } else { LINES_A_TASK };
     let read = batch.map_lines(console, together, answer, |answer| {
-        advisor.check()?;
         lines += 1;
         failures += u64::from(answer.is_err());
         pending.extend(answer.unwrap_or_else(|error| {

@@ -39,7 +39,7 @@ impl TeachingOptions {
         let epochs = epochs.map_or(10, |epochs| epochs.ceil() as u32);
         let (evaluation, summary) = self.teacher(10_000_000).evaluation(
             reader,
-            (!from_scratch).then(Evaluation::built_in),
+            ((!from_scratch).then(Evaluation::built_in), None),
             self.depth.unwrap_or(4),
             epochs,
         )?;

@@ -182,17 +182,9 @@ impl Game {
     }
 }
 
-/// A move's origin, destination and promotion, in 6, 6 and 3 bits. Never 0.
-#[inline(always)]
-pub(crate) fn pack_move(step: Move) -> u16 {
-    step.from().map_or(0, |from| from as u16)
-        | (step.to() as u16) << 6
-        | step.promotion().map_or(0, |role| role as u16) << 12
-}
-
 /// The key of Polyglot's opening books, which no later release can change.
 #[inline(always)]
-pub(crate) fn lasting_key(position: &Chess) -> u64 {
+pub(crate) fn polyglot_key(position: &Chess) -> u64 {
     position.zobrist_hash::<shakmaty::zobrist::Zobrist64>(shakmaty::EnPassantMode::Legal).0
 }
 

@@ -16,6 +16,7 @@ mod name;
 mod notation;
 mod outcome;
 mod packed;
+mod packed_move;
 mod pgn;
 mod player;
 mod position;
@@ -31,7 +32,8 @@ mod tsv;
 pub(crate) use self::{
     date::latest_first,
     diagram::ASSUMED_CASTLING,
-    game::{Annotation, Turn, lasting_key, pack_move, play},
+    game::{Annotation, Turn, play, polyglot_key},
+    packed_move::PackedMove,
     player::Duplicates,
     position::{parse_playable, with_moves},
     stipulation::MAX_MATE,

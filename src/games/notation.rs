@@ -47,7 +47,7 @@ enum Written {
     Null,
     Castle(CastlingSide),
     /// With no role, the piece is whatever stands on the one square in `from`.
-    Step {
+    Normal {
         role: Option<Role>,
         from: Bitboard,
         to: Square,
@@ -143,7 +143,7 @@ impl Dialect {
             (_, [file @ b'a'..=b'h', rank @ b'1'..=b'8']) => (role, on_file(*file) & on_rank(*rank)),
             _ => return None,
         };
-        Some(Written::Step { role, from, to: Square::from_coords(to_file, to_rank), promotion })
+        Some(Written::Normal { role, from, to: Square::from_coords(to_file, to_rank), promotion })
     }
 }
 
@@ -191,7 +191,7 @@ impl Written {
         let (named, from, to, promotion) = match self {
             Self::Null => return if position.is_check() { Err(Misread::Illegal) } else { Ok(None) },
             Self::Castle(side) => return only(&position.castling_moves(side)),
-            Self::Step { role, from, to, promotion } => (role, from, to, promotion),
+            Self::Normal { role, from, to, promotion } => (role, from, to, promotion),
         };
         let (board, us) = (position.board(), position.turn());
         let role = named.or_else(|| board.role_at(from.first()?)).ok_or(Misread::Illegal)?;
@@ -201,7 +201,7 @@ impl Written {
             return Err(Misread::Illegal);
         }
         if role == Role::King && candidates == from {
-            return read_king_step(position, to);
+            return read_king_move(position, to);
         }
         if position.us().contains(to) {
             return Err(Misread::Illegal);
@@ -236,9 +236,9 @@ impl Written {
 
 /// A king's move with its origin written out, which may be castling: two files along, or onto its own rook.
 #[inline(never)]
-fn read_king_step(position: &Chess, to: Square) -> Result<Ply, Misread> {
-    let step = Written::Step { role: Some(Role::King), from: Bitboard::FULL, to, promotion: None };
-    step.resolve(position).or_else(|misread| {
+fn read_king_move(position: &Chess, to: Square) -> Result<Ply, Misread> {
+    let mv = Written::Normal { role: Some(Role::King), from: Bitboard::FULL, to, promotion: None };
+    mv.resolve(position).or_else(|misread| {
         let castles =
             CastlingSide::ALL.into_iter().flat_map(|side| {
                 position.castling_moves(side).first().copied().filter(|castle| {
@@ -318,7 +318,7 @@ pub fn numbered(position: &Chess, plies: impl IntoIterator<Item = Ply>) -> Strin
     for ply in plies {
         let is_numbered = words.is_empty() || position.turn().is_white();
         let number = is_numbered.then(|| format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "...")));
-        words.push(number.unwrap_or_default() + &ply.map_or_else(|| "--".into(), |step| san(&position, step)));
+        words.push(number.unwrap_or_default() + &ply.map_or_else(|| "--".into(), |mv| san(&position, mv)));
         super::play(&mut position, ply);
     }
     words.join(" ")

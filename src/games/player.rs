@@ -8,7 +8,7 @@ use std::{
 
 use shakmaty::Color;
 
-use super::{Game, Reader, Summary, excerpt, name::Name, pack_move};
+use super::{Game, PackedMove, Reader, Summary, excerpt, name::Name};
 use crate::{Error, Result};
 
 const MAX_LISTED: usize = 20;
@@ -44,7 +44,7 @@ pub(crate) struct Duplicates {
 impl Duplicates {
     /// Whether the game is new. Short games are often played again, so the shorter it is, the more tags must agree.
     pub fn is_new(&mut self, game: &Game, player_has_white: bool) -> bool {
-        let moves = Vec::from_iter(game.moves.iter().map(|ply| ply.map(pack_move)));
+        let moves = Vec::from_iter(game.moves.iter().map(|ply| ply.map(PackedMove::of)));
         let when = game.moment().filter(|_| moves.len() < 60).map(|(_, days, time)| (days, time));
         let tags = ["White", "Black", "Event", "Site", "Link", "Round", "Result"].map(|name| game.tags.get(name));
         let tags = (moves.len() < 20 || moves.len() < 60 && when.is_none()).then_some(tags);

@@ -69,14 +69,14 @@ impl Bot {
     }
 
     /// Every legal move at the end of `game`, likeliest first, with its main reason.
-    pub(crate) fn impressions(&self, game: &Game) -> Vec<(Candidate, Option<Reason>)> {
+    pub(crate) fn impressions(&self, game: &Game) -> Result<Vec<(Candidate, Option<Reason>)>> {
         let (position, advisor) = (game.end(), self.engine.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
-        let ranked = advisor.ranked(question);
+        let ranked = advisor.ranked(question)?;
         let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
         let reasons =
-            advisor.explain(question, &moves).into_iter().map(|explanation| explanation.reasons.into_iter().next());
-        ranked.into_iter().zip(reasons).collect()
+            advisor.explain(question, &moves)?.into_iter().map(|explanation| explanation.reasons.into_iter().next());
+        Ok(ranked.into_iter().zip(reasons).collect())
     }
 
     /// Loads now what the first search would, so that no clock runs meanwhile.

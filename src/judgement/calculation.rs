@@ -6,13 +6,12 @@ use shakmaty::{Chess, Move, Position};
 
 use crate::{
     Result,
-    advisor::{Advisor, Candidate, Question},
+    advisor::{Advisor, Candidate, Question, Ranking},
     games::Game,
-    memory::intuition::Intuition,
     search::{Effort, Limits, Line, Searcher, Value},
 };
 
-pub(super) const GLANCE_DEPTH: u32 = 3;
+pub(super) const SHALLOW_DEPTH: u32 = 3;
 const MOST_CANDIDATES: usize = 7;
 /// A move is no candidate if it looks this many times less promising than the best, as a natural logarithm.
 const HOPELESS: f64 = 4.5;
@@ -73,19 +72,20 @@ impl Finding {
     }
 
     /// A move is chosen for a point that can be seen, and not rejected for a flaw that cannot.
-    fn foresee(&mut self, mut position: Chess) {
-        let (mut recent, mut candidates) = (Vec::new(), Vec::new());
+    fn foresee(&mut self, advisor: &dyn Advisor, mut position: Chess) -> Result<()> {
+        let (mut recent, mut ranking) = (Vec::new(), Ranking::default());
         for (ply, pair) in self.line.windows(2).take(FORESEEN).enumerate() {
             position.play_unchecked(pair[0]);
             recent.push(Some(pair[0]));
-            Intuition::built_in()
-                .rank(Question { position: &position, recent: &recent, rating: None }, &mut candidates);
+            advisor.rank(Question::new(&position).after(&recent), &mut ranking)?;
+            let candidates = &ranking.candidates;
             let next = candidates.iter().find(|candidate| candidate.step == pair[1]);
             self.foreseen[ply] = next.map_or(0.0, |next| next.probability.max(1e-3).ln() as f32);
             if ply == 0 {
                 self.forcing = candidates.iter().map(|candidate| candidate.probability as f32).fold(0.0, f32::max);
             }
         }
+        Ok(())
     }
 
     fn note(&mut self, line: &Line) {
@@ -113,8 +113,14 @@ pub(crate) struct Calculation {
 }
 
 impl Calculation {
-    /// Spends the time or the nodes of `limits` on the end of `game`, whose moves are `intuition`.
-    pub fn run(searcher: &mut dyn Searcher, game: &Game, intuition: Vec<Candidate>, limits: &Limits) -> Result<Self> {
+    /// Spends the time or the nodes of `limits` on the end of `game`, whose moves `advisor` has ranked as `intuition`.
+    pub fn run(
+        searcher: &mut dyn Searcher,
+        advisor: &dyn Advisor,
+        game: &Game,
+        intuition: Vec<Candidate>,
+        limits: &Limits,
+    ) -> Result<Self> {
         let (began, findings) = (Instant::now(), vec![Finding::default(); intuition.len()]);
         let mut this = Self { intuition, findings, best: Line::default(), depth: 0, effort: Effort::default() };
         if this.intuition.is_empty() {
@@ -140,7 +146,7 @@ impl Calculation {
             Ok(best)
         };
         let legal = this.intuition.len();
-        this.best = stage(&mut this, GLANCE_DEPTH, 0.6, Vec::new(), legal)?;
+        this.best = stage(&mut this, SHALLOW_DEPTH, 0.6, Vec::new(), legal)?;
         if legal > 1 {
             this.best = stage(&mut this, DEEPEST, 0.35, Vec::new(), 1)?;
         }
@@ -150,16 +156,20 @@ impl Calculation {
         }
         this.depth = this.findings.iter().filter(|found| found.is_candidate).map(Finding::depth).min().unwrap_or(0);
         let position = game.end();
-        this.findings.iter_mut().filter(|found| found.is_candidate).for_each(|found| found.foresee(position.clone()));
+        this.findings
+            .iter_mut()
+            .filter(|found| found.is_candidate)
+            .try_for_each(|found| found.foresee(advisor, position.clone()))?;
         Ok(this)
     }
 
     /// The search's best move, and those that are natural and do not lose at a glance.
     fn choose_candidates(&mut self) -> Vec<Move> {
-        let glance = |found: &Finding| found.at(GLANCE_DEPTH).map(expected_score);
-        let best_glance = self.findings.iter().filter_map(glance).fold(0.0, f64::max);
+        let shallow = |found: &Finding| found.at(SHALLOW_DEPTH).map(expected_score);
+        let best_shallow = self.findings.iter().filter_map(shallow).fold(0.0, f64::max);
         let promise = |(candidate, found): (&Candidate, &Finding)| {
-            0.6 * candidate.probability.ln() - 10.0 * glance(found).map_or(0.1, |score| (best_glance - score).min(0.3))
+            0.6 * candidate.probability.ln()
+                - 10.0 * shallow(found).map_or(0.1, |score| (best_shallow - score).min(0.3))
         };
         let mut order: Vec<(usize, f64)> = self.intuition.iter().zip(&self.findings).map(promise).enumerate().collect();
         order.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -178,7 +188,7 @@ impl Calculation {
     /// The candidate with the highest value at `depth`, and that value.
     pub(super) fn best_at(&self, depth: u32) -> Option<(usize, Value)> {
         let compared =
-            self.findings.iter().enumerate().filter(|(_, found)| found.is_candidate || depth <= GLANCE_DEPTH);
+            self.findings.iter().enumerate().filter(|(_, found)| found.is_candidate || depth <= SHALLOW_DEPTH);
         compared.filter_map(|(index, found)| Some((index, found.at(depth)?))).max_by_key(|&(_, value)| value)
     }
 }

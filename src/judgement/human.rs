@@ -58,7 +58,8 @@ impl Human {
         let (began, position) = (Instant::now(), game.end());
         let engine = self.engine.get_or_insert_with(|| Engine::sized(MEGABYTES, None, Guidance::NONE));
         let rating = self.rating.or(advisor.usual_rating()).unwrap_or(DEFAULT_RATING);
-        let mut intuition = advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) });
+        let mut intuition =
+            advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) })?;
         intuition.retain(|candidate| limits.moves.is_empty() || limits.moves.contains(&candidate.step));
         let usual = limits.clock.map(|clock| clock.shares(position.turn())[0]).into_iter().chain(limits.time).min();
         let within = |nodes: u64| Limits {
@@ -68,8 +69,8 @@ impl Human {
             lines: 1,
             ..limits.clone()
         };
-        advisor.check()?;
-        let calculation = Calculation::run(engine, game, intuition, &within(nodes(rating)))?;
+
+        let calculation = Calculation::run(engine, advisor, game, intuition, &within(nodes(rating)))?;
         if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value) {
             let mut lines = vec![engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ())?];
             lines.extend(other_lines(&calculation, &calculation.intuition, &lines[0], limits.lines));

@@ -13,15 +13,15 @@ pub mod beauty;
 mod blend;
 mod bot;
 mod calculation;
-mod evidence;
+mod features;
 mod human;
 mod options;
 mod remark;
+mod reranker;
 pub mod review;
 mod thinker;
-mod weighing;
 
 #[doc(hidden)]
 pub use self::{blend::Blend, options::Kind};
 pub use self::{bot::Bot, calculation::Budget, thinker::Thinker};
-pub(crate) use self::{calculation::Calculation, human::Human, options::OPTIONS, thinker::rewound, weighing::Lesson};
+pub(crate) use self::{calculation::Calculation, human::Human, options::OPTIONS, reranker::Example, thinker::rewound};

@@ -16,11 +16,9 @@ const FOLLOWED: usize = 4;
 
 /// The material that a line wins for the side that starts it, and what that is called.
 pub(super) fn spoils(position: &Chess, line: &[Move]) -> (i32, String) {
-    let settles = |plies: &usize| !line[*plies..].iter().take(2).any(|&step| is_noisy(step));
+    let settles = |plies: &usize| !line[*plies..].iter().take(2).any(|&mv| is_noisy(mv));
     let mut end = position.clone();
-    line[..(FOLLOWED..line.len()).find(settles).unwrap_or(line.len())]
-        .iter()
-        .for_each(|&step| end.play_unchecked(step));
+    line[..(FOLLOWED..line.len()).find(settles).unwrap_or(line.len())].iter().for_each(|&mv| end.play_unchecked(mv));
     let pawns = material(end.board(), position.turn()) - material(position.board(), position.turn());
     let loser = if pawns > 0 { !position.turn() } else { position.turn() };
     let surplus = |at: &Chess, role: Role| {
@@ -48,7 +46,7 @@ impl Calculation {
     /// The words for one move, and the squares that they are about.
     pub(super) fn remark(&self, position: &Chess, index: usize) -> (String, Bitboard) {
         let (found, candidate) = (&self.findings[index], self.intuition[index]);
-        let squares = |step: Move| Bitboard::from(step.to()) | Bitboard::from_iter(step.from());
+        let squares = |mv: Move| Bitboard::from(mv.to()) | Bitboard::from_iter(mv.from());
         let depth = self.depth.max(1);
         let (Some(own), Some((best_index, best))) = (found.at(depth), self.best_at(depth)) else {
             return ("was not calculated".into(), squares(candidate.step));
@@ -84,13 +82,13 @@ type Prospect<'a> = (Move, &'a [Move], Value);
 /// What is wrong with a move beside the best one, and the move that shows it.
 pub(super) fn fault(
     position: &Chess,
-    (step, line, own): Prospect<'_>,
+    (mv, line, own): Prospect<'_>,
     (best_move, best_line, best): Prospect<'_>,
 ) -> (String, Option<Move>) {
     let ((pawns, name), (best_pawns, best_name)) = (spoils(position, line), spoils(position, best_line));
     let (better, loss) = (san(position, best_move), best.pawns() - own.pawns());
     let mut after = position.clone();
-    after.play_unchecked(step);
+    after.play_unchecked(mv);
     let reply = line.get(1).copied();
     let by_reply = |link: &str| reply.map_or(String::new(), |reply| format!(" {link} {}", san(&after, reply)));
     match (own.mate(), mate_for_mover(best)) {

@@ -1,17 +1,14 @@
 //! Intuition, then calculation, as an [`Advisor`].
 
-use std::{
-    cell::RefCell,
-    sync::{Arc, OnceLock},
-};
+use std::{cell::RefCell, sync::Arc};
 
 use shakmaty::{Chess, EnPassantMode, FromSetup, Move, Position, Role, Square};
 use thread_local::ThreadLocal;
 
 use super::{Blend, Budget, Calculation};
 use crate::{
-    Error, Result,
-    advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
+    Result,
+    advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Ranking, Reason},
     games::{Game, Ply},
     memory::intuition::DEFAULT_RATING,
     search::{EngineCommand, Limits, Searcher, Searchers, Signals},
@@ -34,7 +31,6 @@ pub struct Thinker<'a> {
     limits: Limits,
     /// Each thread's last question. A search limited by time cannot be repeated, and reasons must fit its scores.
     latest: ThreadLocal<RefCell<Option<Thought>>>,
-    failure: OnceLock<String>,
 }
 
 #[derive(Clone)]
@@ -48,14 +44,7 @@ impl<'a> Thinker<'a> {
     /// Searches with our engine.
     pub fn new(advisor: impl Advisor + 'a, budget: Budget) -> Self {
         let (blend, searchers) = (Blend::built_in(false).clone(), Searchers::default());
-        Self {
-            advisor: Arc::new(advisor),
-            searchers,
-            blend,
-            limits: budget.into(),
-            latest: ThreadLocal::new(),
-            failure: OnceLock::new(),
-        }
+        Self { advisor: Arc::new(advisor), searchers, blend, limits: budget.into(), latest: ThreadLocal::new() }
     }
 
     /// Searches with a UCI engine in place of ours.
@@ -78,19 +67,20 @@ impl<'a> Thinker<'a> {
         self
     }
 
-    fn think(&self, question: Question<'_>) -> Option<Thought> {
+    fn think(&self, question: Question<'_>) -> Result<Thought> {
         let asked =
             (question.position.clone(), question.position.halfmoves(), question.recent.to_vec(), question.rating);
         let latest = self.latest.get_or_default();
         let known = latest.borrow().as_ref().filter(|thought| thought.question == asked).cloned();
-        if known.is_some() || self.failure.get().is_some() {
-            return known;
+        if let Some(known) = known {
+            return Ok(known);
         }
-        let (intuition, game) = (self.advisor.ranked(question), rewound(question));
-        let calculate = |searcher: &mut dyn Searcher| Calculation::run(searcher, &game, intuition, &self.limits);
-        let calculation = self.searchers.with(calculate).map_err(|error| self.failure.set(error.to_string())).ok()?;
+        let (intuition, game) = (self.advisor.ranked(question)?, rewound(question));
+        let calculate =
+            |searcher: &mut dyn Searcher| Calculation::run(searcher, &*self.advisor, &game, intuition, &self.limits);
+        let calculation = self.searchers.with(calculate)?;
         let ranked = self.blend.rank(&calculation, question.position, self.rating(question));
-        Some(latest.borrow_mut().insert(Thought { question: asked, calculation, ranked }).clone())
+        Ok(latest.borrow_mut().insert(Thought { question: asked, calculation, ranked }).clone())
     }
 
     fn rating(&self, question: Question<'_>) -> u16 {
@@ -99,25 +89,23 @@ impl<'a> Thinker<'a> {
 }
 
 impl Advisor for Thinker<'_> {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        match self.think(question) {
-            Some(thought) => *candidates = thought.ranked,
-            None => self.advisor.rank(question, candidates),
-        }
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        ranking.candidates = self.think(question)?.ranked;
+        Ok(())
     }
 
     /// Intuition's reasons count as far as the blend trusts it. One more says what calculation found.
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        let (thought, explanations) = (self.think(question), self.advisor.explain(question, moves));
-        let Some(Thought { calculation, ranked, .. }) = thought else { return explanations };
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
+        let (Thought { calculation, ranked, .. }, explanations) =
+            (self.think(question)?, self.advisor.explain(question, moves)?);
         let trust = calculation.trust(&self.blend.weights(&calculation, self.rating(question)));
         // A method's scores are in its own units, and its probabilities say what one unit is worth.
         let likely = |candidate: &&Candidate| candidate.probability > 1e-20;
         let ends = calculation.intuition.first().zip(calculation.intuition.iter().rfind(likely));
         let unit = ends.map(|(first, last)| (first.probability / last.probability).ln() / (first.score - last.score));
         let scale = trust * unit.filter(|unit| unit.is_finite()).unwrap_or(1.0);
-        let explain = |(step, mut explanation): (&Move, Explanation)| {
-            let Some(index) = ranked.iter().position(|candidate| candidate.step == *step) else { return explanation };
+        let explain = |(mv, mut explanation): (&Move, Explanation)| {
+            let Some(index) = ranked.iter().position(|candidate| candidate.step == *mv) else { return explanation };
             explanation.reasons.truncate(MAX_REASONS - 1);
             explanation.reasons.iter_mut().for_each(|reason| reason.weight *= scale);
             let of_intuition = trust * (calculation.intuition[index].probability * ranked.len() as f64).ln();
@@ -125,15 +113,11 @@ impl Advisor for Thinker<'_> {
             explanation.reasons.push(Reason { squares, text, weight: ranked[index].score - of_intuition });
             Explanation::of(ranked[index].score, explanation.reasons)
         };
-        moves.iter().zip(explanations).map(explain).collect()
+        Ok(moves.iter().zip(explanations).map(explain).collect())
     }
 
     fn usual_rating(&self) -> Option<u16> {
         self.advisor.usual_rating()
-    }
-
-    fn check(&self) -> Result<()> {
-        self.failure.get().map_or_else(|| self.advisor.check(), |failure| Err(Error::invalid(failure)))
     }
 }
 

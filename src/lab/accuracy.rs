@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
 use super::stats::{Mean, coarse, wilson};
-use crate::advisor::{Advisor, Candidate, Question, rank_of};
+use crate::advisor::{Advisor, Question, Ranking, rank_of};
 
 /// The thesis's success thresholds: at 90, the played move must be in the top tenth of the ranking.
 pub const THRESHOLDS: [u32; 6] = [40, 50, 60, 70, 80, 90];
@@ -26,23 +26,24 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
-    pub fn of(advisor: &dyn Advisor, question: Question<'_>, played: &[Move]) -> Self {
-        thread_local!(static CANDIDATES: RefCell<Vec<Candidate>> = RefCell::default());
+    pub fn of(advisor: &dyn Advisor, question: Question<'_>, played: &[Move]) -> crate::Result<Self> {
+        thread_local!(static RANKING: RefCell<Ranking> = RefCell::default());
         // Taken and put back, since an advisor may run other tasks of the pool on this thread.
-        let mut candidates = CANDIDATES.take();
-        advisor.rank(question, &mut candidates);
+        let mut ranking = RANKING.take();
+        advisor.rank(question, &mut ranking)?;
+        let candidates = &ranking.candidates;
         let right = candidates.iter().filter(|candidate| played.contains(&candidate.step));
         let (right, probability) = right.fold((0, 0.0_f64), |(count, sum), one| (count + 1, sum + one.probability));
         let verdict = Self {
-            rank: rank_of(&candidates, played),
+            rank: rank_of(candidates, played),
             legal: candidates.len(),
             right,
             answered: candidates.iter().any(|candidate| candidate.chunks > 0),
             log_loss: -probability.ln(),
             confidence: candidates.iter().map(|candidate| candidate.probability).fold(0.0, f64::max),
         };
-        CANDIDATES.set(candidates);
-        verdict
+        RANKING.set(ranking);
+        Ok(verdict)
     }
 
     /// The chance that a shuffled ranking has a right move in its first `places`.

@@ -13,7 +13,7 @@ use crate::{
         clamp::{Clamp, Library, Options, Settings},
         intuition::Intuition,
     },
-    perception::Moment,
+    perception::ConnectivityPoint,
     search::{
         Engine, Limits, Searcher, Signals,
         mate::{Problem, Solver},
@@ -59,8 +59,8 @@ pub fn bench() -> Result<Vec<Stage>> {
         Score::of_games(&games[..RANKED_GAMES], &Selection::default(), advisor, None)
             .map(|score| score.accuracy.positions)
     };
-    let prompter = clamp.advisor(Settings::default())?;
-    finish("positions ranked by CLAMP", ranked(&prompter)?);
+    let scorer = clamp.advisor(Settings::default())?;
+    finish("positions ranked by CLAMP", ranked(&scorer)?);
     finish("positions ranked by intuition", ranked(Intuition::built_in())?);
     let (mut engine, mut nodes) = (Engine::new(), 0);
     for game in games.iter().filter(|game| game.moves.len() > 100).take(SEARCHED_GAMES) {
@@ -79,7 +79,7 @@ pub fn bench() -> Result<Vec<Stage>> {
     finish("positions put in a library", library.details().positions);
     let mut positions = 0;
     games[..RANKED_GAMES * 4].iter().for_each(|game| {
-        Moment::for_each(game, |_, moment| positions += u64::from(std::hint::black_box(moment).ply > 0))
+        ConnectivityPoint::for_each(game, |_, moment| positions += u64::from(std::hint::black_box(moment).ply > 0))
     });
     finish("positions' connectivity", positions);
     Ok(stages)

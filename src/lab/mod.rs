@@ -1,7 +1,8 @@
-//! Measuring and teaching: how well a method predicts, matches, learning that needs a search, the papers' experiments, and a fixed benchmark.
+//! Measuring and distillation: how well a method predicts, matches, learning that needs a search, the papers' experiments, and a fixed benchmark.
 
 mod accuracy;
 mod bench;
+mod distillation;
 #[doc(hidden)]
 pub mod matches;
 mod preference;
@@ -10,10 +11,9 @@ mod shards;
 mod stats;
 pub(crate) mod studies;
 mod table;
-mod teaching;
 mod trial;
 
-pub(crate) use self::{accuracy::THRESHOLDS, bench::Stage, teaching::Teacher};
+pub(crate) use self::{accuracy::THRESHOLDS, bench::Stage, distillation::Teacher};
 pub use self::{
     accuracy::{Accuracy, Estimate},
     score::{Score, Selection, score},

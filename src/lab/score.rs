@@ -99,11 +99,11 @@ impl<'a> Scorer<'a> {
     fn add(&mut self, games: &[Game]) -> Result<()> {
         let judge = |trial: Trial| {
             let verdict = |advisor| Verdict::of(advisor, trial.question(), &trial.played);
-            (verdict(self.advisor), self.against.map(verdict))
+            Ok((verdict(self.advisor)?, self.against.map(verdict).transpose()?))
         };
         // A game's turns are shared out too, since a search may take long over each.
         let trials = games.par_iter().with_max_len(16).flat_map(|game| Trial::all_of(game, self.selection));
-        for (first, second) in trials.map(judge).collect::<Vec<_>>() {
+        for (first, second) in trials.map(judge).collect::<Result<Vec<_>>>()? {
             self.tallies[0].add(&first);
             let Some(second) = second else { continue };
             self.tallies[1].add(&second);
@@ -111,7 +111,7 @@ impl<'a> Scorer<'a> {
             let differences = [lead(1), lead(4), first.log_loss - second.log_loss];
             self.differences.iter_mut().zip(differences).for_each(|(mean, difference)| mean.add(difference));
         }
-        [self.advisor].into_iter().chain(self.against).try_for_each(|advisor| advisor.check())
+        Ok(())
     }
 
     fn finish(self) -> Result<Score> {

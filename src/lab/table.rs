@@ -7,7 +7,7 @@ use shakmaty::Position;
 use super::{Selection, trial::Trial};
 use crate::{
     Result,
-    advisor::{Advisor, rank_of},
+    advisor::{Advisor, Ranking, rank_of},
     games::{Game, Reader, Summary, fen, san, uci},
     perception::Connectivity,
 };
@@ -62,29 +62,31 @@ impl Row {
         "fen",
     ];
 
-    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: &Trial) -> Self {
-        let (position, step, mut candidates) = (&turn.position, turn.played[0], Vec::with_capacity(64));
-        advisor.rank(turn.question(), &mut candidates);
+    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: &Trial) -> Result<Self> {
+        let (position, mv, mut ranking) =
+            (&turn.position, turn.played[0], Ranking { candidates: Vec::with_capacity(64) });
+        advisor.rank(turn.question(), &mut ranking)?;
+        let candidates = ranking.candidates;
         let Connectivity { connectivity, entropy, mobility } = Connectivity::of(position, position.turn());
         let shares = candidates.iter().map(|candidate| candidate.probability).filter(|&share| share > 0.0);
-        Self {
+        Ok(Self {
             game: number,
             ply: turn.ply,
             player: game.player(position.turn()).map(str::to_owned),
             rating: turn.rating,
-            uci: uci(position, step),
-            san: san(position, step),
+            uci: uci(position, mv),
+            san: san(position, mv),
             probability: candidates
                 .iter()
-                .find(|candidate| candidate.step == step)
+                .find(|candidate| candidate.step == mv)
                 .map_or(0.0, |found| found.probability),
-            rank: rank_of(&candidates, &[step]) as u32,
+            rank: rank_of(&candidates, &[mv]) as u32,
             choice_entropy: shares.map(|share| -share * share.log2()).sum::<f64>() + 0.0,
             entropy,
             connectivity,
             mobility,
             fen: fen(position),
-        }
+        })
     }
 }
 
@@ -107,8 +109,8 @@ pub fn table(
             let row = move |trial: Trial| Row::of(advisor, (next + place as u64, game), &trial);
             Trial::all_of(game, selection).into_par_iter().map(row)
         };
-        let rows = games.par_iter().enumerate().with_max_len(8).flat_map(rows_of).collect();
+        let rows = games.par_iter().enumerate().with_max_len(8).flat_map(rows_of).collect::<Result<_>>()?;
         next += games.len() as u64;
-        advisor.check().and_then(|()| write(rows))
+        write(rows)
     })
 }

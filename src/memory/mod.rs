@@ -22,13 +22,13 @@ pub use self::{recipe::Recipe, recollection::Recollection};
 use self::{
     cases::Cases,
     chrest::Chrest,
-    clamp::{Clamp, Prompter},
+    clamp::{Clamp, Scorer},
     ggha::Ggha,
     intuition::Intuition,
 };
 use crate::{
     Error, Result,
-    advisor::{Advisor, Candidate, Explanation, Question},
+    advisor::{Advisor, Explanation, Question, Ranking},
     store::{Header, KnowledgeFile, Method},
 };
 
@@ -55,7 +55,7 @@ pub enum Knowledge {
     Chrest(Box<Chrest>),
 }
 
-/// How a board is shown to a memory. Each method heeds what it can.
+/// How a board is shown to a memory.  CHREST uses the time and the seed, and GGHA the threshold.
 ///
 /// ```
 /// # use degroot::{games::{self, Reader, Source}, memory::*, shakmaty::Position};
@@ -162,7 +162,7 @@ impl Knowledge {
     fn ask<T>(&self, ask: impl FnOnce(&dyn Advisor) -> T) -> T {
         match self {
             Self::Intuition(model) => ask(model),
-            Self::Clamp(clamp) => ask(&Prompter::from(clamp)),
+            Self::Clamp(clamp) => ask(&Scorer::from(clamp)),
             Self::Cases(library) => ask(library),
             Self::Ggha(map) => ask(map),
             Self::Chrest(net) => ask(net),
@@ -172,19 +172,15 @@ impl Knowledge {
 
 /// Each method advises with its default settings.
 impl Advisor for Knowledge {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        self.ask(|advisor| advisor.rank(question, candidates));
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        self.ask(|advisor| advisor.rank(question, ranking))
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
         self.ask(|advisor| advisor.explain(question, moves))
     }
 
     fn usual_rating(&self) -> Option<u16> {
         self.ask(|advisor| advisor.usual_rating())
-    }
-
-    fn check(&self) -> Result<()> {
-        self.ask(|advisor| advisor.check())
     }
 }

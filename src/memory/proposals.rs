@@ -7,7 +7,7 @@ use shakmaty::{Bitboard, Chess, Color, Move, Position};
 use crate::{
     Result,
     advisor::{Candidate, Explanation, Reason},
-    games::pack_move,
+    games::PackedMove,
     perception::Placed,
     store::KnowledgeFile,
 };
@@ -19,8 +19,8 @@ const SECTION: &str = "proposals";
 pub(super) struct MoveKey(u32);
 
 impl MoveKey {
-    pub fn of(mover: Color, step: Move) -> Self {
-        Self(u32::from(pack_move(step)) | (Placed::moved(mover, step).index() as u32 / 64) << 16)
+    pub fn of(mover: Color, mv: Move) -> Self {
+        Self(u32::from(PackedMove::of(mv).0) | (Placed::moved(mover, mv).index() as u32 / 64) << 16)
     }
 
     /// The piece on the square that it leaves.
@@ -33,7 +33,7 @@ impl MoveKey {
 #[repr(C)]
 struct Link {
     chunk: u32,
-    step: u32,
+    mv: u32,
     uses: u32,
 }
 
@@ -43,10 +43,10 @@ pub(super) struct Proposals(Vec<Link>);
 impl Proposals {
     /// From each time that a move was played with a chunk on the board.
     pub fn new(mut uses: Vec<(u32, MoveKey)>) -> Self {
-        uses.par_sort_unstable_by_key(|&(chunk, step)| u64::from(chunk) << 32 | u64::from(step.0));
+        uses.par_sort_unstable_by_key(|&(chunk, mv)| u64::from(chunk) << 32 | u64::from(mv.0));
         Self(
             uses.chunk_by(|a, b| a == b)
-                .map(|same| Link { chunk: same[0].0, step: same[0].1.0, uses: same.len() as u32 })
+                .map(|same| Link { chunk: same[0].0, mv: same[0].1.0, uses: same.len() as u32 })
                 .collect(),
         )
     }
@@ -71,11 +71,11 @@ impl Proposals {
     /// For each of these chunks that proposes it: a move's place among `moves`, the chunk, and its uses.
     fn votes(&self, position: &Chess, moves: &[Move], chunks: &[u32]) -> Vec<(usize, u32, u32)> {
         let (keys, mut votes) =
-            (Vec::from_iter(moves.iter().map(|&step| MoveKey::of(position.turn(), step).0)), Vec::new());
+            (Vec::from_iter(moves.iter().map(|&mv| MoveKey::of(position.turn(), mv).0)), Vec::new());
         for &chunk in chunks {
             let own = &self.0[self.0.partition_point(|link| link.chunk < chunk)..];
             let own = &own[..own.partition_point(|link| link.chunk == chunk)];
-            let uses = |key: &u32| own.binary_search_by_key(key, |link| link.step).ok().map(|place| own[place].uses);
+            let uses = |key: &u32| own.binary_search_by_key(key, |link| link.mv).ok().map(|place| own[place].uses);
             votes.extend(keys.iter().enumerate().filter_map(|(place, key)| Some((place, chunk, uses(key)?))));
         }
         votes
@@ -86,7 +86,7 @@ impl Proposals {
         let moves = position.legal_moves();
         let votes = self.votes(position, &moves, chunks);
         candidates.clear();
-        candidates.extend(moves.iter().map(|&step| Candidate { step, score: 0.0, probability: 0.0, chunks: 0 }));
+        candidates.extend(moves.iter().map(|&mv| Candidate { step: mv, score: 0.0, probability: 0.0, chunks: 0 }));
         let (mut uses, whole) = (vec![0_u64; moves.len()], whole(&votes));
         for &(place, _, own) in &votes {
             (candidates[place].chunks, uses[place]) = (candidates[place].chunks + 1, uses[place] + u64::from(own));
@@ -124,8 +124,8 @@ impl Proposals {
                 weight: 1.0 + f64::from(uses) / whole,
             }
         };
-        let explain = |step: &Move| {
-            let reasons = Vec::from_iter(votes.iter().filter(|(place, ..)| legal[*place] == *step).map(reason));
+        let explain = |mv: &Move| {
+            let reasons = Vec::from_iter(votes.iter().filter(|(place, ..)| legal[*place] == *mv).map(reason));
             Explanation::of(reasons.iter().map(|reason| reason.weight).sum(), reasons)
         };
         moves.iter().map(explain).collect()

@@ -22,7 +22,7 @@ pub enum Movers {
 #[derive(Clone, Copy)]
 pub(super) struct Example {
     pub board: Planes,
-    pub step: MoveKey,
+    pub mv: MoveKey,
     pub ply: u32,
 }
 
@@ -43,7 +43,7 @@ fn examples(game: &Game, movers: Movers, player: Option<&Player>, all: &mut Vec<
         game.for_each_turn(None, |turn| {
             let example = || Example {
                 board: Planes::of(turn.position.board()),
-                step: MoveKey::of(turn.position.turn(), turn.played[0]),
+                mv: MoveKey::of(turn.position.turn(), turn.played[0]),
                 ply: turn.ply(),
             };
             all.extend(counts[turn.position.turn()].then(example));

@@ -23,21 +23,21 @@ impl Placed {
 
     /// The piece that a move lifts, as White's.
     #[inline]
-    pub(crate) fn departure(step: Move) -> Self {
-        Self::new(step.role().of(Color::White), step.from().unwrap_or(step.to()))
+    pub(crate) fn departure(mv: Move) -> Self {
+        Self::new(mv.role().of(Color::White), mv.from().unwrap_or(mv.to()))
     }
 
     /// The piece that a move by White puts down. Castling is the king's arrival, and promotion the new piece's.
     #[inline]
-    pub(crate) fn arrival(step: Move) -> Self {
-        let square = step.castling_side().map_or(step.to(), |side| side.king_to(Color::White));
-        Self::new(step.promotion().unwrap_or(step.role()).of(Color::White), square)
+    pub(crate) fn arrival(mv: Move) -> Self {
+        let square = mv.castling_side().map_or(mv.to(), |side| side.king_to(Color::White));
+        Self::new(mv.promotion().unwrap_or(mv.role()).of(Color::White), square)
     }
 
     /// The piece that `mover` moves, on the square that the move names. For castling that is the rook's.
     #[inline(always)]
-    pub(crate) fn moved(mover: Color, step: Move) -> Self {
-        Self::new(step.role().of(mover), step.to())
+    pub(crate) fn moved(mover: Color, mv: Move) -> Self {
+        Self::new(mv.role().of(mover), mv.to())
     }
 
     /// A dense number: White's pawn, knight, bishop, rook, queen and king, then Black's, each from a1 to h8.

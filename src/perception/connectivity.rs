@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use serde::Serialize;
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square};
 
-use super::{Protectors, coverage::screens, mobility};
+use super::{Protectors, attack_map::blockers, mobility};
 
 /// From pawn to queen: what a protected piece weighs in the revised measure, and in entropy.
 const PROTECTED: [(f64, f64); 5] = [(50.0, 10.0), (35.0, 30.0), (30.0, 35.0), (10.0, 50.0), (4.0, 0.0)];
@@ -47,7 +47,7 @@ pub struct Protected {
 impl Connectivity {
     /// Measures a side.
     pub fn of(position: &Chess, color: Color) -> Self {
-        dispatch!(crate::vector::level(), _simd => Self::measure(position, color))
+        dispatch!(crate::nn::level(), _simd => Self::measure(position, color))
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl Connectivity {
 
 #[inline(always)]
 fn for_each_piece(board: &Board, color: Color, mut visit: impl FnMut(Protected)) {
-    let pinned = board.king_of(color).map_or(Bitboard::EMPTY, |king| screens(board, king, board.by_color(!color)));
+    let pinned = board.king_of(color).map_or(Bitboard::EMPTY, |king| blockers(board, king, board.by_color(!color)));
     for (role, (weight, disorder)) in Role::ALL.into_iter().zip(PROTECTED) {
         for square in board.by_piece(role.of(color)) {
             let protectors = Protectors::of(board, square, color, board.by_color(color) & !pinned);

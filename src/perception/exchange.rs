@@ -1,4 +1,4 @@
-//! What a series of captures on one square wins.
+//! Static exchange evaluation (SEE): what a series of captures on one square wins.
 
 use shakmaty::{Bitboard, Board, Color, Move, Role, Square};
 
@@ -38,8 +38,8 @@ fn gain_among(
 
 /// Whether a legal move by `mover` comes out of the exchange on its square at least this many pawns up.
 #[inline]
-pub(crate) fn wins_at_least(board: &Board, mover: Color, step: Move, pawns: i32) -> bool {
-    let Move::Normal { role, from, capture, to, promotion } = step else { return pawns <= 0 };
+pub(crate) fn see_at_least(board: &Board, mover: Color, mv: Move, pawns: i32) -> bool {
+    let Move::Normal { role, from, capture, to, promotion } = mv else { return pawns <= 0 };
     let standing = promotion.unwrap_or(role);
     let won = capture.map_or(0, value) + value(standing) - value(role);
     let lost = || gain_among(board, board.occupied().without(from), to, standing, !mover, Bitboard::EMPTY);
@@ -55,6 +55,6 @@ pub(crate) fn material(board: &Board, side: Color) -> i32 {
 
 /// Whether a move changes the material: a capture or a promotion.
 #[inline(always)]
-pub(crate) fn is_noisy(step: Move) -> bool {
-    step.is_capture() || step.is_promotion()
+pub(crate) fn is_noisy(mv: Move) -> bool {
+    mv.is_capture() || mv.is_promotion()
 }

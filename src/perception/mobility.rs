@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, CastlingSide, Chess, Color, Position, Rank, Square, attacks};
 
-use super::coverage::{pawn_attacks, screens};
+use super::attack_map::{blockers, pawn_attacks};
 
 /// The squares that `color` attacks when the pieces stand on `occupied`.
 #[inline(always)]
@@ -39,7 +39,7 @@ pub fn mobility(position: &Chess, color: Color) -> u32 {
         moves += CastlingSide::ALL.into_iter().filter(|&side| can_castle(position, color, side, king, danger)).count();
     }
 
-    let pinned = screens(board, king, theirs) & ours;
+    let pinned = blockers(board, king, theirs) & ours;
     let allowed = |square: Square| if pinned.contains(square) { open & attacks::ray(king, square) } else { open };
     (board.knights() & ours & !pinned).for_each(|knight| moves += (attacks::knight_attacks(knight) & open).count());
     (board.bishops_and_queens() & ours)
@@ -56,9 +56,9 @@ pub fn mobility(position: &Chess, color: Color) -> u32 {
 
 #[inline(always)]
 fn pawn_moves(board: &Board, color: Color, pawns: Bitboard, open: Bitboard) -> usize {
-    let (step, empty) = (color.fold_wb(8, -8), !board.occupied());
-    let single = pawns.shift(step) & empty;
-    let pushes = single | (single & color.relative_rank(Rank::Third)).shift(step) & empty;
+    let (forward, empty) = (color.fold_wb(8, -8), !board.occupied());
+    let single = pawns.shift(forward) & empty;
+    let pushes = single | (single & color.relative_rank(Rank::Third)).shift(forward) & empty;
     let [left, right] = pawn_attacks(color, pawns).map(|reach| reach & board.by_color(!color));
     let count = |targets: Bitboard| (targets & open).count() + 3 * (targets & open & Bitboard::BACKRANKS).count();
     count(pushes | left) + count(right)

@@ -1,11 +1,11 @@
 //! What can be seen on one board: pieces on squares, attacks and defences, exchanges, connectivity. No learning and no I/O.
 
+mod attack_map;
 mod chunk;
 mod connectivity;
-mod coverage;
+mod connectivity_series;
 mod exchange;
 mod mobility;
-mod moment;
 mod pawns;
 mod phase;
 mod planes;
@@ -18,10 +18,10 @@ mod view;
 
 pub use self::connectivity::Connectivity;
 pub(crate) use self::{
+    attack_map::{AttackMap, blockers, defences, pawn_attacks, reach, sole_blockers},
     chunk::ROLE_NAMES,
     connectivity::Protected,
-    coverage::{Coverage, defences, pawn_attacks, reach, screens},
-    exchange::{is_noisy, material, value, wins_at_least},
+    exchange::{is_noisy, material, see_at_least, value},
     pawns::Pawns,
     planes::Planes,
     protectors::Protectors,
@@ -33,7 +33,7 @@ pub(crate) use self::{
 #[doc(hidden)]
 pub use self::{
     chunk::{Chunk, Placed},
+    connectivity_series::ConnectivityPoint,
     mobility::mobility,
-    moment::Moment,
     phase::Phase,
 };

@@ -1,6 +1,6 @@
 use shakmaty::{Bitboard, Board, ByColor, Color};
 
-use super::coverage::pawn_attacks;
+use super::attack_map::pawn_attacks;
 
 /// One side's pawn structure.
 #[derive(Clone, Copy, Debug)]

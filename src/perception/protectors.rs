@@ -193,10 +193,10 @@ mod tests {
             for line in &entry.lines {
                 let front = line.roles().next()?;
                 let mut square = random.choice(attacks::attacks(Square::D4, front.of(Color::Black), Bitboard::FULL))?;
-                let step = i32::from(square) - i32::from(Square::D4);
+                let direction = i32::from(square) - i32::from(Square::D4);
                 for role in line.roles() {
                     board.set_piece_at(square, role.of(Color::White));
-                    square = square.offset(step).unwrap_or(square);
+                    square = square.offset(direction).unwrap_or(square);
                 }
             }
             for color in Color::ALL.into_iter().filter(|&color| board.king_of(color).is_none()).collect::<Vec<_>>() {

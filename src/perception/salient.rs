@@ -84,8 +84,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..20 {
             let mut position = Chess::new();
-            while let Some(step) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 80) {
-                position.play_unchecked(step);
+            while let Some(mv) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 80) {
+                position.play_unchecked(mv);
                 let board = position.board();
                 for (salient, color) in Salient::all_on(board) {
                     let square = View(color).square(salient.piece().square());

@@ -2,14 +2,14 @@
 
 use shakmaty::{Bitboard, Board, ByColor, Color, Move, Rank, Role, Square, attacks};
 
-use super::{Coverage, Placed, exchange, value};
+use super::{AttackMap, Placed, exchange, value};
 
 /// Attacks, defences and the pieces that can be won, for a board that has both kings.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub board: Board,
     pub kings: ByColor<Square>,
-    pub cover: ByColor<Coverage>,
+    pub maps: ByColor<AttackMap>,
     /// The pieces of both sides that the other side would win material by taking.
     pub threatened: Bitboard,
     /// The most that each side stands to lose on one square.
@@ -24,7 +24,7 @@ impl Scene {
         let mut scene = Self {
             board,
             kings,
-            cover: ByColor::default(),
+            maps: ByColor::default(),
             threatened: Bitboard::EMPTY,
             at_stake: ByColor::default(),
             losses: [0; 64],
@@ -35,20 +35,20 @@ impl Scene {
 
     /// Becomes the scene after a legal move by White in `before`. Working in place saves copying a scene a move.
     #[inline(always)]
-    pub fn follow(&mut self, before: &Self, step: Move) {
+    pub fn follow(&mut self, before: &Self, mv: Move) {
         let mut board = before.board.clone();
-        board.discard_piece_at(Placed::departure(step).square());
-        if let Some(side) = step.castling_side() {
-            board.discard_piece_at(step.to());
+        board.discard_piece_at(Placed::departure(mv).square());
+        if let Some(side) = mv.castling_side() {
+            board.discard_piece_at(mv.to());
             board.set_piece_at(side.rook_to(Color::White), Color::White.rook());
-        } else if step.is_en_passant() {
-            board.discard_piece_at(Square::from_coords(step.to().file(), Rank::Fifth));
+        } else if mv.is_en_passant() {
+            board.discard_piece_at(Square::from_coords(mv.to().file(), Rank::Fifth));
         }
-        let arrival = Placed::arrival(step);
+        let arrival = Placed::arrival(mv);
         board.set_piece_at(arrival.square(), arrival.piece());
         self.board = board;
         self.kings = ByColor {
-            white: if step.role() == Role::King { arrival.square() } else { before.kings.white },
+            white: if mv.role() == Role::King { arrival.square() } else { before.kings.white },
             ..before.kings
         };
         self.survey();
@@ -56,8 +56,8 @@ impl Scene {
 
     #[inline(always)]
     fn survey(&mut self) {
-        self.cover.white = Coverage::of(&self.board, Color::White, self.kings.white);
-        self.cover.black = Coverage::of(&self.board, Color::Black, self.kings.black);
+        self.maps.white = AttackMap::of(&self.board, Color::White, self.kings.white);
+        self.maps.black = AttackMap::of(&self.board, Color::Black, self.kings.black);
         (self.threatened, self.at_stake, self.losses) = (Bitboard::EMPTY, ByColor::default(), [0; 64]);
         self.find_threats(Color::White);
         self.find_threats(Color::Black);
@@ -65,7 +65,7 @@ impl Scene {
 
     #[inline(always)]
     fn find_threats(&mut self, owner: Color) {
-        let (board, guard, attack) = (&self.board, self.cover.get(owner), self.cover.get(!owner));
+        let (board, guard, attack) = (&self.board, self.maps.get(owner), self.maps.get(!owner));
         let outranked = board.queens() & attack.by_less_than(Role::Queen)
             | board.rooks() & attack.by_less_than(Role::Rook)
             | !board.pawns() & attack.by.pawn;
@@ -90,7 +90,7 @@ impl Scene {
     #[inline(always)]
     fn tied(&self, square: Square) -> Bitboard {
         let tied = |color| {
-            self.cover.get(color).king_screens
+            self.maps.get(color).king_blockers
                 & self.board.by_color(color)
                 & !attacks::ray(*self.kings.get(color), square)
         };
@@ -115,14 +115,14 @@ impl Scene {
     /// The squares on which a piece of `color` would not simply be taken. It is taken to reach them itself.
     #[inline(always)]
     pub fn safe_squares(&self, role: Role, color: Color) -> Bitboard {
-        let (ours, theirs) = (self.cover.get(color), self.cover.get(!color));
+        let (ours, theirs) = (self.maps.get(color), self.maps.get(!color));
         !(self.board.by_color(color) | theirs.by_less_than(role) | theirs.once & !ours.twice)
     }
 
     /// The squares that a king can step to.
     #[inline(always)]
     pub fn flights(&self, color: Color) -> Bitboard {
-        self.cover.get(color).by.king & self.safe_squares(Role::King, color)
+        self.maps.get(color).by.king & self.safe_squares(Role::King, color)
     }
 }
 
@@ -169,12 +169,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..40 {
             let mut position = Chess::new();
-            while let Some(step) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 80) {
+            while let Some(mv) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 80) {
                 let view = View(position.turn());
                 let before = Scene::new(view.board(position.board()));
                 let mut after = before.clone();
-                after.follow(&before, view.step(step));
-                position.play_unchecked(step);
+                after.follow(&before, view.mv(mv));
+                position.play_unchecked(mv);
                 assert_eq!(format!("{after:?}"), format!("{:?}", Scene::new(view.board(position.board()))));
             }
         }

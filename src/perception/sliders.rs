@@ -28,6 +28,13 @@ fn along(square: Square, line: usize, occupied: Bitboard) -> u64 {
     (below | above) & (upper ^ upper.wrapping_sub(lower))
 }
 
+/// What a rook and a bishop reach on an empty board.
+#[inline(always)]
+pub(super) fn rays(square: Square) -> [Bitboard; 2] {
+    let [rank, file, diagonal, other] = HALVES[square.to_usize()].map(|[below, above]| below | above);
+    [Bitboard(rank | file), Bitboard(diagonal | other)]
+}
+
 #[inline(always)]
 pub(super) fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     Bitboard(along(square, 0, occupied) | along(square, 1, occupied))

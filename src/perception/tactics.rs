@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Rank, Role, Square, attacks};
 
 use super::{
     Scene,
-    coverage::{pawn_attacks, screens},
+    attack_map::{blockers, pawn_attacks},
 };
 
 /// Something that a side could do next.
@@ -32,7 +32,7 @@ impl Scene {
     #[inline(always)]
     pub fn tactics(&self, color: Color) -> [Bitboard; Tactic::COUNT] {
         let mut found = [Bitboard::EMPTY; Tactic::COUNT];
-        let (board, ours, theirs) = (&self.board, self.cover.get(color), self.cover.get(!color));
+        let (board, ours, theirs) = (&self.board, self.maps.get(color), self.maps.get(!color));
         let (friends, enemies, king) = (board.by_color(color), board.by_color(!color), *self.kings.get(!color));
         let loose = enemies & !theirs.once & !board.kings();
 
@@ -75,17 +75,17 @@ impl Scene {
         found[Tactic::PawnFork as usize] = pushes & left & right;
         found[Tactic::PawnAttack as usize] = pushes & (left | right) & !theirs.by.pawn;
         found[Tactic::Promotion as usize] = pushes & Bitboard::BACKRANKS;
-        found[Tactic::DiscoveredCheck as usize] = theirs.king_screens & friends & !board.pawns();
-        found[Tactic::DiscoveredAttack as usize] = self.queen_screens(!color) & friends & !board.pawns();
+        found[Tactic::DiscoveredCheck as usize] = theirs.king_blockers & friends & !board.pawns();
+        found[Tactic::DiscoveredAttack as usize] = self.queen_blockers(!color) & friends & !board.pawns();
         found
     }
 
     /// Whether `color` can take a piece that checks from `square`, or put something in its way.
     #[inline(always)]
     pub fn can_parry(&self, color: Color, square: Square) -> bool {
-        let cover = self.cover.get(color);
-        let blocks = cover.by.knight | cover.by.bishop | cover.by.rook | cover.by.queen | self.pawn_pushes(color);
-        cover.without_king().contains(square) || attacks::between(*self.kings.get(color), square).intersects(blocks)
+        let maps = self.maps.get(color);
+        let blocks = maps.by.knight | maps.by.bishop | maps.by.rook | maps.by.queen | self.pawn_pushes(color);
+        maps.without_king().contains(square) || attacks::between(*self.kings.get(color), square).intersects(blocks)
     }
 
     /// The squares that a side's pawns can advance to.
@@ -98,8 +98,11 @@ impl Scene {
 
     /// The pieces, of either side, that alone screen `color`'s queen from a rook or bishop.
     #[inline(always)]
-    pub fn queen_screens(&self, color: Color) -> Bitboard {
+    pub fn queen_blockers(&self, color: Color) -> Bitboard {
         let snipers = self.board.by_color(!color) & !self.board.queens();
-        self.board.by_piece(color.queen()).first().map_or(Bitboard::EMPTY, |queen| screens(&self.board, queen, snipers))
+        self.board
+            .by_piece(color.queen())
+            .first()
+            .map_or(Bitboard::EMPTY, |queen| blockers(&self.board, queen, snipers))
     }
 }

@@ -24,8 +24,8 @@ impl View {
     }
 
     #[inline]
-    pub fn step(self, step: Move) -> Move {
-        if self.0.is_white() { step } else { step.to_mirrored() }
+    pub fn mv(self, mv: Move) -> Move {
+        if self.0.is_white() { mv } else { mv.to_mirrored() }
     }
 
     pub fn placed(self, placed: Placed) -> Placed {

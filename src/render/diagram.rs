@@ -71,8 +71,8 @@ impl Diagram {
     }
 
     /// The arrow for a legal move. Castling is drawn as the king's move.
-    pub fn arrow_of(position: &Chess, step: Move) -> Option<(Square, Square)> {
-        let uci = step.to_uci(position.castles().mode());
+    pub fn arrow_of(position: &Chess, mv: Move) -> Option<(Square, Square)> {
+        let uci = mv.to_uci(position.castles().mode());
         uci.from().zip(uci.to())
     }
 

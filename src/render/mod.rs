@@ -1,12 +1,12 @@
 //! Boards, plots and solutions, as SVG and as terminal text.
 
-mod course;
+mod connectivity_plot;
 mod diagram;
 mod plot;
 mod solution;
 mod table;
 
-pub use course::connectivity_plot;
+pub use connectivity_plot::connectivity_plot;
 pub use diagram::Diagram;
 pub(crate) use plot::{Mark, Plot};
 pub use table::{Cell, Table, inert, thousands};

@@ -21,8 +21,8 @@ fn defence_lines(position: &Chess, defences: &[Defence], number: u32) -> Vec<Str
     let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
     for defence in defences {
         let (name, lines) = (
-            san(position, defence.step),
-            answer_lines(&after(position, Some(defence.step)), &defence.answers, number + 1, "dual"),
+            san(position, defence.mv),
+            answer_lines(&after(position, Some(defence.mv)), &defence.answers, number + 1, "dual"),
         );
         match groups.iter_mut().find(|(_, others)| *others == lines) {
             Some((names, _)) => names.push(name),
@@ -46,16 +46,16 @@ fn join(heading: String, mut lines: Vec<String>) -> Vec<String> {
 fn answer_lines(position: &Chess, answers: &[Attack], number: u32, several: &str) -> Vec<String> {
     let mark = if answers.len() > 1 { format!(" ({several})") } else { String::new() };
     if answers.iter().all(|answer| answer.mate_in == 1) {
-        let mates: Vec<String> = answers.iter().map(|answer| san(position, answer.step)).collect();
+        let mates: Vec<String> = answers.iter().map(|answer| san(position, answer.mv)).collect();
         return vec![format!("{number}.{}{mark}", mates.join(", "))];
     }
     answers.iter().flat_map(|answer| attack_lines(position, answer, number, &mark)).collect()
 }
 
 fn attack_lines(before: &Chess, attack: &Attack, number: u32, mark: &str) -> Vec<String> {
-    let position = after(before, Some(attack.step));
+    let position = after(before, Some(attack.mv));
     let heading =
-        format!("{number}.{}{mark}{}", san(before, attack.step), if attack.is_zugzwang { " zugzwang" } else { "" });
+        format!("{number}.{}{mark}{}", san(before, attack.mv), if attack.is_zugzwang { " zugzwang" } else { "" });
     let defences = defence_lines(&position, &attack.defences, number);
     if attack.threats.is_empty() && !attack.is_zugzwang && number > 1 {
         return join(heading, defences);
@@ -69,9 +69,8 @@ fn attack_lines(before: &Chess, attack: &Attack, number: u32, mark: &str) -> Vec
 }
 
 fn attack_json(before: &Chess, attack: &Attack) -> Value {
-    let position = after(before, Some(attack.step));
-    let mut json =
-        json!({ "uci": uci(before, attack.step), "san": san(before, attack.step), "mate_in": attack.mate_in });
+    let position = after(before, Some(attack.mv));
+    let mut json = json!({ "uci": uci(before, attack.mv), "san": san(before, attack.mv), "mate_in": attack.mate_in });
     if attack.mate_in > 1 {
         json["threats"] = attack.threats.iter().map(|threat| attack_json(&after(&position, None), threat)).collect();
         json["zugzwang"] = attack.is_zugzwang.into();
@@ -81,42 +80,42 @@ fn attack_json(before: &Chess, attack: &Attack) -> Value {
 }
 
 fn defences_json(position: &Chess, defences: &[Defence]) -> Value {
-    let describe = |Defence { step, answers }: &Defence| {
+    let describe = |Defence { mv, answers }: &Defence| {
         let answers: Vec<Value> =
-            answers.iter().map(|answer| attack_json(&after(position, Some(*step)), answer)).collect();
-        json!({ "uci": uci(position, *step), "san": san(position, *step), "dual": answers.len() > 1, "answers": answers })
+            answers.iter().map(|answer| attack_json(&after(position, Some(*mv)), answer)).collect();
+        json!({ "uci": uci(position, *mv), "san": san(position, *mv), "dual": answers.len() > 1, "answers": answers })
     };
     defences.iter().map(describe).collect()
 }
 
 /// A move of either side with its notes, and the moves that may follow it, the main one first.
 struct Branch {
-    step: Ply,
+    mv: Ply,
     notes: Vec<Note>,
     next: Vec<Branch>,
 }
 
 impl Branch {
     fn of_attack(before: &Chess, attack: &Attack, notes: impl IntoIterator<Item = Note>) -> Self {
-        let position = after(before, Some(attack.step));
+        let position = after(before, Some(attack.mv));
         let threats =
-            Vec::from_iter(attack.threats.iter().map(|threat| numbered(&after(&position, None), [Some(threat.step)])));
+            Vec::from_iter(attack.threats.iter().map(|threat| numbered(&after(&position, None), [Some(threat.mv)])));
         let remark = attack
             .is_zugzwang
             .then(|| "zugzwang".into())
             .or((!threats.is_empty()).then(|| format!("threat: {}", threats.join(", "))));
         let notes = notes.into_iter().chain(remark.map(Note::Comment)).collect();
-        Self { step: Some(attack.step), notes, next: Self::of_defences(&position, &attack.defences) }
+        Self { mv: Some(attack.mv), notes, next: Self::of_defences(&position, &attack.defences) }
     }
 
     fn of_defences(position: &Chess, defences: &[Defence]) -> Vec<Self> {
-        let branch = |Defence { step, answers }: &Defence| {
+        let branch = |Defence { mv, answers }: &Defence| {
             let dual = |place: usize| (place > 0).then(|| Note::Comment("dual".into()));
             let next = answers
                 .iter()
                 .enumerate()
-                .map(|(place, answer)| Self::of_attack(&after(position, Some(*step)), answer, dual(place)));
-            Self { step: Some(*step), notes: Vec::new(), next: next.collect() }
+                .map(|(place, answer)| Self::of_attack(&after(position, Some(*mv)), answer, dual(place)));
+            Self { mv: Some(*mv), notes: Vec::new(), next: next.collect() }
         };
         defences.iter().map(branch).collect()
     }
@@ -126,9 +125,9 @@ impl Branch {
         let Some((first, others)) = alternatives.split_first() else { return };
         let note = |game: &mut Game, note: Note| game.annotations.push(Annotation { after: game.moves.len(), note });
         if is_main {
-            game.moves.push(first.step)
+            game.moves.push(first.mv)
         } else {
-            note(game, Note::Move(first.step))
+            note(game, Note::Move(first.mv))
         }
         first.notes.iter().for_each(|own| note(game, own.clone()));
         for other in others {
@@ -148,7 +147,7 @@ impl Solution {
             _ => format!("\n{heading}\n{}", lines.iter().map(|line| format!("  {line}\n")).collect::<String>()),
         };
         let tried = |attack: &Attack, refutation: Move| {
-            let but = format!("{INDENT}but 1...{}!", san(&after(position, Some(attack.step)), refutation));
+            let but = format!("{INDENT}but 1...{}!", san(&after(position, Some(attack.mv)), refutation));
             attack_lines(position, attack, 1, "?").into_iter().chain([but])
         };
         let keys =
@@ -161,7 +160,7 @@ impl Solution {
     /// As a tree of moves.
     pub fn json(&self, position: &Chess) -> Value {
         let tries = self.tries.iter().map(|near| {
-            let (mut json, next) = (attack_json(position, &near.attack), after(position, Some(near.attack.step)));
+            let (mut json, next) = (attack_json(position, &near.attack), after(position, Some(near.attack.mv)));
             json["refutation"] = json!({ "uci": uci(&next, near.refutation), "san": san(&next, near.refutation) });
             json
         });
@@ -180,7 +179,7 @@ impl Solution {
         let keys = self.keys.iter().enumerate().map(|(place, key)| Branch::of_attack(position, key, cook(place)));
         let tries = self.tries.iter().map(|near| {
             let mut branch = Branch::of_attack(position, &near.attack, [Note::Nag(2)]);
-            branch.next.insert(0, Branch { step: Some(near.refutation), notes: vec![Note::Nag(1)], next: Vec::new() });
+            branch.next.insert(0, Branch { mv: Some(near.refutation), notes: vec![Note::Nag(1)], next: Vec::new() });
             branch
         });
         let mut game = Game { start: position.clone(), ..Game::default() };

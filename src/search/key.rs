@@ -83,7 +83,7 @@ mod tests {
         let (mut by_key, mut by_zobrist, mut level) = (HashMap::new(), HashMap::new(), vec![Chess::new()]);
         for _ in 0..4 {
             let children = |parent: &Chess| -> Vec<Chess> {
-                parent.legal_moves().into_iter().map(|step| parent.clone().play(step).unwrap()).collect()
+                parent.legal_moves().into_iter().map(|mv| parent.clone().play(mv).unwrap()).collect()
             };
             level = level.iter().flat_map(children).collect();
             for position in &level {

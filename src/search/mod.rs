@@ -11,10 +11,10 @@
 //! ```
 
 mod engine;
-pub(crate) mod evaluation;
 mod key;
 mod limits;
 pub mod mate;
+pub(crate) mod nnue;
 mod outside;
 mod searchers;
 mod value;
@@ -27,8 +27,8 @@ pub use self::{engine::Engine, limits::Limits, outside::EngineCommand, value::Va
 #[doc(hidden)]
 pub use self::{
     engine::{Guidance, Tablebases},
-    evaluation::Evaluation,
     limits::Signals,
+    nnue::Evaluation,
 };
 pub(crate) use self::{
     key::{Repetitions, ending},
@@ -77,9 +77,9 @@ pub struct Effort {
     /// Time taken.
     pub time: Duration,
     /// The length of the longest line looked at.
-    pub longest: u32,
+    pub seldepth: u32,
     /// How full the transposition table is, in thousandths.
-    pub table_use: u32,
+    pub hashfull: u32,
     /// Positions found in tablebases.
     pub tablebase_hits: u64,
 }

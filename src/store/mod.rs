@@ -33,36 +33,44 @@ const BLOCK_BYTES: usize = 256 << 10;
 /// A way of learning from games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
 pub enum Method {
     /// Chunks of pieces and their relations, with learned weights.
     #[default]
+    #[serde(rename = "intuition")]
     Intuition,
     /// Cook's Chunk Learning And Move Prompting.
+    #[serde(rename = "clamp")]
     Clamp,
     /// Flinter and Keane's TAL: a library of games, with a case for each position.
+    #[serde(rename = "cases")]
     Cases,
     /// Caulfield's sparse features, by the generalised generalised Hebbian algorithm.
+    #[serde(rename = "ggha")]
     Ggha,
     /// Gobet's model of a player's memory, with CHUMP's links to moves.
     #[cfg_attr(feature = "cli", value(alias = "chump"))]
+    #[serde(rename = "chrest")]
     Chrest,
     /// The engine's evaluation, learned from the scores of searches.
+    #[serde(rename = "evaluation")]
     Evaluation,
     /// How much a search counts beside intuition in predicting a move.
+    #[serde(rename = "blend")]
     Blend,
     /// An unfinished run of learning, which can only be resumed.
     #[cfg_attr(feature = "cli", value(skip))]
+    #[serde(rename = "checkpoint")]
     Checkpoint,
     /// The work on some of the games, which can only be merged with that on the others.
     #[cfg_attr(feature = "cli", value(skip))]
+    #[serde(rename = "part")]
     Part,
 }
 
 /// As `--method` names it.
 impl fmt::Display for Method {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&format!("{self:?}").to_lowercase())
+        out.write_str(serde_json::to_value(self).unwrap_or_default().as_str().unwrap_or_default())
     }
 }
 

@@ -179,7 +179,7 @@ impl Request<'_> {
 
     fn ask<T>(&self, ask: impl FnOnce(&dyn Advisor) -> Result<T>) -> Result<T> {
         let advisor = &self.loaded()?.advisor;
-        ask(advisor).and_then(|answer| Ok(advisor.check().map(|()| answer)?))
+        ask(advisor)
     }
 
     /// The library that is named, or else the first, or else the bundled sample's.
@@ -215,7 +215,7 @@ impl Request<'_> {
             let Some(time) = self.think()? else { return Ok(suggest(advisor)) };
             let thinker = self.service.options.thinker(advisor, time)?.with_signals(Arc::clone(&self.signals));
             let suggestion = suggest(&thinker);
-            Ok(thinker.check().map(|()| suggestion)?)
+            Ok(suggestion)
         })
     }
 
@@ -224,8 +224,8 @@ impl Request<'_> {
         (human.rating, human.seed) = (self.rating(), self.options.seed);
         let limits = self.limits(Limits::time(self.think()?.unwrap_or(Duration::from_secs_f64(MAX_SECONDS))));
         let (position, line) = (game.end(), self.ask(|advisor| Ok(human.play(advisor, &game, &limits)?))?);
-        let step = *line.moves.first().filter(|&&step| position.is_legal(step)).context("the game is over")?;
-        Ok(json!({ "uci": games::uci(&position, step), "san": games::san(&position, step) }))
+        let mv = *line.moves.first().filter(|&&mv| position.is_legal(mv)).context("the game is over")?;
+        Ok(json!({ "uci": games::uci(&position, mv), "san": games::san(&position, mv) }))
     }
 
     fn mate(&self) -> Result<Value> {

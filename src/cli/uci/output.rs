@@ -38,7 +38,7 @@ pub(super) fn greeting(name: &str, presets: &[(&str, String)]) -> String {
 }
 
 pub(super) fn info(line: &Line, mode: CastlingMode, with_chances: bool) -> String {
-    let Effort { nodes, time, longest, table_use, tablebase_hits } = line.effort;
+    let Effort { nodes, time, seldepth, hashfull, tablebase_hits } = line.effort;
     let mut score =
         line.value.mate().map_or_else(|| format!("cp {}", line.value.centipawns()), |moves| format!("mate {moves}"));
     if with_chances {
@@ -49,13 +49,13 @@ pub(super) fn info(line: &Line, mode: CastlingMode, with_chances: bool) -> Strin
         return format!("info depth 0 score {score}");
     }
     format!(
-        "info depth {} seldepth {} multipv {} score {score} nodes {nodes} nps {} hashfull {table_use} tbhits {tablebase_hits} time {} pv{}",
+        "info depth {} seldepth {} multipv {} score {score} nodes {nodes} nps {} hashfull {hashfull} tbhits {tablebase_hits} time {} pv{}",
         line.depth,
-        longest.max(line.depth),
+        seldepth.max(line.depth),
         line.place + 1,
         (nodes as f64 / time.as_secs_f64().max(1e-4)) as u64,
         time.as_millis(),
-        line.moves.iter().map(|step| format!(" {}", step.to_uci(mode))).collect::<String>(),
+        line.moves.iter().map(|mv| format!(" {}", mv.to_uci(mode))).collect::<String>(),
     )
 }
 

@@ -78,12 +78,12 @@ impl Session {
         let position = game.end();
         go.limits.moves = go.moves.iter().filter_map(|word| parse_move(word, &position).map_err(remark).ok()).collect();
         if self.bot.shows_reasons {
-            for (candidate, reason) in self.bot.impressions(game) {
-                let (step, words) = (candidate.step, reason.map(|reason| reason.text).unwrap_or_default());
+            for (candidate, reason) in self.bot.impressions(game)? {
+                let (mv, words) = (candidate.step, reason.map(|reason| reason.text).unwrap_or_default());
                 remark(format!(
                     "{} {} {:.1}% {words}",
-                    step.to_uci(mode),
-                    san(&position, step),
+                    mv.to_uci(mode),
+                    san(&position, mv),
                     100.0 * candidate.probability
                 ));
             }

@@ -7,9 +7,9 @@ mod themes;
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
-pub(crate) use self::{principles::Principles, search::Gem};
+pub(crate) use self::{principles::Principles, search::ScoredLine};
 #[doc(hidden)]
-pub use self::{search::Prospector, themes::Theme};
+pub use self::{search::LineFinder, themes::Theme};
 
 /// A line's beauty.
 ///
@@ -34,7 +34,7 @@ pub struct Beauty {
 /// One of the attacker's moves, in its place.
 struct Stroke {
     before: Chess,
-    step: Move,
+    mv: Move,
     after: Chess,
     /// The defender's reply, if the line goes on.
     reply: Option<Move>,
@@ -47,7 +47,7 @@ impl Beauty {
         for turn in line.chunks(2) {
             let before = position.clone();
             position.play_unchecked(turn[0]);
-            strokes.push(Stroke { before, step: turn[0], after: position.clone(), reply: turn.get(1).copied() });
+            strokes.push(Stroke { before, mv: turn[0], after: position.clone(), reply: turn.get(1).copied() });
             turn.get(1).inspect(|&&reply| position.play_unchecked(reply));
         }
         let Some(last) = strokes.last() else { return Self::default() };

@@ -55,7 +55,7 @@ impl Stroke {
             .any(|reply| self.after.clone().play(reply).is_ok_and(|next| next.is_check()));
         let gives_flight = flights(self.after.board()) > flights(self.before.board());
         mean(
-            [!self.step.is_capture(), self.is_sacrifice(), !self.after.is_check(), gives_flight, allows_check]
+            [!self.mv.is_capture(), self.is_sacrifice(), !self.after.is_check(), gives_flight, allows_check]
                 .into_iter()
                 .map(f64::from),
         )
@@ -63,14 +63,14 @@ impl Stroke {
 
     /// The share of the board's width that the piece crosses. A piece with a short stride has a middling figure.
     fn power(&self) -> f64 {
-        let is_rider = matches!(self.step.role(), Role::Bishop | Role::Rook | Role::Queen);
-        self.step.from().filter(|_| is_rider).map_or(0.5, |from| f64::from(from.distance(self.step.to())) / 7.0)
+        let is_rider = matches!(self.mv.role(), Role::Bishop | Role::Rook | Role::Queen);
+        self.mv.from().filter(|_| is_rider).map_or(0.5, |from| f64::from(from.distance(self.mv.to())) / 7.0)
     }
 
     /// The weakest piece that checks, or else the one that moved.
     fn striker(&self) -> f64 {
         let checkers = self.after.checkers().into_iter().filter_map(|square| self.after.board().role_at(square));
-        checkers.map(strength).reduce(f64::min).unwrap_or(strength(self.step.promotion().unwrap_or(self.step.role())))
+        checkers.map(strength).reduce(f64::min).unwrap_or(strength(self.mv.promotion().unwrap_or(self.mv.role())))
     }
 
     /// How commonplace a mate is, from 0 to 1: on the back rank behind pawns, or by a queen beside a king at the edge.
@@ -106,7 +106,7 @@ fn obtrusive(board: &Board) -> usize {
 impl Principles {
     pub(super) fn of(strokes: &[Stroke], last: &Stroke, themes: &[Theme]) -> Self {
         let (board, is_mate, critical) = (last.after.board(), last.after.is_checkmate(), last.critical());
-        let idle = (board.by_color(last.side()) & !critical & !board.kings()).without(last.step.to());
+        let idle = (board.by_color(last.side()) & !critical & !board.kings()).without(last.mv.to());
         let margin = idle.into_iter().filter_map(|square| board.role_at(square)).map(strength).fold(0.0, f64::max)
             - last.striker();
         // A theme that is shown again is more fully developed, though each showing adds less.

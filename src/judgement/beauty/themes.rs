@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
 use super::Stroke;
 use crate::{
     games::play,
-    perception::{is_noisy, screens, value, wins_at_least},
+    perception::{blockers, is_noisy, see_at_least, value},
 };
 
 /// An idea that problemists have a name for.
@@ -67,8 +67,23 @@ impl Theme {
 /// In plain words, such as "quiet key".
 impl fmt::Display for Theme {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        format!("{self:?}").char_indices().try_for_each(|(place, letter)| {
-            write!(out, "{}{}", if place > 0 && letter.is_uppercase() { " " } else { "" }, letter.to_ascii_lowercase())
+        out.write_str(match self {
+            Self::Sacrifice => "sacrifice",
+            Self::QuietKey => "quiet key",
+            Self::Zugzwang => "zugzwang",
+            Self::Pin => "pin",
+            Self::DiscoveredAttack => "discovered attack",
+            Self::DoubleCheck => "double check",
+            Self::CrossCheck => "cross check",
+            Self::Fork => "fork",
+            Self::Skewer => "skewer",
+            Self::Switchback => "switchback",
+            Self::Underpromotion => "underpromotion",
+            Self::Castling => "castling",
+            Self::EnPassant => "en passant",
+            Self::SmotheredMate => "smothered mate",
+            Self::PureMate => "pure mate",
+            Self::ModelMate => "model mate",
         })
     }
 }
@@ -121,7 +136,7 @@ impl Stroke {
             };
             reach.contains(checker) || blocks.intersects(between)
         };
-        (screens(board, king, board.by_color(self.side())) & board.by_color(defender))
+        (blockers(board, king, board.by_color(self.side())) & board.by_color(defender))
             .into_iter()
             .filter(could_parry)
             .collect()
@@ -129,13 +144,13 @@ impl Stroke {
 
     /// Whether the defender takes something in reply, or could take the piece that moved, and comes out ahead.
     pub fn is_sacrifice(&self) -> bool {
-        let won = self.step.capture().map_or(0, value);
+        let won = self.mv.capture().map_or(0, value);
         let takers = self
             .after
             .capture_moves()
             .into_iter()
-            .filter(|&reply| reply.to() == self.step.to() || Some(reply) == self.reply);
-        takers.into_iter().any(|reply| wins_at_least(self.after.board(), !self.side(), reply, won + 1))
+            .filter(|&reply| reply.to() == self.mv.to() || Some(reply) == self.reply);
+        takers.into_iter().any(|reply| see_at_least(self.after.board(), !self.side(), reply, won + 1))
     }
 
     /// The defender's pieces among these that are worth more than the piece on `square`.
@@ -148,16 +163,16 @@ impl Stroke {
     }
 
     fn uncovers(&self) -> bool {
-        let (board, from) = (self.after.board(), self.step.from().unwrap_or(self.step.to()));
+        let (board, from) = (self.after.board(), self.mv.from().unwrap_or(self.mv.to()));
         let behind = board.attacks_to(from, self.side(), board.occupied()) & board.sliders();
         let is_freed = |piece: Square| {
             self.greater(piece, board.attacks_from(piece) & !self.before.board().attacks_from(piece)).any()
         };
-        !self.step.is_castle() && behind.without(self.step.to()).into_iter().any(is_freed)
+        !self.mv.is_castle() && behind.without(self.mv.to()).into_iter().any(is_freed)
     }
 
     fn skewers(&self) -> bool {
-        let (board, to) = (self.after.board(), self.step.to());
+        let (board, to) = (self.after.board(), self.mv.to());
         let Some(piece) = board.piece_at(to) else { return false };
         self.greater(to, board.attacks_from(to)).into_iter().any(|front| {
             let behind = attacks::attacks(to, piece, board.occupied().without(front)) & !board.attacks_from(to);
@@ -177,31 +192,30 @@ impl Stroke {
 fn threatens_mate(position: &Chess) -> bool {
     let mut passed = position.clone();
     play(&mut passed, None);
-    passed.legal_moves().into_iter().any(|step| passed.clone().play(step).is_ok_and(|after| after.is_checkmate()))
+    passed.legal_moves().into_iter().any(|mv| passed.clone().play(mv).is_ok_and(|after| after.is_checkmate()))
 }
 
 pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
     let (mut themes, is_mate) = (Vec::new(), last.after.is_checkmate());
     for (number, stroke) in strokes.iter().enumerate() {
-        let Stroke { before, step, after, .. } = stroke;
+        let Stroke { before, mv, after, .. } = stroke;
         let (is_check, ends) = (after.is_check(), is_mate && number + 1 == strokes.len());
-        let goes_back =
-            |earlier: &Stroke| earlier.step.from() == Some(step.to()) && Some(earlier.step.to()) == step.from();
+        let goes_back = |earlier: &Stroke| earlier.mv.from() == Some(mv.to()) && Some(earlier.mv.to()) == mv.from();
         // A piece that mates, or is given away, will win nothing that it aims at.
         let aims = !ends && !stroke.is_sacrifice();
         let found = [
             (Theme::Sacrifice, stroke.is_sacrifice()),
-            (Theme::QuietKey, number == 0 && !is_check && !is_noisy(*step)),
+            (Theme::QuietKey, number == 0 && !is_check && !is_noisy(*mv)),
             (Theme::Zugzwang, is_mate && number + 2 == strokes.len() && !is_check && !threatens_mate(after)),
             (Theme::DiscoveredAttack, stroke.uncovers()),
             (Theme::DoubleCheck, after.checkers().more_than_one()),
-            (Theme::CrossCheck, before.is_check() && is_check && !before.checkers().contains(step.to())),
-            (Theme::Fork, aims && stroke.greater(step.to(), after.board().attacks_from(step.to())).more_than_one()),
+            (Theme::CrossCheck, before.is_check() && is_check && !before.checkers().contains(mv.to())),
+            (Theme::Fork, aims && stroke.greater(mv.to(), after.board().attacks_from(mv.to())).more_than_one()),
             (Theme::Skewer, aims && stroke.skewers()),
             (Theme::Switchback, strokes[..number].iter().any(goes_back)),
-            (Theme::Underpromotion, step.promotion().is_some_and(|role| role != Role::Queen)),
-            (Theme::Castling, step.is_castle()),
-            (Theme::EnPassant, step.is_en_passant()),
+            (Theme::Underpromotion, mv.promotion().is_some_and(|role| role != Role::Queen)),
+            (Theme::Castling, mv.is_castle()),
+            (Theme::EnPassant, mv.is_en_passant()),
         ];
         themes.extend(found.into_iter().filter_map(|(theme, is_there)| is_there.then_some(theme)));
         themes.extend(stroke.pinned().into_iter().map(|_| Theme::Pin));

@@ -90,15 +90,15 @@ impl Reviewer<'_> {
         self.limits.signals.check()?;
 
         // With hindsight: if the move played proves better than the engine's, it was the best move.
-        for (ply, step) in game.moves.iter().enumerate().rev() {
-            let Some(step) = *step else { continue };
+        for (ply, mv) in game.moves.iter().enumerate().rev() {
+            let Some(mv) = *mv else { continue };
             let reached = -lines[ply + 1].value;
             let reached = reached
                 .mate()
                 .filter(|_| reached.centipawns() > 0)
                 .map_or(reached, |moves| Value::from_mate(moves + 1));
             if reached > lines[ply].value {
-                let moves = [step].into_iter().chain(lines[ply + 1].moves.iter().copied()).collect();
+                let moves = [mv].into_iter().chain(lines[ply + 1].moves.iter().copied()).collect();
                 lines[ply] = Line { moves, value: reached, ..Line::default() };
             }
         }
@@ -106,9 +106,9 @@ impl Reviewer<'_> {
     }
 
     /// What a move that was not played would have lost, of a position worth `best`.
-    pub(super) fn cost_of(&self, game: &Game, ply: usize, step: Move, best: Value) -> Result<f64> {
+    pub(super) fn cost_of(&self, game: &Game, ply: usize, mv: Move, best: Value) -> Result<f64> {
         let mut other = game.first(ply);
-        other.moves.push(Some(step));
+        other.moves.push(Some(mv));
         let cost = |effort| self.search([other.clone()].into_iter(), effort).map(|lines| loss(best, -lines[0].value));
         cost(0.2).and_then(|quick| if quick >= SUSPECT { cost(1.5) } else { Ok(quick) })
     }

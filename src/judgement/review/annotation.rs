@@ -42,7 +42,7 @@ impl Reviewed {
 
     /// What there is to say of it, in sentences.
     pub fn remark(&self) -> String {
-        let (name, stronger) = (|step| san(&self.position, step), self.rating + STRONGER);
+        let (name, stronger) = (|mv| san(&self.position, mv), self.rating + STRONGER);
         let share = format!("{} at {}", percent(self.played.probability), self.rating);
         let mut text = match self.kind {
             Some(Kind::NaturalMistake) => format!("A natural mistake, played by {share}{}.", because(&self.played)),
@@ -54,22 +54,21 @@ impl Reviewed {
         match &self.fault {
             Some(fault) => text += &format!(" It {fault}, and costs {:.0} points of winning chance.", self.cost),
             None if self.cost >= 2.0 => {
-                text += &format!(" It costs {:.0} points against {}.", self.cost, name(self.best.step))
+                text += &format!(" It costs {:.0} points against {}.", self.cost, name(self.best.mv))
             }
             None => {}
         }
         if self.is_mistake() {
-            let finds =
-                format!("{} find {}{}", percent(self.for_stronger[1]), name(self.best.step), because(&self.best));
+            let finds = format!("{} find {}{}", percent(self.for_stronger[1]), name(self.best.mv), because(&self.best));
             text += &format!(" At {stronger}, {} play it and {finds}.", percent(self.for_stronger[0]));
-        } else if self.stronger.step != self.played.step {
+        } else if self.stronger.mv != self.played.mv {
             text += &format!(
                 " At {stronger}, {} is likeliest ({}).",
-                name(self.stronger.step),
+                name(self.stronger.mv),
                 percent(self.stronger.probability)
             );
         }
-        if let Some((trap, after)) = self.trap.as_ref().zip(self.position.clone().play(self.played.step).ok()) {
+        if let Some((trap, after)) = self.trap.as_ref().zip(self.position.clone().play(self.played.mv).ok()) {
             let (reply, fate) =
                 (numbered(&after, [Some(trap.reply)]), if trap.worked { ", and it worked" } else { "" });
             text += &format!(
@@ -121,7 +120,7 @@ fn annotate(reviewed: &Reviewed, are_all_ours: bool, notes: &mut Vec<Note>) {
     let own = signature::own_notes(notes);
     let has_sign = notes[..own].iter().any(|note| matches!(note, Note::Nag(1..=6)));
     let glyph = reviewed.glyph().filter(|_| !has_sign).map(|(glyph, _)| glyph);
-    let mut line = Vec::from_iter(reviewed.line.iter().take(SHOWN_PLIES).map(|&step| Note::Move(Some(step))));
+    let mut line = Vec::from_iter(reviewed.line.iter().take(SHOWN_PLIES).map(|&mv| Note::Move(Some(mv))));
     let first_move = |variation: Range<usize>| notes[variation].iter().find(|note| matches!(note, Note::Move(_)));
     if !reviewed.is_mistake() || signature::variations(notes).into_iter().any(|own| first_move(own) == line.first()) {
         line.clear();

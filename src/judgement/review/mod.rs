@@ -64,7 +64,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Choice {
     /// The move.
-    pub step: Move,
+    pub mv: Move,
     /// Its probability.
     pub probability: f64,
     /// The chunks that speak for it, strongest first.
@@ -194,19 +194,18 @@ impl<'a> Reviewer<'a> {
 
     fn review_with(&self, game: &Game, care: Care, progress: &dyn Progress) -> Result<Review> {
         let mut positions = vec![game.start.clone()];
-        for (ply, &step) in game.moves.iter().enumerate() {
+        for (ply, &mv) in game.moves.iter().enumerate() {
             positions.push(positions[ply].clone());
-            play(&mut positions[ply + 1], step);
+            play(&mut positions[ply + 1], mv);
         }
         progress.start("Reviewing", Some(positions.len() as u64));
         let lines = self.analyse(game, care, progress)?;
-        let judge = |(ply, step): (usize, &Option<Move>)| {
-            let step = step.filter(|_| care.sides[positions[ply].turn()]);
-            step.map(|step| self.judge(game, care, (ply, &positions[ply], step), [&lines[ply], &lines[ply + 1]]))
-                .transpose()
+        let judge = |(ply, mv): (usize, &Option<Move>)| {
+            let mv = mv.filter(|_| care.sides[positions[ply].turn()]);
+            mv.map(|mv| self.judge(game, care, (ply, &positions[ply], mv), [&lines[ply], &lines[ply + 1]])).transpose()
         };
         let judged: Vec<_> = game.moves.par_iter().enumerate().with_max_len(1).map(judge).collect::<Result<_>>()?;
-        self.advisor.check()?;
+
         let (mut moves, temptations): (Vec<_>, Vec<_>) = judged.into_iter().map(Option::unzip).unzip();
         for (setter, trap) in moves.iter_mut().zip(temptations.into_iter().skip(1)) {
             setter.iter_mut().for_each(|setter: &mut Reviewed| setter.trap = trap.clone().flatten());
@@ -219,7 +218,7 @@ impl<'a> Reviewer<'a> {
         &self,
         game: &Game,
         care: Care,
-        (ply, position, step): (usize, &Chess, Move),
+        (ply, position, mv): (usize, &Chess, Move),
         [best, next]: [&Line; 2],
     ) -> Result<(Reviewed, Option<Trap>)> {
         let rating = self
@@ -232,29 +231,29 @@ impl<'a> Reviewer<'a> {
             recent: &game.moves[..ply],
             rating: Some(rating),
         });
-        let (ranked, ranked_stronger, best_step) =
-            (self.advisor.ranked(own), self.advisor.ranked(stronger), best.moves.first().copied().unwrap_or(step));
-        let probability = |ranked: &[Candidate], step: Move| {
-            ranked.iter().find(|found| found.step == step).map_or(0.0, |found| found.probability)
+        let (ranked, ranked_stronger, best_move) =
+            (self.advisor.ranked(own)?, self.advisor.ranked(stronger)?, best.moves.first().copied().unwrap_or(mv));
+        let probability = |ranked: &[Candidate], mv: Move| {
+            ranked.iter().find(|found| found.step == mv).map_or(0.0, |found| found.probability)
         };
-        let choice = |question: Question<'_>, ranked: &[Candidate], step: Move| {
+        let choice = |question: Question<'_>, ranked: &[Candidate], mv: Move| -> Result<Choice> {
             let reasons =
-                self.advisor.explain(question, &[step]).into_iter().flat_map(|explanation| explanation.reasons);
-            Choice {
-                step,
-                probability: probability(ranked, step),
+                self.advisor.explain(question, &[mv])?.into_iter().flat_map(|explanation| explanation.reasons);
+            Ok(Choice {
+                mv,
+                probability: probability(ranked, mv),
                 reasons: reasons.filter(|reason| reason.weight > 0.0).collect(),
-            }
+            })
         };
         let (played, cost) =
-            (choice(own, &ranked, step), if step == best_step { 0.0 } else { analysis::loss(best.value, -next.value) });
+            (choice(own, &ranked, mv)?, if mv == best_move { 0.0 } else { analysis::loss(best.value, -next.value) });
 
         let mut likely = Vec::new();
         for candidate in ranked.iter().take(3).filter(|found| care.weighs_alternatives && found.probability >= NATURAL)
         {
             let loses = match candidate.step {
-                other if other == best_step => 0.0,
-                other if other == step => cost,
+                other if other == best_move => 0.0,
+                other if other == mv => cost,
                 other => self.cost_of(game, ply, other, best.value)?,
             };
             likely.push((candidate, loses));
@@ -264,7 +263,7 @@ impl<'a> Reviewer<'a> {
             reply: first.step,
             cost,
             probability: losing().map(|(found, _)| found.probability).sum(),
-            worked: losing().any(|(found, _)| found.step == step),
+            worked: losing().any(|(found, _)| found.step == mv),
         });
         let kind = match () {
             _ if cost >= MISTAKE => {
@@ -275,17 +274,17 @@ impl<'a> Reviewer<'a> {
             _ => (played.probability < NATURAL && likely.first().is_some_and(|(_, loses)| *loses >= MISTAKE / 2.0))
                 .then_some(Kind::Rare),
         };
-        let own_line = Vec::from_iter([step].into_iter().chain(next.moves.iter().copied()));
+        let own_line = Vec::from_iter([mv].into_iter().chain(next.moves.iter().copied()));
         let reviewed = Reviewed {
             position: position.clone(),
             rating,
-            best: choice(stronger, &ranked, best_step),
+            best: choice(stronger, &ranked, best_move)?,
             line: best.moves.clone(),
-            stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step),
-            for_stronger: [step, best_step].map(|step| probability(&ranked_stronger, step)),
+            stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step)?,
+            for_stronger: [mv, best_move].map(|mv| probability(&ranked_stronger, mv)),
             values: [best.value, -next.value],
             fault: (cost >= MISTAKE)
-                .then(|| fault(position, (step, &own_line, -next.value), (best_step, &best.moves, best.value)).0),
+                .then(|| fault(position, (mv, &own_line, -next.value), (best_move, &best.moves, best.value)).0),
             played,
             cost,
             kind,

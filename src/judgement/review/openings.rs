@@ -1,7 +1,7 @@
 use serde::Serialize;
 use shakmaty::{Chess, Color};
 
-use crate::games::{Game, Outcome, numbered, pack_move, play, san, uci};
+use crate::games::{Game, Outcome, PackedMove, numbered, play, san, uci};
 
 const DEEPEST: usize = 16;
 /// A line is left out if fewer than one game in this many has it.
@@ -38,10 +38,10 @@ impl Opening {
     }
 
     fn branches(games: &mut [&Game], color: Color, position: &Chess, ply: usize, least: usize) -> Vec<Self> {
-        let key = |game: &&Game| game.moves.get(ply).copied().flatten().map(pack_move);
+        let key = |game: &&Game| game.moves.get(ply).copied().flatten().map(PackedMove::of);
         games.sort_by_key(key);
         let branch = |games: &mut [&Game]| {
-            let step = games[0]
+            let mv = games[0]
                 .moves
                 .get(ply)
                 .copied()
@@ -50,13 +50,13 @@ impl Opening {
             let (mut after, count) = (position.clone(), |holds: &dyn Fn(Outcome) -> bool| {
                 games.iter().filter(|game| holds(game.outcome())).count()
             });
-            play(&mut after, Some(step));
+            play(&mut after, Some(mv));
             let [wins, losses] = [color, !color].map(|side| count(&|outcome| outcome.winner() == Some(side)));
-            let (name, draws) = (numbered(position, [Some(step)]), count(&|outcome| outcome == Outcome::Draw));
+            let (name, draws) = (numbered(position, [Some(mv)]), count(&|outcome| outcome == Outcome::Draw));
             Some(Self {
                 name,
-                uci: uci(position, step),
-                san: san(position, step),
+                uci: uci(position, mv),
+                san: san(position, mv),
                 games: games.len(),
                 wins,
                 draws,

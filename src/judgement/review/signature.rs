@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::games::{Note, pack_move};
+use crate::games::{Note, PackedMove};
 
 const COMMAND: &str = "[%degroot ";
 /// How remarks started before they were signed, and how their other sentences did.
@@ -28,7 +28,7 @@ fn of_words(text: &str) -> String {
 }
 
 fn of_line(line: &[Note]) -> String {
-    let code = |note: &Note| if let Note::Move(Some(played)) = note { pack_move(*played) } else { 0 };
+    let code = |note: &Note| if let Note::Move(Some(played)) = note { PackedMove::of(*played).0 } else { 0 };
     checksum(line.iter().flat_map(|note| code(note).to_le_bytes()))
 }
 

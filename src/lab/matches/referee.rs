@@ -139,11 +139,11 @@ impl Rules {
                 };
                 clock.left[mover] = left + clock.increment[mover];
             }
-            let Some(&step) = line.moves.first().filter(|&&step| position.is_legal(step)) else {
+            let Some(&mv) = line.moves.first().filter(|&&mv| position.is_legal(mv)) else {
                 return (Some(!mover), Ending::Failure("no legal move was named".into()));
             };
-            position.play_unchecked(step);
-            game.moves.push(Some(step));
+            position.play_unchecked(mv);
+            game.moves.push(Some(mv));
             let note = Note::Comment(format!("{}/{} {:.3}s", line.value, line.depth, took.as_secs_f64()));
             game.annotations.push(Annotation { after: game.moves.len(), note });
             values.push((line.depth > 0).then(|| mover.fold_wb(1, -1) * line.value.centipawns()));

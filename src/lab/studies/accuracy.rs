@@ -47,7 +47,7 @@ fn phase(trial: &Trial) -> usize {
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (model, trials) = (inputs.intuition()?, inputs.trials(&Selection::default(), 200_000, report)?);
-    let judged = verdicts(&*model, &trials);
+    let judged = verdicts(&*model, &trials)?;
 
     let mut told = table("the model is told");
     told.push(row("the rating and the last moves".into(), &Accuracy::of(&judged)));
@@ -63,7 +63,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             };
             Verdict::of(&*model, question, &trial.played)
         };
-        told.push(row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Vec<_>>())));
+        told.push(row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Result<Vec<_>>>()?)));
     }
     report.table("overall", "Overall", told);
 

@@ -8,7 +8,7 @@ use super::{Inputs, Report, problems::Mate};
 use crate::{
     Result,
     games::Game,
-    judgement::beauty::{Beauty, Principles, Prospector},
+    judgement::beauty::{Beauty, LineFinder, Principles},
     lab::stats::{Mean, area_under_curve},
     render::{Cell, Mark, Plot, Table},
 };
@@ -16,11 +16,11 @@ use crate::{
 /// As `degroot beauty` judges a problem that comes without its solution.
 fn judge(problems: &[Mate]) -> Result<Vec<Beauty>> {
     let judge = |part: &[Mate]| {
-        let mut prospector = Prospector::new(None, Duration::from_secs(2), Default::default())?;
+        let mut prospector = LineFinder::new(None, Duration::from_secs(2), Default::default())?;
         let beauties = part.iter().filter_map(|(position, length)| {
             let mut problem = Game { start: position.clone(), ..Game::default() };
             problem.tags.push("dm", &length.to_string());
-            Some(prospector.gems(&problem).ok()?.pop()?.beauty)
+            Some(prospector.scored_lines(&problem).ok()?.pop()?.beauty)
         });
         Ok(beauties.collect::<Vec<_>>())
     };

@@ -22,7 +22,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (chump, clamp) = (Chrest::learn(&sample, CHUNKS, inputs.progress)?, inputs.clamp(report)?);
     let trials = inputs.trials(&Selection::default(), 1000, report)?;
     let rankings = |position| {
-        Ok::<_, crate::Error>([chump.ranked(Question::new(position)), ranking(&clamp, position, Direction::To)?])
+        Ok::<_, crate::Error>([chump.ranked(Question::new(position))?, ranking(&clamp, position, Direction::To)?])
     };
     let (mut places, mut answered) = ([const { Vec::new() }; 2], [0; 2]);
     for trial in &trials {

@@ -7,7 +7,7 @@ use crate::{
     Result,
     games::{Game, Reader, SAMPLE},
     lab::stats::{Mean, wilson},
-    perception::{Moment, Phase, material},
+    perception::{ConnectivityPoint, Phase, material},
     render::{Cell, Mark, Plot, Table, thousands},
 };
 
@@ -35,7 +35,7 @@ struct Observation {
     fouda: Option<[[bool; 3]; 2]>,
 }
 
-fn figures(moment: &Moment, color: Color) -> Figures {
+fn figures(moment: &ConnectivityPoint, color: Color) -> Figures {
     let measures = moment.side(color).measures;
     [measures.connectivity, measures.entropy, measures.mobility.into()]
 }
@@ -58,13 +58,13 @@ fn is_at_fixed_stage(board: &Board) -> bool {
 
 fn observe(game: &Game) -> Observation {
     struct Seen {
-        moment: Moment,
+        moment: ConnectivityPoint,
         is_balanced: bool,
         is_alike: bool,
         is_fixed: bool,
     }
     let mut seen = Vec::new();
-    Moment::for_each(game, |position, moment| {
+    ConnectivityPoint::for_each(game, |position, moment| {
         let (board, counts) = (position.board(), position.board().material());
         let is_balanced = material(board, Color::White) == 0;
         // A side in check has few moves, for one ply only.

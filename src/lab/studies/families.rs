@@ -9,7 +9,7 @@ use crate::{
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (model, trials) = (inputs.intuition()?, inputs.trials(&Selection::default(), 10_000, report)?);
-    let measure = |model: &Intuition| Accuracy::of(&verdicts(model, &trials));
+    let measure = |model: &Intuition| verdicts(model, &trials).map(|verdicts| Accuracy::of(&verdicts));
     let losses = |whole: &Accuracy, part: &Accuracy| {
         [whole.top[0].value - part.top[0].value, part.log_loss.value - whole.log_loss.value]
     };
@@ -18,12 +18,12 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let options = Options { without: without.to_vec(), epochs: Some(1.0), ..Options::default() };
         let learn = || {
             Intuition::learn(&Reader::new(inputs.train, inputs.progress), None, &options)
-                .map(|(model, _)| measure(&model))
+                .and_then(|(model, _)| measure(&model))
         };
         (!inputs.train.is_empty()).then(learn).transpose()
     };
 
-    let (whole, small) = (measure(&model), retrained(&[])?);
+    let (whole, small) = (measure(&model)?, retrained(&[])?);
     report.say(format!(
         "The whole model has a top-1 of {:.1} and a log loss of {:.3}. \"Silenced\" is what it loses when some chunks are hidden from it, \
          which shows what it leans on.",
@@ -47,7 +47,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     ]);
     let mut bars = Vec::new();
     for (number, theme) in (1_usize..).zip(Theme::ALL) {
-        let silenced = losses(&whole, &measure(&model.without(theme.families())));
+        let silenced = losses(&whole, &measure(&model.without(theme.families()))?);
         let lost = small.as_ref().zip(retrained(&[theme])?).map(|(small, part)| cells(losses(small, &part)));
         themes.push(
             [number.into(), format!("{theme:?}").into(), theme.families().count().into()]
@@ -69,9 +69,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     )?;
 
     inputs.progress.start("Silencing families", Some(Family::ALL.len() as u64));
-    let silence = |&family: &Family| (family, losses(&whole, &measure(&model.without([family]))));
+    let silence = |&family: &Family| Ok((family, losses(&whole, &measure(&model.without([family]))?)));
     let mut lost: Vec<(Family, [f64; 2])> =
-        Family::ALL.iter().map(silence).inspect(|_| inputs.progress.advance(1)).collect();
+        Family::ALL.iter().map(silence).inspect(|_| inputs.progress.advance(1)).collect::<Result<_>>()?;
     lost.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
     let mut families = Table::new(&["family", "theme", "silenced: top-1", "silenced: log loss"]);
     for (family, lost) in lost {

@@ -8,7 +8,7 @@ use crate::{
     Result,
     advisor::Advisor,
     lab::{Selection, stats::Mean},
-    memory::{clamp::Prompter, intuition::Intuition},
+    memory::{clamp::Scorer, intuition::Intuition},
     render::{Cell, Mark, Plot, Table},
     search::{Guidance, Limits, Line},
 };
@@ -19,7 +19,7 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let clamp = inputs.clamp(report)?;
     let trials = inputs.trials(&Selection { first_ply: 20, min_moves: 2, ..Selection::default() }, 200, report)?;
     report.say("Standard ordering is the table's move, captures, a killer move, and histories. Each row is set against standard ordering with the same pruning and reductions, but for the last, where intuition reduces too.");
-    let (prompter, intuition) = (Prompter::from(&clamp), Intuition::built_in());
+    let (scorer, intuition) = (Scorer::from(&clamp), Intuition::built_in());
     // Without pruning, half the depth takes about as long.
     let deepest = |is_selective| if is_selective { inputs.depth } else { inputs.depth / 2 + 1 };
     let search = |contender: Contender<'_>| {
@@ -39,13 +39,13 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let mut plot = Plot::new("Nodes saved against standard ordering", "depth", "percent");
     let everywhere = |advisor| Contender::new(advisor, Guidance { depth: 1, ..ORDER });
     let rows = [
-        ("CLAMP orders; no pruning", "CLAMP, plain", Contender { is_selective: false, ..everywhere(&prompter) }),
+        ("CLAMP orders; no pruning", "CLAMP, plain", Contender { is_selective: false, ..everywhere(&scorer) }),
         (
             "intuition orders; no pruning",
             "intuition, plain",
             Contender { is_selective: false, ..everywhere(intuition) },
         ),
-        ("CLAMP orders", "CLAMP", everywhere(&prompter)),
+        ("CLAMP orders", "CLAMP", everywhere(&scorer)),
         ("intuition orders", "intuition", everywhere(intuition)),
         (
             "intuition orders and reduces, far from the leaves",
@@ -86,8 +86,8 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let clamp = inputs.clamp(report)?;
     report.say(format!("Each plays the engine without guidance, at {} ms a move for both.", inputs.think.as_millis()));
-    let (prompter, mut table) =
-        (Prompter::from(&clamp), Table::new(&[&["advisor", "guidance"][..], &STANDING_COLUMNS].concat()));
+    let (scorer, mut table) =
+        (Scorer::from(&clamp), Table::new(&[&["advisor", "guidance"][..], &STANDING_COLUMNS].concat()));
     let query = |query_probability| Guidance { query: Some(1), query_probability, ..Guidance::NONE };
     let kinds = [
         ("1. ordering", ORDER),
@@ -99,7 +99,7 @@ pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     ];
     let mut plot =
         Plot::new("Score against the engine without guidance", "guidance, as numbered in the table", "percent");
-    let advisors: [(&str, &dyn Advisor); 2] = [("intuition", Intuition::built_in()), ("CLAMP", &prompter)];
+    let advisors: [(&str, &dyn Advisor); 2] = [("intuition", Intuition::built_in()), ("CLAMP", &scorer)];
     for (colour, (name, advisor)) in advisors.into_iter().enumerate() {
         let mut points = Vec::new();
         for (number, (kind, guidance)) in (1..).zip(kinds) {

@@ -56,7 +56,7 @@ pub struct Inputs<'a> {
     pub progress: &'a dyn Progress,
 }
 
-pub(super) fn verdicts(advisor: &dyn Advisor, trials: &[Trial]) -> Vec<Verdict> {
+pub(super) fn verdicts(advisor: &dyn Advisor, trials: &[Trial]) -> Result<Vec<Verdict>> {
     trials.par_iter().map(|trial| Verdict::of(advisor, trial.question(), &trial.played)).collect()
 }
 

@@ -66,7 +66,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         for size in 2..=Library::MAX_SIZE as u8 {
             let library = Library { size, area, defensive };
             let (chunks, printed) = (clamp.count(library, &())?, thesis::library(library));
-            let ours = Accuracy::of(&verdicts(&clamp.advisor(Settings { library, ..settings })?, &trials));
+            let ours = Accuracy::of(&verdicts(&clamp.advisor(Settings { library, ..settings })?, &trials)?);
             let label = || [Cell::from(name.as_str()), Cell::Count(size.into())];
             let beside = |(ours, printed): (f64, Option<f64>)| [Cell::tenths(ours), printed.map(Cell::tenths).into()];
             let shares = [

@@ -43,7 +43,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let began = Instant::now();
         let (knowledge, _) = recipe.learn(&reader, None, &path)?;
         let (seconds, began) = (began.elapsed().as_secs_f64(), Instant::now());
-        let accuracy = Accuracy::of(&verdicts(&knowledge, &trials));
+        let accuracy = Accuracy::of(&verdicts(&knowledge, &trials)?);
         let speed = trials.len() as f64 / began.elapsed().as_secs_f64();
         let figures = [
             Cell::tenths(accuracy.top[0].value),

@@ -20,7 +20,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let knowledge = inputs.with.map(Knowledge::open).transpose()?;
     let advisor = knowledge.as_ref().map_or(Intuition::built_in() as &dyn Advisor, |knowledge| knowledge);
     let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 1000, report)?;
-    let (limits, verdicts) = (Limits::depth(inputs.depth / 2), verdicts(advisor, &trials));
+    let (limits, verdicts) = (Limits::depth(inputs.depth / 2), verdicts(advisor, &trials)?);
     report.say(format!(
         "Every search is {} plies deep. Each width plays the full-width engine at that depth.",
         inputs.depth / 2

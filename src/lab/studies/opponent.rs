@@ -72,7 +72,7 @@ fn likeness(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             let mut bot = entrant.start()?;
             let agreement = |trial: &&Trial| {
                 let chosen = bot.search(&rewound(trial.question()), &Limits::default(), &mut |_| ())?.moves[0];
-                let ranked = Intuition::built_in().ranked(trial.question());
+                let ranked = Intuition::built_in().ranked(trial.question())?;
                 let drawn = ranked
                     .iter()
                     .filter(|candidate| trial.played.contains(&candidate.step))

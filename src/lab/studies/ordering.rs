@@ -17,7 +17,7 @@ use crate::{
     memory::clamp::{Library, Scoring, Settings},
     perception::Placed,
     render::{Cell, Mark, Plot, Table},
-    search::{Evaluation, evaluation::Evaluator},
+    search::{Evaluation, nnue::Evaluator},
 };
 
 const PLIES: u32 = 4;
@@ -38,20 +38,20 @@ impl Order {
     }
 
     /// Each side's moves by their rank in the first position. Those that are not legal there go in the middle.
-    fn advised(advisor: &dyn Advisor, question: Question<'_>, seed: usize) -> Self {
+    fn advised(advisor: &dyn Advisor, question: Question<'_>, seed: usize) -> Result<Self> {
         let (mut order, mut passed) =
             (Self(Self::random(seed).0.map(|tie| 0.5 + tie / 1e6)), question.position.clone());
         if !passed.is_check() {
             play(&mut passed, None);
         }
         for question in [Question::new(&passed), question] {
-            let ranked = advisor.ranked(question);
+            let ranked = advisor.ranked(question)?;
             for (rank, candidate) in ranked.iter().rev().enumerate() {
                 order.0[Placed::moved(question.position.turn(), candidate.step).index()] =
                     rank as f64 / ranked.len() as f64;
             }
         }
-        order
+        Ok(order)
     }
 
     /// The nodes of an alpha-beta search that has no other ordering, pruning or table.
@@ -77,11 +77,11 @@ impl Order {
         if moves.is_empty() {
             return if position.is_check() { -MATE - depth as i32 } else { 0 };
         }
-        let priority = |step: Move| self.0[Placed::moved(position.turn(), step).index()];
+        let priority = |mv: Move| self.0[Placed::moved(position.turn(), mv).index()];
         moves.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)));
-        for step in moves {
+        for mv in moves {
             let mut after = position.clone();
-            after.play_unchecked(step);
+            after.play_unchecked(mv);
             alpha = alpha.max(-self.search(&after, depth - 1, [-beta, -alpha], evaluator, nodes));
             if alpha >= beta {
                 break;
@@ -110,13 +110,14 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let ratios = trials.par_iter().enumerate().map(|(seed, trial)| {
         let random = Order::random(seed).nodes(&trial.position);
         inputs.progress.advance(1);
-        orders.map(|(_, advisor, direction, _)| {
-            Order(Order::advised(advisor, trial.question(), seed).0.map(|priority| direction * priority))
-                .nodes(&trial.position)
-                / random
-        })
+        let mut ratios = [0.0; 5];
+        for (ratio, (_, advisor, direction, _)) in ratios.iter_mut().zip(orders) {
+            let order = Order::advised(advisor, trial.question(), seed)?;
+            *ratio = Order(order.0.map(|priority| direction * priority)).nodes(&trial.position) / random;
+        }
+        Ok(ratios)
     });
-    let ratios: Vec<[f64; 5]> = ratios.collect();
+    let ratios: Vec<[f64; 5]> = ratios.collect::<Result<_>>()?;
     let mut table = Table::new(&[
         "order",
         "mean saving, %",
@@ -148,8 +149,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         *shares.entry((20.0 * (1.0 - ratios[0])).floor().max(-30.0) as i32).or_insert(0.0) +=
             100.0 / trials.len() as f64;
     }
-    let ours = (-30..20).map(|step| (5.0 * f64::from(step), shares.get(&step).copied().unwrap_or(0.0)));
-    let printed = (-30..).zip(THESIS_SAVINGS).map(|(step, count)| (5.0 * f64::from(step), f64::from(count) / 10.0));
+    let ours = (-30..20).map(|mv| (5.0 * f64::from(mv), shares.get(&mv).copied().unwrap_or(0.0)));
+    let printed = (-30..).zip(THESIS_SAVINGS).map(|(mv, count)| (5.0 * f64::from(mv), f64::from(count) / 10.0));
     let plot = Plot::new(
         "Savings with chunks of 3 pieces (Figure 9.4)",
         "saving, percent (-150 holds all below)",

@@ -20,7 +20,7 @@ const PLAYERS_CHOICES: [(&str, usize); 4] = [("Bxd5", 49), ("Nxc6", 20), ("Bh6",
 
 /// The thesis's tables of single positions are of summed support, with no regard to rareness.
 pub(super) fn ranking(clamp: &Clamp, position: &Chess, direction: Direction) -> Result<Vec<Candidate>> {
-    Ok(clamp.advisor(Settings { direction, rareness: false, ..Settings::THESIS })?.ranked(Question::new(position)))
+    clamp.advisor(Settings { direction, rareness: false, ..Settings::THESIS })?.ranked(Question::new(position))
 }
 
 /// A move or a piece, with our score and the thesis's, and the engine's value and Fritz's.
@@ -76,34 +76,34 @@ pub(super) fn coates_parkin(inputs: &Inputs<'_>, report: &mut Report) -> Result<
     let legal = position.legal_moves();
     let values = inputs.values(&mut engine, &position, &legal)?;
     let (printed_to, printed_from) = (thesis::coates_parkin_to(), thesis::coates_parkin_from());
-    let printed = |step: Move| {
-        let names = [Placed::departure(step), Placed::arrival(step)].map(|placed| placed.to_string());
+    let printed = |mv: Move| {
+        let names = [Placed::departure(mv), Placed::arrival(mv)].map(|placed| placed.to_string());
         printed_to.iter().find(|row| [&row.0, &row.1] == names.each_ref()).map(|row| (row.2, row.3))
     };
-    let value = |step: Move| legal.iter().position(|&other| other == step).and_then(|index| values[index]);
+    let value = |mv: Move| legal.iter().position(|&other| other == mv).and_then(|index| values[index]);
     let move_rows = |direction, printed_score: &dyn Fn(Move) -> Option<f64>| {
         let row = |candidate: Candidate| {
-            let step = candidate.step;
+            let mv = candidate.step;
             Row {
-                name: san(&position, step),
+                name: san(&position, mv),
                 ours: candidate.score,
-                printed: printed_score(step),
-                engine: value(step),
-                fritz: printed(step).map(|row| row.1),
+                printed: printed_score(mv),
+                engine: value(mv),
+                fritz: printed(mv).map(|row| row.1),
             }
         };
         Ok::<Vec<Row>, crate::Error>(ranking(&clamp, &position, direction)?.into_iter().map(row).collect())
     };
     // A piece is worth its best move.
     let best_of = |piece: Placed, figure: &dyn Fn(Move) -> Option<f64>| {
-        legal.iter().filter(|&&step| Placed::departure(step) == piece).filter_map(|&step| figure(step)).reduce(f64::max)
+        legal.iter().filter(|&&mv| Placed::departure(mv) == piece).filter_map(|&mv| figure(mv)).reduce(f64::max)
     };
     let piece_rows = |direction, printed_score: &dyn Fn(Placed) -> Option<f64>| {
         let mut rows: Vec<Row> = Vec::new();
         for candidate in ranking(&clamp, &position, direction)? {
             let piece = Placed::departure(candidate.step);
             if rows.iter().all(|row| row.name != piece.to_string()) {
-                let fritz = best_of(piece, &|step| printed(step).map(|row| row.1));
+                let fritz = best_of(piece, &|mv| printed(mv).map(|row| row.1));
                 rows.push(Row {
                     name: piece.to_string(),
                     ours: candidate.score,
@@ -116,10 +116,9 @@ pub(super) fn coates_parkin(inputs: &Inputs<'_>, report: &mut Report) -> Result<
         Ok::<Vec<Row>, crate::Error>(rows)
     };
     let (arrival, departure) =
-        (|step: Move| printed(step).map(|row| row.0), |step: Move| printed_from.get(Placed::departure(step)));
-    let highest =
-        |figure: &dyn Fn(Move) -> Option<f64>| legal.iter().filter_map(|&step| figure(step)).fold(0.0, f64::max);
-    let combined = |step| Some(100.0 * arrival(step)? / highest(&arrival) * departure(step)? / highest(&departure));
+        (|mv: Move| printed(mv).map(|row| row.0), |mv: Move| printed_from.get(Placed::departure(mv)));
+    let highest = |figure: &dyn Fn(Move) -> Option<f64>| legal.iter().filter_map(|&mv| figure(mv)).fold(0.0, f64::max);
+    let combined = |mv| Some(100.0 * arrival(mv)? / highest(&arrival) * departure(mv)? / highest(&departure));
     let parts = [
         ("move-to", "Move to (Table 7.1)", move_rows(Direction::To, &arrival)?, 0.31),
         ("move-from", "Move from (Table 8.1)", piece_rows(Direction::From, &|piece| printed_from.get(piece))?, 0.307),

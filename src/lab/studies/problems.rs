@@ -59,18 +59,18 @@ impl Inputs<'_> {
     }
 
     /// For each problem, the attacker's choices along so many ways through its proof.
-    pub(super) fn lessons(&self, problems: &[Mate], ways: u32) -> Result<Vec<Vec<Vec<Choice>>>> {
+    pub(super) fn examples(&self, problems: &[Mate], ways: u32) -> Result<Vec<Vec<Vec<Choice>>>> {
         self.progress.start("Solving", Some(problems.len() as u64));
         let learn = |part: &[Mate]| {
             let (mut solver, signals) = (Solver::new(64)?, Signals::default());
             solver.nodes = Some(TEACHING_NODES);
-            let lessons = part.iter().map(|(position, length)| {
+            let examples = part.iter().map(|(position, length)| {
                 let mut session = solver.start(None, &signals);
                 let answer = session.solve(&Problem { first: true, ..Problem::new(position, Some((*length).into())) });
                 self.progress.advance(1);
-                answer.mate_in.map_or(Vec::new(), |_| session.lessons(position, *length, ways))
+                answer.mate_in.map_or(Vec::new(), |_| session.examples(position, *length, ways))
             });
-            Ok(lessons.collect::<Vec<_>>())
+            Ok(examples.collect::<Vec<_>>())
         };
         Ok(problems
             .par_chunks(32)
@@ -86,20 +86,20 @@ impl Inputs<'_> {
 pub(super) fn signs(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let problems = inputs.problems(inputs.train, 3..=12, report)?;
     let (mut learned, mut held) = (Vec::new(), Vec::new());
-    for (number, lessons) in inputs.lessons(&problems, 14)?.into_iter().enumerate() {
-        for lesson in lessons.iter().filter(|lesson| lesson[0].length > 2) {
+    for (number, examples) in inputs.examples(&problems, 14)?.into_iter().enumerate() {
+        for example in examples.iter().filter(|example| example[0].length > 2) {
             let seen = |which: usize| -> Vec<Alternative> {
-                lesson
+                example
                     .iter()
                     .map(|choice| {
-                        (choice.is_right, choice.signs[which].iter().map(|&sign| (sign.into(), 1.0)).collect())
+                        (choice.is_right, choice.features[which].iter().map(|&sign| (sign.into(), 1.0)).collect())
                     })
                     .collect()
             };
             if number % 10 == 1 { &mut held } else { &mut learned }.extend([seen(0), seen(1)]);
         }
     }
-    let weights = fit(&learned, FAMILIES.iter().map(|(_, signs)| signs).sum());
+    let weights = fit(&learned, FAMILIES.iter().map(|(_, signs)| signs).sum())?;
     report.say(format!(
         "Weights are fitted to {} choices. In the tenth of the problems that is held out, naming a mating move takes {:.2} bits, and {:.2} without them.",
         thousands(learned.len() as u64 / 2),

@@ -27,29 +27,29 @@ const CORRELATED: usize = 20;
 /// Chunks as a tree of their sorted pieces, laid out in the order of a walk.
 struct Catalogue {
     /// A piece, whether a chunk ends with it, and where the walk goes on if the piece is absent.
-    steps: Vec<(Placed, bool, usize)>,
+    nodes: Vec<(Placed, bool, usize)>,
 }
 
 impl Catalogue {
     fn new(chunks: &BTreeSet<Chunk>) -> Self {
-        let (mut steps, mut open) = (Vec::<(Placed, bool, usize)>::new(), Vec::<usize>::new());
+        let (mut nodes, mut open) = (Vec::<(Placed, bool, usize)>::new(), Vec::<usize>::new());
         for pieces in chunks.iter().map(Chunk::pieces).chain([&[][..]]) {
-            let shared = open.iter().zip(pieces).take_while(|&(&step, &piece)| steps[step].0 == piece).count();
-            let end = steps.len();
-            open.drain(shared..).for_each(|step| steps[step].2 = end);
+            let shared = open.iter().zip(pieces).take_while(|&(&node, &piece)| nodes[node].0 == piece).count();
+            let end = nodes.len();
+            open.drain(shared..).for_each(|node| nodes[node].2 = end);
             for (place, &piece) in pieces.iter().enumerate().skip(shared) {
-                open.push(steps.len());
-                steps.push((piece, place + 1 == pieces.len(), 0));
+                open.push(nodes.len());
+                nodes.push((piece, place + 1 == pieces.len(), 0));
             }
         }
-        Self { steps }
+        Self { nodes }
     }
 
     /// The chunks on a board, each by a number of its own.
     fn found_on(&self, board: &Board) -> Vec<usize> {
         let (mut has, mut found, mut place) = ([false; Placed::COUNT], Vec::new(), 0);
         Placed::all_on(board).for_each(|piece| has[piece.index()] = true);
-        while let Some(&(piece, ends, past)) = self.steps.get(place) {
+        while let Some(&(piece, ends, past)) = self.nodes.get(place) {
             found.extend((has[piece.index()] && ends).then_some(place));
             place = if has[piece.index()] { place + 1 } else { past };
         }
@@ -137,7 +137,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 
     let (bands, catalogue, defensive) = (bands(inputs, report)?, Catalogue::new(&chunks), Catalogue::new(&defences));
     let lowest = bands.iter().position(|band| !band.is_empty()).unwrap_or(0);
-    let mut is_base = vec![false; catalogue.steps.len()];
+    let mut is_base = vec![false; catalogue.nodes.len()];
     bands[lowest]
         .iter()
         .flat_map(|(_, boards)| boards)

@@ -29,8 +29,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             })?;
             let sums: Vec<f64> = trials
                 .par_iter()
-                .map(|trial| advisor.ranked(trial.question()).iter().map(|candidate| candidate.score).sum())
-                .collect();
+                .map(|trial| Ok(advisor.ranked(trial.question())?.iter().map(|candidate| candidate.score).sum()))
+                .collect::<Result<_>>()?;
             Ok(sums.iter().sum())
         };
         ways.iter().map(total).collect::<Result<Vec<f64>>>()

@@ -52,7 +52,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             .map(|value| 1 + values.iter().flatten().filter(|&other| other > value).count())
             .collect();
         let (rank, names) = (rank_of(&ranked, best), |moves: &[_]| {
-            moves.iter().take(4).map(|&step| san(&game.start, step)).collect::<Vec<_>>().join(" ")
+            moves.iter().take(4).map(|&mv| san(&game.start, mv)).collect::<Vec<_>>().join(" ")
         });
         for group in 0..=usize::from(thesis.is_some()) {
             found[group] += usize::from(rank <= 4);

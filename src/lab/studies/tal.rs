@@ -60,8 +60,8 @@ pub(super) fn retrieval(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> 
     recovery(&library, trials.len(), report)?;
 
     let (baseline, mut ranks) = (Bm25::new(&library), [const { Vec::new() }; 3]);
-    ranks[0] = verdicts(&library, &trials).iter().map(|verdict| verdict.rank).collect();
-    crate::advisor::Advisor::check(&library)?;
+    ranks[0] = verdicts(&library, &trials)?.iter().map(|verdict| verdict.rank).collect();
+
     inputs.progress.start("Scanning for BM25", Some(trials.len() as u64));
     for trial in &trials {
         let rankings = baseline.rank(&trial.position)?;

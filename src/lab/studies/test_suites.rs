@@ -15,11 +15,11 @@ use crate::{
 };
 
 /// Whether a move is a best one, and its points out of 10. The Strategic Test Suite gives some for lesser moves.
-fn marks(test: &Game, step: Move) -> (usize, u32) {
-    let is_best = matches!(&test.task, Task::Best(best) if best.contains(&step));
+fn marks(test: &Game, mv: Move) -> (usize, u32) {
+    let is_best = matches!(&test.task, Task::Best(best) if best.contains(&mv));
     let words = |name| test.tags.get(name).unwrap_or_default().split_whitespace();
     let graded =
-        words("c9").zip(words("c8")).find(|(name, _)| parse_move(name, &test.start).is_ok_and(|named| named == step));
+        words("c9").zip(words("c8")).find(|(name, _)| parse_move(name, &test.start).is_ok_and(|named| named == mv));
     (is_best.into(), graded.and_then(|(_, points)| points.parse().ok()).unwrap_or(10 * u32::from(is_best)).min(10))
 }
 
@@ -41,10 +41,10 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             let choose = |searcher: &mut dyn Searcher| {
                 searcher.new_game().and_then(|()| Ok(searcher.search(test, &limits, &mut |_| ())?.moves[0]))
             };
-            let mut moves = vec![model.ranked(Question::new(&test.start))[0].step, choose(engine)?];
+            let mut moves = vec![model.ranked(Question::new(&test.start))?[0].step, choose(engine)?];
             moves.extend(outside.as_ref().map(|outside| outside.with(choose)).transpose()?);
             inputs.progress.advance(1);
-            Ok(moves.into_iter().map(|step| marks(test, step)).collect())
+            Ok(moves.into_iter().map(|mv| marks(test, mv)).collect())
         };
         let marked: Vec<Vec<(usize, u32)>> = tests.par_iter().map_init(guided, solve).collect::<Result<_>>()?;
         for solver in 0..marked.first().ok_or_else(missing)?.len() {

@@ -29,12 +29,14 @@ const SAVING_COLUMNS: [&str; 6] = ["nodes saved, %", "low", "high", "time saved,
 type Costs = Vec<[f64; 2]>;
 
 /// Weights for the standard traits and these others.
-fn fitted(lessons: &[Vec<Choice>], others: &[usize]) -> Heuristics {
+fn fitted(examples: &[Vec<Choice>], others: &[usize]) -> Result<Heuristics> {
     let traits = |choice: &Choice| (0..4).chain(others.iter().copied()).map(|at| (at, choice.traits[at])).collect();
-    let lessons: Vec<Vec<Alternative>> =
-        lessons.iter().map(|lesson| lesson.iter().map(|choice| (choice.is_right, traits(choice))).collect()).collect();
-    let weights = fit(&lessons, Heuristics::TRAITS.len());
-    Heuristics(std::array::from_fn(|at| weights[at]))
+    let examples: Vec<Vec<Alternative>> = examples
+        .iter()
+        .map(|example| example.iter().map(|choice| (choice.is_right, traits(choice))).collect())
+        .collect();
+    let weights = fit(&examples, Heuristics::TRAITS.len())?;
+    Ok(Heuristics(std::array::from_fn(|at| weights[at])))
 }
 
 fn costs(problems: &[Mate], guide: Guide, favour: f32, is_plain: bool, inputs: &Inputs<'_>) -> Result<Costs> {
@@ -71,9 +73,9 @@ fn savings(own: &[[f64; 2]], usual: &[[f64; 2]]) -> impl Iterator<Item = Cell> +
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let all = inputs.problems(inputs.test, 2..=4, report)?;
     let [taught, tested] = [0, 1].map(|half| Vec::from_iter(all.iter().skip(half).step_by(2).cloned()));
-    let lessons: Vec<Vec<Choice>> = inputs.lessons(&taught, 1)?.into_iter().flatten().collect();
+    let examples: Vec<Vec<Choice>> = inputs.examples(&taught, 1)?.into_iter().flatten().collect();
     let [standard, beauty, all_pieces] =
-        [&[][..], &[4, 5, 6, 7], &[4, 5, 6, 7, 8]].map(|others| fitted(&lessons, others));
+        [fitted(&examples, &[])?, fitted(&examples, &[4, 5, 6, 7])?, fitted(&examples, &[4, 5, 6, 7, 8])?];
     report.say(format!(
         "Weights are fitted on every second problem, and searches are measured on the others, to the first mate or to {} nodes. Means are geometric. A saving is against standard ordering without favoured moves, with a 95% interval. Walls reports 10% of the nodes and 15% of the time saved, and 33% and 25% with favoured moves for both orderings.",
         thousands(MOST_NODES)
@@ -150,7 +152,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 
     let mut table = Table::new(&[&["added to standard ordering"][..], &SAVING_COLUMNS].concat());
     for (number, name) in Heuristics::TRAITS.into_iter().enumerate().skip(4) {
-        table.push([name.into()].into_iter().chain(savings(&plain(fitted(&lessons, &[number]), 0.0)?, &sweeps[0][0])));
+        table
+            .push([name.into()].into_iter().chain(savings(&plain(fitted(&examples, &[number])?, 0.0)?, &sweeps[0][0])));
     }
     table.push(["the four, and all pieces".into()].into_iter().chain(savings(&plain(all_pieces, 0.0)?, &sweeps[0][0])));
     let favoured = format!("the four, with lambda {} for both", LAMBDAS[FAVOURED]);

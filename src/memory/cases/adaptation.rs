@@ -4,10 +4,10 @@ use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
 use super::{Cases, retrieval::Case};
 use crate::{
-    Error, Result,
-    advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Reason},
+    Result,
+    advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Ranking, Reason},
     games::numbered,
-    perception::{Placed, Planes, Salient, Scene, View, wins_at_least},
+    perception::{Placed, Planes, Salient, Scene, View, see_at_least},
 };
 
 /// How many of the nearest cases vote.
@@ -43,14 +43,14 @@ impl Setting {
         Self { planes: Planes::of(&board), scene: Scene::new(board) }
     }
 
-    fn generalise(&self, step: Move) -> Idea {
+    fn generalise(&self, mv: Move) -> Idea {
         let (from, holds) =
-            (Placed::departure(step).square(), |pawns| wins_at_least(&self.scene.board, Color::White, step, pawns));
+            (Placed::departure(mv).square(), |pawns| see_at_least(&self.scene.board, Color::White, mv, pawns));
         Idea {
-            role: step.role(),
+            role: mv.role(),
             from,
-            arrival: Placed::arrival(step),
-            victim: step.capture(),
+            arrival: Placed::arrival(mv),
+            victim: mv.capture(),
             chunk: Salient::at(self.planes, from).0,
             exchange: i8::from(holds(0)) + i8::from(holds(1)) - 1,
             flees: self.scene.threatened.contains(from),
@@ -101,19 +101,19 @@ impl Vote {
 impl Cases {
     /// A case's board and its move, from the mover's side.
     pub(super) fn played(&self, case: Case) -> Result<Option<(Board, Move)>> {
-        let score = self.shelf.score(case.game, self.shelf.card(case.game)?)?;
+        let score = self.game_store.score(case.game, self.game_store.card(case.game)?)?;
         let (view, squares) = (View(score.mover(case.ply)), score.start.after(&score.codes[..case.ply]));
-        Ok(squares.decode(score.codes[case.ply]).map(|step| (view.board(&squares.board()), view.step(step))))
+        Ok(squares.decode(score.codes[case.ply]).map(|mv| (view.board(&squares.board()), view.mv(mv))))
     }
 
     /// Each of these cases' votes for the legal `moves`.
     pub(super) fn votes(&self, position: &Chess, moves: &[Move], cases: &[Case]) -> Result<Vec<Vote>> {
         let (view, mut votes) = (View(position.turn()), Vec::new());
         let here = Setting::new(view.board(position.board()));
-        let options = Vec::from_iter(moves.iter().map(|&step| here.generalise(view.step(step))));
+        let options = Vec::from_iter(moves.iter().map(|&mv| here.generalise(view.mv(mv))));
         for &case in cases {
-            let Some((board, step)) = self.played(case)? else { continue };
-            let idea = Setting::new(board).generalise(step);
+            let Some((board, mv)) = self.played(case)? else { continue };
+            let idea = Setting::new(board).generalise(mv);
             let fits = options.iter().map(|option| idea.fit(option)).enumerate().filter(|&(_, fit)| fit > 0.0);
             votes.extend(fits.map(|(index, fit)| Vote::new(case, &cases[0], index, fit)));
         }
@@ -121,27 +121,23 @@ impl Cases {
     }
 
     /// The votes of the nearest cases. Damage is kept for [`Advisor::check`], and leaves no votes.
-    fn poll(&self, position: &Chess, moves: &[Move]) -> Vec<Vote> {
-        self.noting_damage(self.nearest(position, VOTERS).and_then(|cases| self.votes(position, moves, &cases)))
+    fn poll(&self, position: &Chess, moves: &[Move]) -> Result<Vec<Vote>> {
+        self.votes(position, moves, &self.nearest(position, VOTERS)?)
     }
 
-    fn noting_damage<T: Default>(&self, result: Result<T>) -> T {
-        result.map_err(|error| self.fault.set(error.to_string())).unwrap_or_default()
-    }
-
-    fn reason(&self, Case { game, ply, similarity }: Case, step: Move, weight: f64) -> Result<Reason> {
-        let game = self.shelf.game(game)?;
+    fn reason(&self, Case { game, ply, similarity }: Case, mv: Move, weight: f64) -> Result<Reason> {
+        let game = self.game_store.game(game)?;
         let played = numbered(&game.first(ply).end(), [game.moves[ply]]);
         let text =
             format!("{played} in a position {:.0}% alike: {}, {}", 100.0 * similarity, game.title(), game.outcome());
-        Ok(Reason { squares: step.from().into_iter().chain([step.to()]).collect::<Bitboard>(), text, weight })
+        Ok(Reason { squares: mv.from().into_iter().chain([mv.to()]).collect::<Bitboard>(), text, weight })
     }
 }
 
 /// Ranks moves by their votes. A score is a move's share of them, in percent.
 pub(super) fn tally(moves: &[Move], votes: &[Vote], candidates: &mut Vec<Candidate>) {
     candidates.clear();
-    candidates.extend(moves.iter().map(|&step| Candidate { step, score: 0.0, probability: 0.0, chunks: 0 }));
+    candidates.extend(moves.iter().map(|&mv| Candidate { step: mv, score: 0.0, probability: 0.0, chunks: 0 }));
     let total = total(votes);
     for vote in votes {
         candidates[vote.index].score += 100.0 * f64::from(vote.weight) / total;
@@ -158,26 +154,23 @@ fn total(votes: &[Vote]) -> f64 {
 }
 
 impl Advisor for Cases {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
         let moves = question.position.legal_moves();
-        tally(&moves, &self.poll(question.position, &moves), candidates);
+        tally(&moves, &self.poll(question.position, &moves)?, &mut ranking.candidates);
+        Ok(())
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
         let legal = question.position.legal_moves();
-        let mut votes = self.poll(question.position, &legal);
+        let mut votes = self.poll(question.position, &legal)?;
         let share = 100.0 / total(&votes);
         votes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let explain = |&step: &Move| {
-            let own = votes.iter().filter(|vote| legal[vote.index] == step);
+        let explain = |&mv: &Move| {
+            let own = votes.iter().filter(|vote| legal[vote.index] == mv);
             let reasons =
-                own.clone().take(MAX_REASONS).map(|vote| self.reason(vote.case, step, share * f64::from(vote.weight)));
-            Explanation::of(own.map(|vote| share * f64::from(vote.weight)).sum(), self.noting_damage(reasons.collect()))
+                own.clone().take(MAX_REASONS).map(|vote| self.reason(vote.case, mv, share * f64::from(vote.weight)));
+            Ok(Explanation::of(own.map(|vote| share * f64::from(vote.weight)).sum(), reasons.collect::<Result<_>>()?))
         };
         moves.iter().map(explain).collect()
-    }
-
-    fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(Error::invalid(fault)))
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Bm25<'a> {
 
     /// The best position of each of the best games, with its score as a share of the question's own.
     fn nearest(&self, position: &Chess) -> Result<Vec<Case>> {
-        let (board, shelf) = (View(position.turn()).board(position.board()), &self.library.shelf);
+        let (board, game_store) = (View(position.turn()).board(position.board()), &self.library.game_store);
         let own = Placed::all_on(&board).map(|placed| self.rarity[placed.index()]).sum::<i32>() as f32
             * self.by_length[board.occupied().count()];
         let scales = ByColor::new_with(|mover| {
@@ -51,7 +51,7 @@ impl<'a> Bm25<'a> {
             })
         });
         let best_of = |game: usize| {
-            let (score, mut best) = (shelf.score(game, shelf.card(game)?)?, (0.0, 0));
+            let (score, mut best) = (game_store.score(game, game_store.card(game)?)?, (0.0, 0));
             for mover in shakmaty::Color::ALL {
                 scales[mover].replay(&score.start, score.codes, |ply, sum| {
                     let worth = (sum / 64) as f32 * self.by_length[sum as usize % 64];
@@ -63,7 +63,7 @@ impl<'a> Bm25<'a> {
             }
             Ok(Case { game, ply: best.1, similarity: best.0 / own })
         };
-        let mut cases = (0..shelf.len()).into_par_iter().map(best_of).collect::<Result<Vec<_>>>()?;
+        let mut cases = (0..game_store.len()).into_par_iter().map(best_of).collect::<Result<Vec<_>>>()?;
         let order = |a: &Case, b: &Case| b.similarity.total_cmp(&a.similarity).then(a.game.cmp(&b.game));
         if cases.len() > VOTERS {
             cases.select_nth_unstable_by(VOTERS, order);
@@ -77,8 +77,8 @@ impl<'a> Bm25<'a> {
     pub fn rank(&self, position: &Chess) -> Result<[Vec<Candidate>; 2]> {
         let (cases, moves, mut plain) = (self.nearest(position)?, position.legal_moves(), Vec::new());
         for &case in &cases {
-            let seen = self.library.played(case)?.map(|(_, step)| View(position.turn()).step(step));
-            let index = moves.iter().position(|&step| Some(step) == seen);
+            let seen = self.library.played(case)?.map(|(_, mv)| View(position.turn()).mv(mv));
+            let index = moves.iter().position(|&mv| Some(mv) == seen);
             plain.extend(index.map(|index| Vote::new(case, &cases[0], index, 1.0)));
         }
         Ok([plain, self.library.votes(position, &moves, &cases)?].map(|votes| {

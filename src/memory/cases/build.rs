@@ -7,11 +7,11 @@ use shakmaty::Position;
 
 use super::{
     Cases, Details, Options,
-    cues::Tracker,
+    game_store::{Pile, ShelfWriter},
     graph, index,
+    index_keys::Tracker,
     rarity::Census,
     replay::{END, encode},
-    shelf::{Pile, ShelfWriter},
     sorter::{BUCKETS, Record, Sorter},
 };
 use crate::{
@@ -38,7 +38,7 @@ impl Batch {
     pub fn add(&mut self, game: &Game, player: Option<&Player>) {
         let (first, mut position) = (self.pile.add(game, player), game.start.clone());
         let (mut tracker, visitor) = (Tracker::new(&mut self.runs), (self.visits.len(), game.outcome()));
-        dispatch!(crate::vector::level(), _simd => for (slot, &ply) in (first..).zip(&game.moves) {
+        dispatch!(crate::nn::level(), _simd => for (slot, &ply) in (first..).zip(&game.moves) {
             tracker.see(position.board(), slot);
             graph::visit(&mut self.visits, visitor, &position, encode(ply), slot);
             if ((slot - first) as usize).is_multiple_of(Census::INTERVAL) {
@@ -59,7 +59,7 @@ pub(super) struct Builder<'a> {
     path: Option<&'a Path>,
     folder: Option<PathBuf>,
     details: Details,
-    shelf: ShelfWriter,
+    game_store: ShelfWriter,
     census: Census,
     runs: Sorter,
     visits: Sorter,
@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
                 ..Details::default()
             },
             census: Census::default(),
-            shelf: ShelfWriter::new(folder.as_deref()),
+            game_store: ShelfWriter::new(folder.as_deref()),
             runs: Sorter::new(folder.as_deref()),
             visits: Sorter::new(folder.as_deref()),
             folder,
@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add(&mut self, batch: Batch) -> Result<()> {
-        let first = self.shelf.slots();
+        let first = self.game_store.slots();
         if u32::try_from(first + batch.pile.slots()).is_err() {
             return Err(Error::invalid(
                 "a library holds at most 4 billion positions, about 45 million games: build several",
@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
         let added = (|| {
             self.runs.add(&batch.runs, first as u32)?;
             self.visits.add(&batch.visits, first as u32)?;
-            self.shelf.add(batch.pile)
+            self.game_store.add(batch.pile)
         })();
         added.map_err(|error| name_file(self.path, error.into()))
     }
@@ -121,8 +121,8 @@ impl<'a> Builder<'a> {
     }
 
     fn write(self, progress: &dyn Progress) -> Result<Cases> {
-        let Self { options, path, folder, mut details, shelf, census, runs, visits } = self;
-        let games = shelf.games();
+        let Self { options, path, folder, mut details, game_store, census, runs, visits } = self;
+        let games = game_store.games();
         if games == 0 {
             return Err(Error::invalid("no game could be read, so there is nothing to learn from"));
         }
@@ -132,15 +132,16 @@ impl<'a> Builder<'a> {
         let band = least..=details.band[1];
 
         progress.start("Sorting positions and chunks", Some(2 * BUCKETS));
-        let (mut arcs, mut cues) = (graph::Digest::spools(folder.as_deref()), index::Digest::spools(folder.as_deref()));
+        let (mut arcs, mut index_keys) =
+            (graph::Digest::spools(folder.as_deref()), index::Digest::spools(folder.as_deref()));
         visits.drain(progress, graph::Digest::of, |digest| digest.write(&mut arcs, &mut details))?;
         runs.drain(
             progress,
             |sorted| index::Digest::of(sorted, &band),
-            |digest| digest.write(&mut cues, &mut details),
+            |digest| digest.write(&mut index_keys, &mut details),
         )?;
 
-        let spools = shelf.finish()?.into_iter().chain(arcs).chain(cues).chain([census.spool()?]).collect();
+        let spools = game_store.finish()?.into_iter().chain(arcs).chain(index_keys).chain([census.spool()?]).collect();
         let header = Header::new(Method::Cases, games, &details);
         if let Some(path) = path.filter(|path| is_stored(path)) {
             write_atomically(path, |out| write_spools(out, &header, spools))?;

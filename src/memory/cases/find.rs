@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use rayon::prelude::*;
 use shakmaty::{ByColor, Color};
 
-use super::{Cases, Pattern, shelf::Card};
+use super::{Cases, Pattern, game_store::Card};
 use crate::{
     Result,
     games::{Duplicates, Outcome, Player},
@@ -68,11 +68,11 @@ impl Cases {
         let views = Color::ALL.into_iter().take(1 + usize::from(filter.either_colour));
         let searches: Vec<_> = views.map(|color| pattern.compile(View(color))).collect();
         let search = |game: usize| {
-            let card = self.shelf.card(game)?;
+            let card = self.game_store.card(game)?;
             if !passes(card) {
                 return Ok(None);
             }
-            let score = self.shelf.score(game, card)?;
+            let score = self.game_store.score(game, card)?;
             let plies = searches.iter().filter_map(|(weights, matches)| {
                 weights.replay(&score.start, score.codes, |ply, sum| {
                     if matches(sum) { ControlFlow::Break(ply) } else { ControlFlow::Continue(()) }
@@ -80,7 +80,7 @@ impl Cases {
             });
             Ok(plies.min().map(|ply| Match { game, ply }))
         };
-        let games = (0..self.shelf.len()).into_par_iter().with_min_len(1024);
+        let games = (0..self.game_store.len()).into_par_iter().with_min_len(1024);
         let matches: Vec<Match> = games.filter_map(|game| search(game).transpose()).collect::<Result<_>>()?;
         let Some(player) = players.iter().flatten().next() else { return Ok(matches) };
         let (mut duplicates, mut once) = (Duplicates::default(), Vec::new());
@@ -93,7 +93,7 @@ impl Cases {
 
     /// Who the filter's names are: the player of either side, of White and of Black.
     pub(crate) fn players(&self, filter: &Filter) -> Result<[Option<Player>; 3]> {
-        let find = |name: &String| Player::among(name, &self.shelf.players()?.iter().copied().collect(), &[]);
+        let find = |name: &String| Player::among(name, &self.game_store.players()?.iter().copied().collect(), &[]);
         let [either, white, black] =
             [&filter.player, &filter.sides.white, &filter.sides.black].map(|name| name.as_ref().map(find).transpose());
         Ok([either?, white?, black?])
@@ -101,7 +101,7 @@ impl Cases {
 
     fn sieve(&self, filter: &Filter, players: &[Option<Player>; 3]) -> Result<impl Fn(Card) -> bool> {
         let lines_of = |player: &Player| -> Result<Vec<u32>> {
-            let names = self.shelf.players()?;
+            let names = self.game_store.players()?;
 
             let is_theirs = |name: &str| player.spellings().iter().any(|spelling| spelling == name);
             Ok((0..).zip(names).filter(|(_, (name, _))| is_theirs(name)).map(|(line, _)| line).collect())

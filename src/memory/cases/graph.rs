@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Result,
-    games::{Game, Outcome, Ply, lasting_key},
+    games::{Game, Outcome, Ply, polyglot_key},
     store::{KnowledgeFile, Rows, Spool},
 };
 
@@ -41,7 +41,7 @@ struct Counted {
 pub(super) fn visit(records: &mut Vec<Record>, game: (usize, Outcome), position: &Chess, code: Code, slot: u32) {
     let (first, outcome) = game;
     let record =
-        Record { key: lasting_key(position), slot, detail: u32::from(u16::from_le_bytes(code)) << 2 | outcome as u32 };
+        Record { key: polyglot_key(position), slot, detail: u32::from(u16::from_le_bytes(code)) << 2 | outcome as u32 };
     // No rule lets a game go on for longer than this without a capture or a pawn's move.
     let mut earlier = records[first..].iter().rev().take(position.halfmoves().min(150) as usize);
     if !earlier.any(|earlier| (earlier.key, earlier.detail) == (record.key, record.detail)) {
@@ -104,7 +104,7 @@ impl Graph {
         fn matching<T: Pod>(rows: &Rows<T>, key: u32, key_of: fn(T) -> u32) -> Result<&[T]> {
             rows.slice(rows.seek(|row| key_of(row) < key)?..rows.seek(|row| key_of(row) <= key)?)
         }
-        let key = (lasting_key(position) >> 32) as u32;
+        let key = (polyglot_key(position) >> 32) as u32;
         let counted =
             matching(&self.counted, key, |arc| arc.first.key)?.iter().map(|arc| (arc.first, Some(arc.outcomes)));
         let singles = matching(&self.singles, key, |arc| arc.key)?.iter().map(|&arc| (arc, None));
@@ -148,16 +148,16 @@ impl Cases {
     ///
     /// If the file is damaged.
     pub fn node(&self, position: &Chess) -> Result<Option<Node>> {
-        let (locate, mut node) = (self.shelf.locator()?, None::<Node>);
+        let (locate, mut node) = (self.game_store.locator()?, None::<Node>);
         for (slot, outcomes) in self.graph.arcs(position)? {
             let (number, ply) = locate(slot);
-            let game = self.shelf.game(number)?;
-            if ply > game.moves.len() || lasting_key(&game.first(ply).end()) != lasting_key(position) {
+            let game = self.game_store.game(number)?;
+            if ply > game.moves.len() || polyglot_key(&game.first(ply).end()) != polyglot_key(position) {
                 continue;
             }
             let outcomes = outcomes.unwrap_or(Outcome::ALL.map(|outcome| u32::from(outcome == game.outcome())));
             match game.moves.get(ply) {
-                Some(&step) => node.get_or_insert_default().arcs.push(Arc { step, outcomes, game }),
+                Some(&mv) => node.get_or_insert_default().arcs.push(Arc { step: mv, outcomes, game }),
                 None => node.get_or_insert_default().endings = outcomes,
             }
         }

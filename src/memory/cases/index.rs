@@ -5,7 +5,7 @@ use std::{io, ops::RangeInclusive, path::Path};
 use bytemuck::{Pod, Zeroable};
 use shakmaty::{Color, Square};
 
-use super::{Cases, Details, cues::Cue, sorter::Record};
+use super::{Cases, Details, index_keys::IndexKey, sorter::Record};
 use crate::{
     Result,
     perception::Chunk,
@@ -38,7 +38,7 @@ impl Digest {
         let mut digest = Self::default();
         for runs in sorted.chunk_by(|a, b| a.key == b.key) {
             let frequency = runs.iter().fold(0_u32, |sum, run| sum.saturating_add(run.detail >> 1));
-            if Cue::chunk(runs[0].key).is_some() {
+            if IndexKey::chunk(runs[0].key).is_some() {
                 digest.counts.candidates += 1;
                 digest.counts.singletons += u64::from(frequency == 1);
                 digest.counts.base_chunks += u64::from(band.contains(&frequency));
@@ -117,9 +117,9 @@ impl Index {
     }
 
     /// A cue's runs, if it was kept.
-    pub fn runs(&self, cue: Cue) -> Result<Option<Runs<'_>>> {
-        let row = self.entries.seek(|entry| entry.key < cue.key)?;
-        if row == self.entries.len() || self.entries.get(row)?.key != cue.key {
+    pub fn runs(&self, index_key: IndexKey) -> Result<Option<Runs<'_>>> {
+        let row = self.entries.seek(|entry| entry.key < index_key.key)?;
+        if row == self.entries.len() || self.entries.get(row)?.key != index_key.key {
             return Ok(None);
         }
         let frequency = self.frequency(row)?;
@@ -147,7 +147,7 @@ impl Cases {
     pub fn commonest(&self, top: usize) -> Result<Vec<BaseChunk>> {
         let mut kept = std::collections::BinaryHeap::new();
         for (row, entry) in self.index.entries.all()?.iter().enumerate() {
-            let Some(chunk) = Cue::chunk(entry.key) else { continue };
+            let Some(chunk) = IndexKey::chunk(entry.key) else { continue };
             let rank = (std::cmp::Reverse(self.index.frequency(row)?), chunk.0);
             if kept.len() < top {
                 kept.push(rank);

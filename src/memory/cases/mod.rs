@@ -14,27 +14,27 @@
 mod adaptation;
 mod baseline;
 mod build;
-mod cues;
 mod find;
+mod game_store;
 mod graph;
 mod index;
+mod index_keys;
 mod part;
 mod pattern;
 mod rarity;
 mod replay;
 mod retrieval;
-mod shelf;
 mod similar;
 mod sorter;
 
-use std::{path::Path, sync::OnceLock};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 #[doc(hidden)]
 pub use self::graph::Arc;
 pub(crate) use self::{baseline::Bm25, graph::Node, index::BaseChunk};
-use self::{build::Builder, graph::Graph, index::Index, rarity::Census, shelf::Shelf};
+use self::{build::Builder, game_store::GameStore, graph::Graph, index::Index, rarity::Census};
 pub use self::{
     find::{Filter, Match},
     pattern::Pattern,
@@ -96,12 +96,10 @@ pub struct Details {
 pub struct Cases {
     file: KnowledgeFile,
     details: Details,
-    shelf: Shelf,
+    game_store: GameStore,
     graph: Graph,
     index: Index,
     census: Census,
-    /// The first damage that was met while advising.
-    fault: OnceLock<String>,
 }
 
 impl Cases {
@@ -119,7 +117,7 @@ impl Cases {
     }
 
     /// A library in memory that has the games alone, which is all that [`Cases::find`] needs.
-    pub(crate) fn shelve(reader: &Reader<'_>) -> Result<Self> {
+    pub(crate) fn store_only(reader: &Reader<'_>) -> Result<Self> {
         let mut builder = Builder::new(Options::default(), None, None)?;
         reader.read(|batch: &mut build::Batch, game| _ = batch.pile.add(&game, None), |batch| builder.add(batch))?;
         builder.finish(&())
@@ -150,12 +148,11 @@ impl Cases {
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
         Ok(Self {
             details: file.details(Method::Cases)?,
-            shelf: Shelf::open(file)?,
+            game_store: GameStore::open(file)?,
             graph: Graph::open(file)?,
             index: Index::open(file)?,
             census: Census::load(file)?,
             file: file.clone(),
-            fault: OnceLock::new(),
         })
     }
 
@@ -189,9 +186,12 @@ impl Cases {
     ///
     /// If there is no such game, or the file is damaged there.
     pub fn game(&self, number: usize) -> Result<Game> {
-        if number >= self.shelf.len() {
-            return Err(Error::Invalid(format!("the library has no game {number}: it holds {}", self.shelf.len())));
+        if number >= self.game_store.len() {
+            return Err(Error::Invalid(format!(
+                "the library has no game {number}: it holds {}",
+                self.game_store.len()
+            )));
         }
-        self.shelf.game(number)
+        self.game_store.game(number)
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{
     Cases, Options,
     build::{Batch, Builder},
+    game_store::Pile,
     rarity::Census,
-    shelf::Pile,
 };
 use crate::{
     Progress, Result,

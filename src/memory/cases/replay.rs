@@ -5,29 +5,25 @@ use std::ops::{Add, ControlFlow, Sub};
 use shakmaty::{Board, CastlingSide, Move, Piece, Role, Square};
 
 use crate::{
-    games::{Ply, pack_move},
+    games::{PackedMove, Ply},
     perception::Placed,
 };
 
-/// A move as it is stored: 6 bits of origin, 6 of destination, and 4 of a promotion's role or of another kind.
+/// The bytes of a [`PackedMove`] with its flags.
 pub(super) type Code = [u8; 2];
 
-const CASTLE: u16 = 8;
-const EN_PASSANT: u16 = 9;
-const PASS: u16 = 10;
 /// Stands after a game's last position, and wherever a slot is not used.
 pub(super) const END: Code = [0xFF; 2];
 const EMPTY: u8 = 12;
 
 pub(super) fn encode(ply: Ply) -> Code {
-    let special = |step: Move| u16::from(step.is_castle()) * CASTLE + u16::from(step.is_en_passant()) * EN_PASSANT;
-    ply.map_or(PASS << 12, |step| pack_move(step) | special(step) << 12).to_le_bytes()
+    ply.map_or(PackedMove::NULL << 12, |mv| PackedMove::flagged(mv).0).to_le_bytes()
 }
 
 #[inline(always)]
 fn fields(code: Code) -> (Square, Square, u16) {
-    let code = u16::from_le_bytes(code);
-    (Square::new(u32::from(code & 63)), Square::new(u32::from(code >> 6 & 63)), code >> 12)
+    let packed = PackedMove(u16::from_le_bytes(code));
+    (packed.from(), packed.to(), packed.kind())
 }
 
 /// What can be summed over the pieces of a board.
@@ -110,9 +106,9 @@ impl Squares {
     pub fn decode(&self, code: Code) -> Ply {
         let (from, to, kind) = fields(code);
         Some(match kind {
-            CASTLE => Move::Castle { king: from, rook: to },
-            EN_PASSANT => Move::EnPassant { from, to },
-            PASS.. => return None,
+            PackedMove::CASTLE => Move::Castle { king: from, rook: to },
+            PackedMove::EN_PASSANT => Move::EnPassant { from, to },
+            PackedMove::NULL.. => return None,
             _ => Move::Normal {
                 role: self.piece(from)?.role,
                 from,
@@ -138,17 +134,17 @@ impl Squares {
         if kind == 0 {
             put(from, EMPTY);
             put(to, piece);
-        } else if kind == CASTLE {
+        } else if kind == PackedMove::CASTLE {
             let side = CastlingSide::from_king_side(from < to);
             put(from, EMPTY);
             put(to, EMPTY);
             put(Square::from_coords(side.king_to_file(), from.rank()), piece);
             put(Square::from_coords(side.rook_to_file(), from.rank()), target);
-        } else if kind == EN_PASSANT {
+        } else if kind == PackedMove::EN_PASSANT {
             put(from, EMPTY);
             put(Square::from_coords(to.file(), from.rank()), EMPTY);
             put(to, piece);
-        } else if kind < CASTLE {
+        } else if kind < PackedMove::CASTLE {
             put(from, EMPTY);
             put(to, piece.wrapping_add(kind as u8 - 1));
         }

@@ -7,8 +7,8 @@ use shakmaty::{Board, ByColor, Chess, Color, Position};
 
 use super::{
     Cases,
-    cues::{Cue, LONGEST_RUN},
     index::Runs,
+    index_keys::{IndexKey, LONGEST_RUN},
     replay::{END, Weights},
 };
 use crate::{
@@ -116,22 +116,22 @@ impl Cases {
     /// The slots that share the most cues with a position, at most one a game. Rare cues count for more.
     fn shortlist(&self, position: &Chess, length: usize) -> Result<Vec<usize>> {
         let mut found = Vec::new();
-        for cue in Cue::all_on(position.board()) {
-            found.extend(self.index.runs(cue)?.map(|runs| (runs, cue.color == position.turn())));
+        for index_key in IndexKey::all_on(position.board()) {
+            found.extend(self.index.runs(index_key)?.map(|runs| (runs, index_key.color == position.turn())));
         }
         let rarity = |runs: &Runs<'_>| (2.0 + self.details.positions as f64 / f64::from(runs.frequency.max(1))).ln();
         let scale = f64::from(u8::MAX) / found.iter().map(|(runs, _)| rarity(runs)).sum::<f64>();
         let probe = |(runs, is_movers)| Probe::new((scale * rarity(&runs)) as u8, runs, is_movers);
         let mut probes: Vec<Probe<'_>> = found.into_iter().map(probe).collect();
-        let (locate, mut best) = (self.shelf.locator()?, Shortlist { length, threshold: 0, hits: Vec::new() });
-        dispatch!(crate::vector::level(), simd => sweep(simd, &mut probes, self.shelf.slots(), |slot| locate(slot).0, &mut best));
+        let (locate, mut best) = (self.game_store.locator()?, Shortlist { length, threshold: 0, hits: Vec::new() });
+        dispatch!(crate::nn::level(), simd => sweep(simd, &mut probes, self.game_store.slots(), |slot| locate(slot).0, &mut best));
         best.trim();
         Ok(best.hits.into_iter().map(|(_, _, slot)| slot).collect())
     }
 
     /// The `top` nearest cases, nearest first, at most one a game. The sides to move correspond.
     pub(super) fn nearest(&self, position: &Chess, top: usize) -> Result<Vec<Case>> {
-        let (locate, board) = (self.shelf.locator()?, View(position.turn()).board(position.board()));
+        let (locate, board) = (self.game_store.locator()?, View(position.turn()).board(position.board()));
         // A position whose chunks are all too common to be kept is one that the graph knows.
         let known = self.graph.arcs(position)?.into_iter().map(|(slot, _)| slot);
         let mut places: Vec<(usize, usize)> = self
@@ -149,11 +149,11 @@ impl Cases {
         let own: i32 = Placed::all_on(&board).map(|placed| weights[placed.index()]).sum();
         let mut cases = Vec::with_capacity(places.len());
         for (game, parity) in places {
-            let (card, mover) = (self.shelf.card(game)?, Color::from_white(parity == 0));
+            let (card, mover) = (self.game_store.card(game)?, Color::from_white(parity == 0));
             if !card.has_cases_for(mover) {
                 continue;
             }
-            let (score, mut best) = (self.shelf.score(game, card)?, None::<Case>);
+            let (score, mut best) = (self.game_store.score(game, card)?, None::<Case>);
             scales[mover].replay(&score.start, score.codes, |ply, sum| {
                 let similarity = 2.0 * (sum >> 16) as f32 / (own + sum % (1 << 16)) as f32;
                 if score.mover(ply) == mover

@@ -1,6 +1,6 @@
 use shakmaty::{Chess, Position};
 
-use super::{Cases, cues::Cue};
+use super::{Cases, index_keys::IndexKey};
 use crate::{
     Result,
     games::Game,
@@ -42,12 +42,12 @@ impl Cases {
     pub fn similar(&self, position: &Chess, top: usize) -> Result<Vec<Similar>> {
         let mut own = Vec::new();
         for (chunk, color) in Salient::all_on(position.board()) {
-            let frequency = self.index.runs(Cue::of_chunk(chunk, color))?.map_or(u32::MAX, |runs| runs.frequency);
+            let frequency = self.index.runs(IndexKey::of_chunk(chunk, color))?.map_or(u32::MAX, |runs| runs.frequency);
             own.push((frequency, chunk, color == position.turn()));
         }
         own.sort_by_key(|&(frequency, ..)| frequency);
         let describe = |case: super::retrieval::Case| {
-            let game = self.shelf.game(case.game)?;
+            let game = self.game_store.game(case.game)?;
             let position = game.first(case.ply).end();
             let (theirs, mut shared) = (Vec::from_iter(Salient::all_on(position.board())), Vec::new());
             for (chunk, color) in own.iter().map(|&(_, chunk, is_movers)| (chunk, position.turn() ^ !is_movers)) {

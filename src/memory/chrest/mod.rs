@@ -29,7 +29,7 @@ use self::{
 use super::{Recollection, Sample, proposals::Proposals, sample::Example};
 use crate::{
     Error, Progress, Result,
-    advisor::{Advisor, Candidate, Explanation, Question},
+    advisor::{Advisor, Explanation, Question, Ranking},
     perception::{Chunk, Placed},
     store::{self, Header, KnowledgeFile, Method},
 };
@@ -110,9 +110,9 @@ impl Chrest {
             let (mut links, mut seen) = (Vec::new(), Vec::new());
             for example in examples {
                 let nodes = recognised(&net, &example.board.board(), sample.seed);
-                let holds_piece = |node: &&u32| net.node(**node).image.contains(&example.step.piece());
-                links.extend(nodes.iter().filter(holds_piece).map(|&node| (node, example.step)));
-                links.push((primitive(&net, example.step.piece()), example.step));
+                let holds_piece = |node: &&u32| net.node(**node).image.contains(&example.mv.piece());
+                links.extend(nodes.iter().filter(holds_piece).map(|&node| (node, example.mv)));
+                links.push((primitive(&net, example.mv.piece()), example.mv));
                 seen.extend(nodes.into_iter().chain(example.board.pieces().map(|piece| primitive(&net, piece))));
             }
             progress.advance(examples.len() as u64);
@@ -258,16 +258,17 @@ impl Chrest {
 }
 
 impl Advisor for Chrest {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        self.proposals.rank(question.position, &self.proposers(question.position.board()), candidates);
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        self.proposals.rank(question.position, &self.proposers(question.position.board()), &mut ranking.candidates);
+        Ok(())
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        self.proposals.explain(question.position, &self.proposers(question.position.board()), moves, |number| {
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
+        Ok(self.proposals.explain(question.position, &self.proposers(question.position.board()), moves, |number| {
             let alone = || Chunk::from_iter([Placed::from_index(number as usize - self.net.nodes.len())]);
             let chunk =
                 self.net.nodes.get(number as usize).map_or_else(alone, |node| node.image.iter().copied().collect());
             (chunk.squares(), chunk.to_string())
-        })
+        }))
     }
 }

@@ -26,9 +26,10 @@ pub(super) fn measure(clamp: &Clamp, checks: &[(&Chess, Move)]) -> Result<Vec<Op
     let advisor = clamp.advisor(Settings { cascade: true, direction: Direction::To, ..Settings::default() })?;
     let judge = |&(position, played): &(&Chess, Move)| {
         let question = Question::new(position);
-        Some((advisor.cascade_step(question)?, rank_of(&advisor.ranked(question), &[played]) <= 4))
+        let stage = advisor.cascade_step(question)?;
+        Some(advisor.ranked(question).map(|ranked| (stage, rank_of(&ranked, &[played]) <= 4)))
     };
-    let outcomes: Vec<(usize, bool)> = checks.par_iter().filter_map(judge).collect();
+    let outcomes: Vec<(usize, bool)> = checks.par_iter().filter_map(judge).collect::<Result<_>>()?;
     let percentage = |step: usize| {
         let (answered, found) = outcomes
             .iter()

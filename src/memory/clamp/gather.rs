@@ -64,8 +64,8 @@ impl Offer {
             }
             let (view, played) = (View(turn.position.turn()), turn.played[0]);
             self.positions += 1;
-            let step = view.step(played);
-            let collections = [Placed::arrival(step).index(), COLLECTIONS + Placed::departure(step).index()];
+            let mv = view.mv(played);
+            let collections = [Placed::arrival(mv).index(), COLLECTIONS + Placed::departure(mv).index()];
             if collections.iter().any(|&collection| !full.0[collection].load(Relaxed)) {
                 let board = PackedBoard::new(&view.board(turn.position.board()));
                 self.entries.push(Entry {

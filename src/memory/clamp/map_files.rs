@@ -22,8 +22,8 @@ fn nth_square(nth: usize) -> Square {
     Square::new(nth as u32).flip_vertical()
 }
 
-fn file_name(step: Placed) -> String {
-    format!("{}{:02}_SOURCE.MAP", step.piece().char(), step.square().flip_vertical().to_usize() + 1)
+fn file_name(mv: Placed) -> String {
+    format!("{}{:02}_SOURCE.MAP", mv.piece().char(), mv.square().flip_vertical().to_usize() + 1)
 }
 
 impl Clamp {
@@ -43,8 +43,8 @@ impl Clamp {
                     "move-to and move-from files have the same names, and need a folder each",
                 ));
             }
-            for step in end.moves() {
-                files.push((Output::new(folder.join(file_name(step)), inputs)?, self.collection(end, step)));
+            for mv in end.moves() {
+                files.push((Output::new(folder.join(file_name(mv)), inputs)?, self.collection(end, mv)));
             }
         }
         files.par_iter().try_for_each(|(output, collection)| {
@@ -96,15 +96,15 @@ fn read_folder(folder: &Path, end: End, options: Options) -> Result<Vec<Vec<Pack
     let mut collections = vec![Vec::new(); COLLECTIONS];
     for path in Clamp::map_files_in(folder)? {
         let boards = read_file(&path, options.collection_size as usize)?;
-        let step = step_of(&path)
+        let mv = step_of(&path)
             .ok_or_else(|| Error::file(&path, "is not named for a piece and a square, like B09_SOURCE.MAP"))?;
         if boards.is_empty() {
             continue;
         }
-        if !end.moves().any(|possible| possible == step) || !collections[step.index()].is_empty() {
+        if !end.moves().any(|possible| possible == mv) || !collections[mv.index()].is_empty() {
             return Err(Error::file(&path, "is named for a move that cannot be made, or that another file has"));
         }
-        collections[step.index()] = boards;
+        collections[mv.index()] = boards;
     }
     if collections.iter().all(Vec::is_empty) {
         Err(Error::file(folder, "no boards found in .MAP files here"))

@@ -36,7 +36,7 @@ struct Search<'a, F> {
 
 impl Default for Miner {
     fn default() -> Self {
-        Self { level: crate::vector::level(), sets: Vec::new(), extensions: Vec::new() }
+        Self { level: crate::nn::level(), sets: Vec::new(), extensions: Vec::new() }
     }
 }
 

@@ -22,8 +22,8 @@ mod library;
 mod map_files;
 mod mining;
 mod part;
-mod prompter;
 mod reasons;
+mod scorer;
 mod settings;
 
 use std::path::Path;
@@ -33,7 +33,7 @@ use shakmaty::{Bitboard, Color, Rank, Role};
 
 use self::collection::{Collection, PackedBoard};
 pub use self::settings::Settings;
-pub(crate) use self::{cascade::CASCADE, library::Supported, prompter::Prompter};
+pub(crate) use self::{cascade::CASCADE, library::Supported, scorer::Scorer};
 #[doc(hidden)]
 pub use self::{
     library::Library,
@@ -180,8 +180,8 @@ impl Clamp {
     }
 
     /// How many boards one collection holds. `step` is one of [`End::moves`].
-    pub fn boards(&self, end: End, step: Placed) -> usize {
-        self.collection(end, step).boards.len()
+    pub fn boards(&self, end: End, mv: Placed) -> usize {
+        self.collection(end, mv).boards.len()
     }
 
     /// How many positions it takes to fill a move-to collection (Table 6.1), extrapolated if it is not full.
@@ -205,7 +205,7 @@ impl Clamp {
         }
     }
 
-    fn collection(&self, end: End, step: Placed) -> &Collection {
-        &self.collections[end as usize][step.index() % COLLECTIONS]
+    fn collection(&self, end: End, mv: Placed) -> &Collection {
+        &self.collections[end as usize][mv.index() % COLLECTIONS]
     }
 }

@@ -3,20 +3,20 @@
 use shakmaty::Move;
 
 use super::{
-    End, Prompter,
-    prompter::{Asked, Scored, Tally},
+    End, Scorer,
+    scorer::{Asked, Scored, Tally},
 };
 use crate::{
     advisor::{Explanation, MAX_REASONS, Question, Reason},
     perception::{Chunk, Placed, ROLE_NAMES},
 };
 
-impl Prompter<'_> {
+impl Scorer<'_> {
     pub(super) fn explanations(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
         let (asked, scored, _) = self.answer(question);
         let usual = self.usual_shares(&asked, &scored);
-        let explain = |&step: &Move| {
-            let Some(scored) = scored.iter().find(|scored| scored.step == step && scored.score > 0.0) else {
+        let explain = |&mv: &Move| {
+            let Some(scored) = scored.iter().find(|scored| scored.mv == mv && scored.score > 0.0) else {
                 return Explanation::default();
             };
             // A product of two tallies is shared equally between them, and so are the places for reasons.
@@ -33,7 +33,7 @@ impl Prompter<'_> {
 
     /// A tally's most telling chunks: those most frequent before this move, compared with before the other moves.
     fn telling_chunks(&self, asked: &Asked, tally: Tally, share_of_score: f64, usual: &[f64]) -> Vec<Reason> {
-        let collection = self.clamp.collection(tally.end, tally.step);
+        let collection = self.clamp.collection(tally.end, tally.mv);
         let boards = collection.boards.len();
         let mut best: Vec<(f64, u32, Chunk)> = Vec::new();
         asked.mine(collection, |index, first, last| {
@@ -49,7 +49,7 @@ impl Prompter<'_> {
                 }
             }
         });
-        let (role, square) = (tally.step.piece().role, asked.view.square(tally.step.square()));
+        let (role, square) = (tally.mv.piece().role, asked.view.square(tally.mv.square()));
         let verb = if tally.end == End::To { "went to" } else { "left" };
         let reason = |(_, support, chunk): (f64, u32, Chunk)| {
             let chunk: Chunk = chunk.pieces().iter().map(|&placed| asked.view.placed(placed)).collect();
@@ -70,7 +70,7 @@ impl Prompter<'_> {
     fn usual_shares(&self, asked: &Asked, scored: &[Scored]) -> Vec<f64> {
         let (mut shares, mut boards) = (vec![0.0; Placed::COUNT], 0.0);
         for tally in scored.iter().flat_map(|scored| &scored.tallies) {
-            let collection = self.clamp.collection(tally.end, tally.step);
+            let collection = self.clamp.collection(tally.end, tally.mv);
             boards += collection.boards.len() as f64;
             for &piece in &asked.pieces {
                 let index = collection.index();

@@ -61,7 +61,7 @@ impl Matrix {
         let rows = self.cells.par_chunks_mut(self.width).zip(left.cells.par_chunks(left.width)).with_min_len(32);
         rows.for_each(|(sum, scales)| {
             let terms = || scales.iter().zip(right.cells.chunks(right.width)).filter(|(scale, _)| **scale != 0.0);
-            dispatch!(crate::vector::level(), _simd => terms().for_each(|(&scale, row)| add_scaled(sum, row, scale)));
+            dispatch!(crate::nn::level(), _simd => terms().for_each(|(&scale, row)| add_scaled(sum, row, scale)));
         });
     }
 }
@@ -163,7 +163,7 @@ impl Map {
 
     fn split_all<I: Input>(&self, inputs: &[I], parts: &mut [Part]) {
         let mut weights = vec![0.0; self.columns.width];
-        dispatch!(crate::vector::level(), simd => for (input, parts) in inputs.iter().zip(parts.chunks_mut(self.active)) {
+        dispatch!(crate::nn::level(), simd => for (input, parts) in inputs.iter().zip(parts.chunks_mut(self.active)) {
             self.split(simd, input, &mut weights, parts);
         });
     }
@@ -242,7 +242,7 @@ impl Map {
         pulls.add_product(&overlaps, &self.prototypes);
 
         let (side, count) = (self.count.isqrt(), self.count);
-        dispatch!(crate::vector::level(), _simd => for (number, inertia) in inertia.iter_mut().enumerate() {
+        dispatch!(crate::nn::level(), _simd => for (number, inertia) in inertia.iter_mut().enumerate() {
             let beside = [(number % side > 0).then(|| number - 1), Some(number + 1).filter(|next| next % side > 0), number.checked_sub(side), Some(number + side)];
             let neighbours = beside.into_iter().flatten().filter(|&other| other < count && closeness > 0.0);
             let own = self.prototypes.row_mut(number);

@@ -27,7 +27,7 @@ pub use self::{
 use super::{Recollection, Sample, proposals::Proposals};
 use crate::{
     Error, Progress, Result,
-    advisor::{Advisor, Candidate, Explanation, Question},
+    advisor::{Advisor, Explanation, Question, Ranking},
     perception::{Chunk, Placed, Planes},
     store::{self, Header, KnowledgeFile, Method},
 };
@@ -147,7 +147,7 @@ impl Ggha {
         let links = sample.examples.iter().zip(parts.chunks(course.active));
         let links: Vec<_> = links
             .flat_map(|(example, parts)| {
-                parts.iter().filter(|part| part.1 != 0.0).map(|part| (part.0 as u32, example.step))
+                parts.iter().filter(|part| part.1 != 0.0).map(|part| (part.0 as u32, example.mv))
             })
             .collect();
         let mut uses = vec![0; course.count];
@@ -275,16 +275,17 @@ impl Sample {
 }
 
 impl Advisor for Ggha {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        self.proposals.rank(question.position, &self.active(question.position).1, candidates);
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        self.proposals.rank(question.position, &self.active(question.position).1, &mut ranking.candidates);
+        Ok(())
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
         let (parts, chunks) = self.active(question.position);
-        self.proposals.explain(question.position, &chunks, moves, |chunk| {
+        Ok(self.proposals.explain(question.position, &chunks, moves, |chunk| {
             let part = parts.iter().find(|part| part.0 == chunk as usize);
             let pieces = part.map(|&part| self.pieces(part, question.position.board())).unwrap_or_default();
             (pieces.squares(), format!("chunk {chunk}, strongest on {},", pieces.phrase()))
-        })
+        }))
     }
 }

@@ -4,15 +4,15 @@ use fearless_simd::dispatch;
 use shakmaty::{Bitboard, Move, Position};
 
 use super::{
-    Glance, Intuition,
+    Inference, Intuition,
     chunks::{self, ChunkId, Layout, Scope},
-    network::Pass,
+    network::Activations,
 };
 use crate::{
     advisor::{Explanation, MAX_REASONS, Question, Reason},
     games::san,
+    nn::{layers::softmax, level},
     perception::{Chunk, Placed, View},
-    vector::softmax,
 };
 
 /// How many pieces a pattern names.
@@ -25,11 +25,11 @@ const SLIGHT: f64 = 0.05;
 pub(super) fn explain(model: &Intuition, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
     let record = model.repertoire.record(question.position);
     Inquiry::run(model, question, |inquiry| {
-        let chance = inquiry.glance.chance_score();
-        let explain = |&step: &Move| {
-            let Some(index) = inquiry.glance.place_of(step) else { return Explanation::default() };
-            let habit = record.as_ref().map(|record| record.reason(step, inquiry.glance.probabilities[index].into()));
-            let score = f64::from(inquiry.glance.pass.scores[index] - chance);
+        let chance = inquiry.inference.chance_score();
+        let explain = |&mv: &Move| {
+            let Some(index) = inquiry.inference.place_of(mv) else { return Explanation::default() };
+            let habit = record.as_ref().map(|record| record.reason(mv, inquiry.inference.probabilities[index].into()));
+            let score = f64::from(inquiry.inference.pass.scores[index] - chance);
             let score = score + habit.as_ref().map_or(0.0, |habit| habit.weight);
             // Words cost more than weights, so only the groups that can be shown get them.
             let mut groups = inquiry.groups(index);
@@ -44,7 +44,7 @@ pub(super) fn explain(model: &Intuition, question: Question<'_>, moves: &[Move])
     })
 }
 
-/// A move's chunks that say the same kind of thing, as places in the glance's ids, and what they add to its score.
+/// A move's chunks that say the same kind of thing, as places in the inference's ids, and what they add to its score.
 struct Group {
     places: Vec<usize>,
     weight: f32,
@@ -54,10 +54,10 @@ struct Group {
 pub(super) struct Inquiry<'a> {
     model: &'a Intuition,
     question: Question<'a>,
-    pub glance: &'a Glance,
-    /// Each chunk with its squares on the real board, in the order of the glance's ids.
+    pub inference: &'a Inference,
+    /// Each chunk with its squares on the real board, in the order of the inference's ids.
     pub chunks: Vec<(ChunkId, Bitboard)>,
-    scratch: &'a mut Pass,
+    scratch: &'a mut Activations,
     odds: Vec<f32>,
     /// What every move's log-odds owe to the pieces on some squares: each piece first, then the sets that were named.
     owed: Vec<(Bitboard, Vec<f32>)>,
@@ -79,20 +79,20 @@ fn log_odds(scores: &[f32]) -> Vec<f32> {
 
 impl Inquiry<'_> {
     pub fn run<T>(model: &Intuition, question: Question<'_>, work: impl FnOnce(&mut Inquiry<'_>) -> T) -> T {
-        thread_local!(static SCRATCH: std::cell::RefCell<Pass> = std::cell::RefCell::default());
+        thread_local!(static SCRATCH: std::cell::RefCell<Activations> = std::cell::RefCell::default());
         let (question, mut chunks) = (model.rated(question), Vec::with_capacity(1024));
         chunks::recognise(question, &mut chunks, &mut Layout::default());
         chunks.iter_mut().for_each(|(_, squares)| *squares = View(question.position.turn()).squares(*squares));
-        Glance::with_spare(|glance| {
-            glance.look(model.level, &model.network, question);
+        Inference::with_spare(|inference| {
+            inference.run(&model.network, question);
             SCRATCH.with_borrow_mut(|scratch| {
                 work(&mut Inquiry {
                     model,
                     question,
-                    glance,
+                    inference,
                     chunks,
                     scratch,
-                    odds: log_odds(&glance.pass.scores),
+                    odds: log_odds(&inference.pass.scores),
                     owed: Vec::new(),
                 })
             })
@@ -102,9 +102,9 @@ impl Inquiry<'_> {
     /// A move's chunks by topic, strongest first.
     fn groups(&mut self, index: usize) -> Vec<Group> {
         let family = |place: usize| self.chunks[place].0.family(Scope::Move);
-        let present = Vec::from_iter(self.glance.places(index).map(family));
+        let present = Vec::from_iter(self.inference.places(index).map(family));
         let mut members =
-            Vec::from_iter(present.iter().map(|family| family.topic(&present)).zip(self.glance.places(index)));
+            Vec::from_iter(present.iter().map(|family| family.topic(&present)).zip(self.inference.places(index)));
         members.sort_unstable();
         let places = members.chunk_by(|a, b| a.0 == b.0).map(|group| group.iter().map(|&(_, place)| place).collect());
         let places: Vec<Vec<usize>> = places.collect();
@@ -131,9 +131,9 @@ impl Inquiry<'_> {
 
     /// What each of these sets of a move's chunks adds to its score.
     pub fn effects<'b>(&mut self, index: usize, sets: impl Iterator<Item = &'b [usize]>) -> Vec<f32> {
-        let (Intuition { level, network, .. }, Glance { ids, pass, .. }) = (self.model, self.glance);
-        let sets = sets.map(|places| places.iter().map(|&place| ids[place]));
-        dispatch!(*level, simd => self.scratch.score_without(simd, network, pass, index, sets));
+        let (Inference { ids, pass, .. }, sets) = (self.inference, Vec::from_iter(sets));
+        let moves = sets.iter().map(|places| (index, places.iter().map(|&place| ids[place])));
+        dispatch!(level(), simd => self.scratch.score_without(simd, &self.model.network, pass, moves));
         self.scratch.scores.iter().map(|without| pass.scores[index] - without).collect()
     }
 
@@ -156,8 +156,8 @@ impl Inquiry<'_> {
             [_] => ("is", "makes"),
             _ => ("are", "make"),
         };
-        let (pieces, played) = (chunk.phrase(), san(self.question.position, self.glance.layout.moves[index].step));
-        let text = match (weight > 0.0, self.glance.probabilities[index] >= OFTEN) {
+        let (pieces, played) = (chunk.phrase(), san(self.question.position, self.inference.layout.moves[index].mv));
+        let text = match (weight > 0.0, self.inference.probabilities[index] >= OFTEN) {
             (true, true) => format!("{pieces} {are} often followed by {played}"),
             (true, false) => format!("{pieces} {make} {played} likelier"),
             (false, true) => format!("{pieces} {make} {played} less likely"),
@@ -168,11 +168,11 @@ impl Inquiry<'_> {
 
     /// How much every move's log-odds would fall if the board's chunks of the pieces on `squares` were not seen.
     fn owed_to(&mut self, squares: Bitboard) -> &[f32] {
-        let Glance { pass, layout, .. } = self.glance;
+        let Inference { pass, layout, .. } = self.inference;
         let known = self.owed.iter().position(|(others, _)| *others == squares).unwrap_or_else(|| {
             let unseen = self.chunks[layout.board.clone()].iter().filter(|(_, covered)| covered.intersects(squares));
             let unseen: Vec<ChunkId> = unseen.map(|&(id, _)| id).collect();
-            dispatch!(self.model.level, simd => self.scratch.run_without(simd, &self.model.network, pass, &unseen, layout));
+            dispatch!(level(), simd => self.scratch.run_without(simd, &self.model.network, pass, &unseen, layout));
             let falls = self.odds.iter().zip(log_odds(&self.scratch.scores)).map(|(whole, without)| whole - without);
             self.owed.push((squares, falls.collect()));
             self.owed.len() - 1
@@ -195,16 +195,16 @@ impl Intuition {
     /// `None` where there is no choice of moves.
     pub(crate) fn removal(&self, question: Question<'_>) -> Option<Removal> {
         Inquiry::run(self, question, |inquiry| {
-            let probabilities = &inquiry.glance.probabilities;
+            let probabilities = &inquiry.inference.probabilities;
             let best = (0..probabilities.len()).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b]));
             let best = best.filter(|_| probabilities.len() > 1)?;
             let mut reasons = Vec::from_iter(inquiry.groups(best).iter().map(|group| f64::from(group.weight)));
             reasons.extend(inquiry.pattern(best).map(|reason| reason.weight));
-            let places = Vec::from_iter(inquiry.glance.places(best));
+            let places = Vec::from_iter(inquiry.inference.places(best));
             reasons.sort_by(|a, b| b.abs().total_cmp(&a.abs()));
             Some(Removal {
                 probability: f64::from(probabilities[best]),
-                score: f64::from(inquiry.glance.pass.scores[best] - inquiry.glance.chance_score()),
+                score: f64::from(inquiry.inference.pass.scores[best] - inquiry.inference.chance_score()),
                 reasons,
                 chunks: inquiry.effects(best, places.chunks(1)).into_iter().map(f64::from).collect(),
             })

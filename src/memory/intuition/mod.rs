@@ -13,7 +13,7 @@
 
 mod chunks;
 mod explain;
-mod glance;
+mod inference;
 mod network;
 mod repertoire;
 mod survey;
@@ -21,7 +21,6 @@ mod training;
 
 use std::{path::Path, sync::OnceLock};
 
-use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
@@ -34,10 +33,11 @@ pub(crate) use self::{
     survey::{Habit, Strength},
     training::{Intake, Validation},
 };
-use self::{glance::Glance, network::Compact, repertoire::Repertoire};
+use self::{inference::Inference, repertoire::Repertoire};
 use crate::{
     Result,
-    advisor::{Advisor, Candidate, Explanation, Question},
+    advisor::{Advisor, Candidate, Explanation, Question, Ranking},
+    nn::Quantised,
     store::{self, Header, KnowledgeFile, Method},
 };
 
@@ -51,11 +51,10 @@ pub(crate) const DEFAULT_RATING: u16 = 2200;
 /// ```
 #[derive(Clone)]
 pub struct Intuition {
-    network: Compact,
+    network: Quantised,
     /// Empty, unless it is one player's.
     repertoire: Repertoire,
     details: Details,
-    level: Level,
 }
 
 /// How a model was learned.
@@ -109,8 +108,7 @@ impl Intuition {
             repertoire: Repertoire::from_section(repertoire)
                 .ok_or_else(|| file.damaged("its repertoire is malformed"))?,
             details: file.details(Method::Intuition)?,
-            network: Compact::from_sections(file, file.section_names().filter(|&name| name != repertoire::SECTION))?,
-            level: crate::vector::level(),
+            network: network::from_sections(file, file.section_names().filter(|&name| name != repertoire::SECTION))?,
         })
     }
 
@@ -120,7 +118,7 @@ impl Intuition {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let sections = Vec::from_iter(self.network.to_sections().into_iter().chain(self.repertoire.to_section()));
+        let sections = Vec::from_iter(network::to_sections(&self.network).chain(self.repertoire.to_section()));
         store::write(path.as_ref(), &self.header(), &sections)
     }
 
@@ -136,42 +134,51 @@ impl Intuition {
 
     /// How many chunks it has learned weights for.
     pub fn chunks(&self) -> u64 {
-        self.network.chunks()
+        network::count_chunks(&self.network)
     }
 
     /// The same model, blind to these families.
     pub(crate) fn without(&self, families: impl IntoIterator<Item = Family>) -> Self {
         let mut model = self.clone();
-        families.into_iter().for_each(|family| model.network.silence(family));
+        families
+            .into_iter()
+            .map(network::embeddings)
+            .for_each(|(layer, rows)| model.network.scales[layer][rows].fill(0.0));
         model
     }
 
     fn rated<'a>(&self, question: Question<'a>) -> Question<'a> {
         Question { rating: question.rating.or(Some(self.details.default_rating)), ..question }
     }
-}
 
-impl Advisor for Intuition {
-    /// A move's score is the natural logarithm of how many times likelier it is than a move picked at random.
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
-        Glance::with_spare(|glance| {
-            glance.look(self.level, &self.network, self.rated(question));
-            let chance = glance.chance_score();
+    /// Ranks the moves, which cannot fail.
+    pub(crate) fn predict(&self, question: Question<'_>, Ranking { candidates, .. }: &mut Ranking) {
+        Inference::with_spare(|inference| {
+            inference.run(&self.network, self.rated(question));
+            let chance = inference.chance_score();
             candidates.clear();
-            candidates.extend(glance.layout.moves.iter().enumerate().map(|(index, span)| Candidate {
-                step: span.step,
-                score: f64::from(glance.pass.scores[index] - chance),
-                probability: f64::from(glance.probabilities[index]),
-                chunks: (span.chunks.len() + glance.layout.pieces[span.piece].chunks.len()) as u32,
+            candidates.extend(inference.layout.moves.iter().enumerate().map(|(index, span)| Candidate {
+                step: span.mv,
+                score: f64::from(inference.pass.scores[index] - chance),
+                probability: f64::from(inference.probabilities[index]),
+                chunks: (span.chunks.len() + inference.layout.pieces[span.piece].chunks.len()) as u32,
             }));
         });
         if let Some(record) = self.repertoire.record(question.position) {
             candidates.iter_mut().for_each(|candidate| record.adjust(candidate));
         }
     }
+}
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        explain::explain(self, self.rated(question), moves)
+impl Advisor for Intuition {
+    /// A move's score is the natural logarithm of how many times likelier it is than a move picked at random.
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
+        self.predict(question, ranking);
+        Ok(())
+    }
+
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
+        Ok(explain::explain(self, self.rated(question), moves))
     }
 
     fn usual_rating(&self) -> Option<u16> {

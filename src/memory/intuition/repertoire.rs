@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Chess, Move, Position};
 
 use crate::{
     advisor::{Candidate, Reason},
-    games::{lasting_key, pack_move},
+    games::{PackedMove, polyglot_key},
 };
 
 pub(super) const SECTION: &str = "repertoire";
@@ -21,7 +21,7 @@ pub(super) struct Repertoire(Vec<((u64, u16), u32)>);
 impl Repertoire {
     /// What stands for a turn in [`Repertoire::new`], if it is early enough.
     pub fn entry(position: &Chess, played: Move) -> Option<(u64, u16)> {
-        (position.fullmoves().get() <= LAST_MOVE).then(|| (lasting_key(position), pack_move(played)))
+        (position.fullmoves().get() <= LAST_MOVE).then(|| (polyglot_key(position), PackedMove::of(played).0))
     }
 
     pub fn new(entries: &mut [(u64, u16)]) -> Self {
@@ -31,8 +31,8 @@ impl Repertoire {
 
     /// The section, unless it is empty.
     pub fn to_section(&self) -> Option<(String, Vec<u8>)> {
-        let encode = |&((key, step), count): &((u64, u16), u32)| {
-            key.to_le_bytes().into_iter().chain(step.to_le_bytes()).chain(count.to_le_bytes())
+        let encode = |&((key, mv), count): &((u64, u16), u32)| {
+            key.to_le_bytes().into_iter().chain(mv.to_le_bytes()).chain(count.to_le_bytes())
         };
         (!self.0.is_empty()).then(|| (SECTION.into(), self.0.iter().flat_map(encode).collect()))
     }
@@ -47,7 +47,7 @@ impl Repertoire {
 
     /// What the player has done in a position, if it has come up.
     pub fn record(&self, position: &Chess) -> Option<Record<'_>> {
-        let key = (!self.0.is_empty()).then(|| lasting_key(position))?;
+        let key = (!self.0.is_empty()).then(|| polyglot_key(position))?;
         let rest = &self.0[self.0.partition_point(|((other, _), _)| *other < key)..];
         let moves = &rest[..rest.partition_point(|((other, _), _)| *other == key)];
         if moves.is_empty() {
@@ -55,7 +55,7 @@ impl Repertoire {
         }
         // Only legal moves count, so that probabilities add up even if two positions share a key.
         let mut record = Record { moves, games: 0 };
-        record.games = position.legal_moves().iter().map(|&step| record.times(step)).sum();
+        record.games = position.legal_moves().iter().map(|&mv| record.times(mv)).sum();
         Some(record).filter(|record| record.games > 0)
     }
 }
@@ -66,13 +66,13 @@ pub(super) struct Record<'a> {
 }
 
 impl Record<'_> {
-    fn times(&self, step: Move) -> u64 {
-        self.moves.iter().find(|((_, packed), _)| *packed == pack_move(step)).map_or(0, |&(_, count)| count.into())
+    fn times(&self, mv: Move) -> u64 {
+        self.moves.iter().find(|((_, packed), _)| *packed == PackedMove::of(mv).0).map_or(0, |&(_, count)| count.into())
     }
 
     /// How many times likelier it makes a move to which the weights give this probability.
-    fn factor(&self, step: Move, probability: f64) -> f64 {
-        (self.times(step) as f64 / probability + DOUBT) / (self.games as f64 + DOUBT)
+    fn factor(&self, mv: Move, probability: f64) -> f64 {
+        (self.times(mv) as f64 / probability + DOUBT) / (self.games as f64 + DOUBT)
     }
 
     pub fn adjust(&self, candidate: &mut Candidate) {
@@ -80,13 +80,13 @@ impl Record<'_> {
         (candidate.probability, candidate.score) = (candidate.probability * factor, candidate.score + factor.ln());
     }
 
-    pub fn reason(&self, step: Move, probability: f64) -> Reason {
-        let text = match (self.times(step), self.games) {
+    pub fn reason(&self, mv: Move, probability: f64) -> Reason {
+        let text = match (self.times(mv), self.games) {
             (0, 1) => "was not the player's choice in the one game with this position".into(),
             (_, 1) => "was the player's choice in the one game with this position".into(),
             (times, games) => format!("was the player's choice in {times} of {games} games with this position"),
         };
-        let squares = Bitboard::from_iter(step.from()).with(step.to());
-        Reason { squares, text, weight: self.factor(step, probability).ln() }
+        let squares = Bitboard::from_iter(mv.from()).with(mv.to());
+        Reason { squares, text, weight: self.factor(mv, probability).ln() }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Move, Position};
 
 use super::{
-    Family, Glance, Intuition, Theme,
+    Family, Inference, Intuition, Theme,
     chunks::{ChunkId, Scope},
     explain::Inquiry,
 };
@@ -75,11 +75,11 @@ impl Intuition {
         let watch = |(position, recent): &(Chess, &[Ply])| {
             Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| {
                 let mut seen = Vec::new();
-                for (index, span) in inquiry.glance.layout.moves.iter().enumerate() {
+                for (index, span) in inquiry.inference.layout.moves.iter().enumerate() {
                     let is_wanted = |&place: &usize| is_listed(inquiry.chunks[place].0);
-                    let places = Vec::from_iter(inquiry.glance.places(index).filter(is_wanted));
+                    let places = Vec::from_iter(inquiry.inference.places(index).filter(is_wanted));
                     let effects = places.iter().zip(inquiry.effects(index, places.chunks(1)));
-                    seen.extend(effects.map(|(&place, effect)| (inquiry.chunks[place], span.step, effect)));
+                    seen.extend(effects.map(|(&place, effect)| (inquiry.chunks[place], span.mv, effect)));
                 }
                 seen
             })
@@ -87,8 +87,8 @@ impl Intuition {
         let mut totals = vec![Sightings::default(); Scope::Move.chunks()];
         for run in turns.chunks(256) {
             for ((position, _), seen) in run.iter().zip(run.par_iter().map(watch).collect::<Vec<_>>()) {
-                for ((id, squares), step, effect) in seen {
-                    let (total, here) = (&mut totals[id.index()], (effect, position, step, squares));
+                for ((id, squares), mv, effect) in seen {
+                    let (total, here) = (&mut totals[id.index()], (effect, position, mv, squares));
                     let [least, most] = total.extremes.unwrap_or([here; 2]);
                     let extremes =
                         Some([if effect < least.0 { here } else { least }, if effect > most.0 { here } else { most }]);
@@ -106,14 +106,14 @@ impl Intuition {
             theme.is_some() || listed[family as usize] <= LISTED_OF_A_FAMILY
         });
         let describe = |(id, total): (ChunkId, Sightings<'_>)| {
-            let (_, position, step, squares) = total.extremes?[usize::from(total.sum > 0.0)];
+            let (_, position, mv, squares) = total.extremes?[usize::from(total.sum > 0.0)];
             let (text, theme) = (id.phrase(Scope::Move, View(Color::White)), id.family(Scope::Move).theme());
             Some(Strength {
                 text,
                 theme,
                 weight: mean(&total),
                 seen: total.count,
-                example: (position.clone(), step, squares),
+                example: (position.clone(), mv, squares),
             })
         };
         found.into_iter().filter_map(describe).collect()
@@ -122,14 +122,14 @@ impl Intuition {
     /// The chunks that this model chooses most differently from `others` in these positions.
     pub(super) fn habits(&self, others: &Self, questions: &[Question<'_>]) -> Vec<Habit> {
         let shares = |model: &Self| {
-            let (mut glance, mut sums) = (Glance::default(), vec![[0.0_f64; 2]; Scope::Move.chunks()]);
+            let (mut inference, mut sums) = (Inference::default(), vec![[0.0_f64; 2]; Scope::Move.chunks()]);
             for &question in questions {
-                glance.look(model.level, &model.network, question);
-                for (index, &probability) in glance.probabilities.iter().enumerate() {
+                inference.run(&model.network, question);
+                for (index, &probability) in inference.probabilities.iter().enumerate() {
                     let side = question.position.turn().fold_wb(0, 1);
-                    glance
+                    inference
                         .places(index)
-                        .for_each(|place| sums[glance.ids[place].index()][side] += f64::from(probability));
+                        .for_each(|place| sums[inference.ids[place].index()][side] += f64::from(probability));
                 }
             }
             sums

@@ -1,10 +1,11 @@
-//! The root: searching deeper and deeper, and deciding when to stop.
+//! The root: iterative deepening, aspiration windows, and time management.
 
+use crate::games::PackedMove;
 use std::{cmp::Reverse, sync::atomic::Ordering::Relaxed};
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{node::Node, table::Code, worker::Worker};
+use super::{node::Node, worker::Worker};
 use crate::search::{
     Line, Value,
     value::{DECISIVE, INFINITE, MAX_PLY},
@@ -16,32 +17,32 @@ const DEPTH_WITHOUT_MATE: u32 = 10;
 
 impl Worker<'_> {
     /// The best line that starts with one of `moves`, of which there is at least one.
-    pub fn deepen(&mut self, position: &Chess, moves: &[Move], hear: &mut dyn FnMut(&Line)) -> Line {
+    pub fn iterative_deepening(&mut self, position: &Chess, moves: &[Move], hear: &mut dyn FnMut(&Line)) -> Line {
         let limits = self.shared.limits;
         let proven = self.shared.tablebases.values(position, moves).unwrap_or_default();
         self.shared.counters.tablebase_hits.fetch_add(proven.len() as u64, Relaxed);
         let proof_of =
-            |step: Move| moves.iter().zip(&proven).find(|(known, _)| **known == step).map(|(_, &value)| value);
+            |mv: Move| moves.iter().zip(&proven).find(|(tt_entry, _)| **tt_entry == mv).map(|(_, &value)| value);
         let wanted = if self.is_main { limits.lines.clamp(1, moves.len()) } else { 1 };
         // The solver has found no such mate, and a move is still owed.
         let for_mate = limits.mate.map(|_| DEPTH_WITHOUT_MATE);
         let deepest = limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
         let (mut lines, mut steady) = (Vec::<Line>::new(), 0);
         for depth in 1..=deepest {
-            (self.root.depth, self.longest_line) = (depth as i32, 0);
+            (self.root.depth, self.seldepth) = (depth as i32, 0);
             let (mut found, before) = (Vec::<Line>::new(), (self.nodes, self.root.first_nodes));
             while found.len() < wanted && !self.stopped {
-                let is_open = |step: &Move| found.iter().all(|line| line.moves[0] != *step);
+                let is_open = |mv: &Move| found.iter().all(|line| line.moves[0] != *mv);
                 let expected = lines.iter().find(|line| is_open(&line.moves[0]));
                 self.root.moves = moves.iter().copied().filter(is_open).collect();
                 if wanted == moves.len() {
                     // Every move gets a line, so none has to be compared with the others.
                     self.root.moves = vec![expected.map_or(self.root.moves[0], |line| line.moves[0])];
                 }
-                let best_proof = self.root.moves.iter().map(|&step| proof_of(step)).max().flatten();
-                self.root.moves.retain(|&step| proof_of(step) == best_proof);
-                self.root.hint = expected.map_or(Code::NONE, |line| line.moves[0].into());
-                self.aspire(position, expected.filter(|_| depth >= 4).map(|line| line.value.0));
+                let best_proof = self.root.moves.iter().map(|&mv| proof_of(mv)).max().flatten();
+                self.root.moves.retain(|&mv| proof_of(mv) == best_proof);
+                self.root.tt_move = expected.map_or(PackedMove::NONE, |line| PackedMove::of(line.moves[0]));
+                self.aspiration_search(position, expected.filter(|_| depth >= 4).map(|line| line.value.0));
                 if let Some((value, moves)) = self.root.best.take() {
                     let value = best_proof.filter(|_| Value(value).mate().is_none()).unwrap_or(value);
                     found.push(Line { moves, value: Value(value), depth, ..Line::default() });
@@ -73,7 +74,7 @@ impl Worker<'_> {
     }
 
     /// Searches the root in a narrow window, and widens that until the value is inside.
-    fn aspire(&mut self, position: &Chess, expected: Option<i32>) {
+    fn aspiration_search(&mut self, position: &Chess, expected: Option<i32>) {
         let around = |value: i32| (value - ASPIRATION, value + ASPIRATION);
         let (mut alpha, mut beta) =
             expected.filter(|value| value.abs() < DECISIVE).map_or((-INFINITE, INFINITE), around);
@@ -90,7 +91,8 @@ impl Worker<'_> {
                 self.root.best = None;
             } else {
                 (beta, fails_high) = ((value + margin).min(INFINITE), fails_high + i32::from(value < 1000));
-                self.root.hint = self.root.best.as_ref().map_or(self.root.hint, |(_, line)| line[0].into());
+                self.root.tt_move =
+                    self.root.best.as_ref().map_or(self.root.tt_move, |(_, line)| PackedMove::of(line[0]));
             }
         }
     }

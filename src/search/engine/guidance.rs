@@ -3,7 +3,8 @@
 use shakmaty::{Chess, Move};
 
 use crate::{
-    advisor::{Advisor, Candidate, Question},
+    Result,
+    advisor::{Advisor, Candidate, Question, Ranking},
     games::Ply,
 };
 
@@ -43,8 +44,8 @@ impl Guidance {
 
     /// Whether the advisor orders or reduces where `depth` plies are left.
     #[inline(always)]
-    pub(super) fn steers_at(&self, depth: i32, is_principal: bool) -> bool {
-        (self.order || self.reduce) && depth + 2 * i32::from(is_principal) >= self.depth as i32
+    pub(super) fn steers_at(&self, depth: i32, is_pv: bool) -> bool {
+        (self.order || self.reduce) && depth + 2 * i32::from(is_pv) >= self.depth as i32
     }
 
     #[inline(always)]
@@ -57,12 +58,17 @@ impl Guidance {
     }
 
     /// The move that ChunkQuery plays, if it finds one among those `allowed`.
-    pub(super) fn queried(&self, advisor: &dyn Advisor, question: Question<'_>, allowed: &[Move]) -> Option<Move> {
-        let least = self.query?.max(1);
+    pub(super) fn queried(
+        &self,
+        advisor: &dyn Advisor,
+        question: Question<'_>,
+        allowed: &[Move],
+    ) -> Result<Option<Move>> {
+        let Some(least) = self.query.map(|least| least.max(1)) else { return Ok(None) };
         let qualifies = |found: &Candidate| {
             found.chunks >= least && found.probability >= self.query_probability && allowed.contains(&found.step)
         };
-        advisor.ranked(question).into_iter().find(qualifies).map(|found| found.step)
+        Ok(advisor.ranked(question)?.into_iter().find(qualifies).map(|found| found.step))
     }
 }
 
@@ -102,12 +108,12 @@ impl Advice {
 
 /// The advice that one thread has had. Deepening visits the same positions again and again.
 #[derive(Default)]
-pub(super) struct Notebook {
+pub(super) struct AdviceCache {
     pages: Vec<Advice>,
-    candidates: Vec<Candidate>,
+    ranking: Ranking,
 }
 
-impl Notebook {
+impl AdviceCache {
     pub fn clear(&mut self) {
         self.pages.clear();
     }
@@ -123,22 +129,26 @@ impl Notebook {
         recent: &[Ply],
         key: u64,
         moves: &[Move],
-    ) -> Option<Advice> {
+    ) -> Result<Option<Advice>> {
         if !(2..=MOST_MOVES).contains(&moves.len()) {
-            return None;
+            return Ok(None);
         }
         // The engine wants the moves of the strongest players that the advisor knows.
-        advisor.rank(Question { position, recent, rating: Some(2800) }, &mut self.candidates);
+        advisor.rank(Question { position, recent, rating: Some(2800) }, &mut self.ranking)?;
         let mut advice = Advice { key: 0, likelihoods: [NOT_PROPOSED; _] };
         self.pages.resize(REMEMBERED, advice);
-        for (place, candidate) in self.candidates.iter().enumerate().filter(|(_, candidate)| candidate.chunks > 0) {
-            let in_place = moves.get(place).is_some_and(|&step| step == candidate.step).then_some(place);
-            let index = in_place.or_else(|| moves.iter().position(|&step| step == candidate.step))?;
+        for (place, candidate) in
+            self.ranking.candidates.iter().enumerate().filter(|(_, candidate)| candidate.chunks > 0)
+        {
+            let in_place = moves.get(place).is_some_and(|&mv| mv == candidate.step).then_some(place);
+            let Some(index) = in_place.or_else(|| moves.iter().position(|&mv| mv == candidate.step)) else {
+                return Ok(None);
+            };
             let likelihood = STEPS * f64::from(((candidate.probability * moves.len() as f64) as f32).ln());
             advice.likelihoods[index] = likelihood.round().max(-127.0) as i8;
         }
         advice.key = key;
         self.pages[key as usize % REMEMBERED] = advice;
-        Some(advice)
+        Ok(Some(advice))
     }
 }

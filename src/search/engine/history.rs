@@ -1,4 +1,4 @@
-//! What one thread has seen work in its searches.
+//! One thread's history tables: which moves have worked in its searches.
 
 use bytemuck::Zeroable;
 use shakmaty::{Chess, Color, Move};
@@ -14,26 +14,28 @@ const PAWN_STRUCTURES: usize = 1 << 14;
 const GRAIN: i32 = 160;
 
 /// The arrivals of the last two moves, the latest first.
-pub(super) type Lead = [Option<Placed>; 2];
+pub(super) type Continuation = [Option<Placed>; 2];
 
 #[derive(Zeroable)]
 pub(super) struct History {
+    /// Butterfly history.
     quiet: [[[i16; 64]; 64]; 2],
-    /// How an arrival has done after an earlier arrival.
-    sequel: [[i16; Placed::COUNT]; Placed::COUNT],
+    /// Continuation history: how an arrival has done after an earlier arrival.
+    continuation: [[i16; Placed::COUNT]; Placed::COUNT],
+    /// Capture history.
     noisy: [[i16; 7]; Placed::COUNT],
-    /// How far the evaluation has been out, for each pawn structure.
+    /// Correction history: how far the evaluation has been out, for each pawn structure.
     error: [i16; PAWN_STRUCTURES],
 }
 
 #[inline(always)]
-fn origin(step: Move) -> usize {
-    step.from().map_or(0, usize::from)
+fn origin(mv: Move) -> usize {
+    mv.from().map_or(0, usize::from)
 }
 
 #[inline(always)]
-fn victim(step: Move) -> usize {
-    step.capture().map_or(0, |role| role as usize)
+fn victim(mv: Move) -> usize {
+    mv.capture().map_or(0, |role| role as usize)
 }
 
 /// Adds a bonus that counts for less as the limit nears.
@@ -45,27 +47,30 @@ fn nudge(slot: &mut i16, bonus: i32) {
 
 impl History {
     #[inline(always)]
-    pub fn merit(&self, mover: Color, step: Move, lead: Lead) -> i32 {
-        let arrival = Placed::moved(mover, step).index();
-        if is_noisy(step) {
-            return self.noisy[arrival][victim(step)].into();
+    pub fn history_score(&self, mover: Color, mv: Move, lead: Continuation) -> i32 {
+        let arrival = Placed::moved(mover, mv).index();
+        if is_noisy(mv) {
+            return self.noisy[arrival][victim(mv)].into();
         }
-        let after =
-            |earlier: Option<Placed>| earlier.map_or(0, |earlier| i32::from(self.sequel[earlier.index()][arrival]));
-        i32::from(self.quiet[mover as usize][origin(step)][step.to() as usize]) + after(lead[0]) + after(lead[1])
+        let after = |earlier: Option<Placed>| {
+            earlier.map_or(0, |earlier| i32::from(self.continuation[earlier.index()][arrival]))
+        };
+        i32::from(self.quiet[mover as usize][origin(mv)][mv.to() as usize]) + after(lead[0]) + after(lead[1])
     }
 
     /// Rewards the move that refuted a position, and punishes those that were tried before it.
-    pub fn learn(&mut self, mover: Color, best: Move, tried: &[Move], lead: Lead, depth: i32) {
+    pub fn learn(&mut self, mover: Color, best: Move, tried: &[Move], lead: Continuation, depth: i32) {
         let bonus = (260 * depth - 150).min(2200);
-        let failed = tried.iter().filter(|&&step| is_noisy(step) || !is_noisy(best));
-        for (step, bonus) in failed.map(|&step| (step, -bonus)).chain([(best, bonus)]) {
-            let arrival = Placed::moved(mover, step).index();
-            if is_noisy(step) {
-                nudge(&mut self.noisy[arrival][victim(step)], bonus);
+        let failed = tried.iter().filter(|&&mv| is_noisy(mv) || !is_noisy(best));
+        for (mv, bonus) in failed.map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+            let arrival = Placed::moved(mover, mv).index();
+            if is_noisy(mv) {
+                nudge(&mut self.noisy[arrival][victim(mv)], bonus);
             } else {
-                nudge(&mut self.quiet[mover as usize][origin(step)][step.to() as usize], bonus);
-                lead.into_iter().flatten().for_each(|earlier| nudge(&mut self.sequel[earlier.index()][arrival], bonus));
+                nudge(&mut self.quiet[mover as usize][origin(mv)][mv.to() as usize], bonus);
+                lead.into_iter()
+                    .flatten()
+                    .for_each(|earlier| nudge(&mut self.continuation[earlier.index()][arrival], bonus));
             }
         }
     }

@@ -19,8 +19,8 @@ use shakmaty::Position;
 
 pub use self::{guidance::Guidance, tablebases::Tablebases};
 use self::{
-    table::Room,
-    worker::{Memory, Shared, Worker},
+    table::Storage,
+    worker::{Shared, ThreadData, Worker},
 };
 use super::{Evaluation, Limits, Line, Repetitions, Searcher, Value};
 use crate::{
@@ -34,7 +34,7 @@ use crate::{
 /// Five times what the deepest line needs. A caller's thread with less gets a new stack.
 const STACK_BYTES: usize = 8 << 20;
 
-/// A principal variation search that an [`Advisor`] can guide.
+/// A principal variation search that an [`Advisor`] can guide. Threads share only the transposition table (Lazy SMP).
 ///
 /// ```
 /// # use degroot::{games, search::*};
@@ -56,10 +56,10 @@ pub struct Engine<'a> {
     /// Without one, the built-in model is asked, and is loaded only when it first is.
     advisor: Option<Arc<dyn Advisor + 'a>>,
     evaluation: Evaluation,
-    table: Room,
+    table: Storage,
     megabytes: usize,
     /// One for each thread.
-    memories: Vec<Memory>,
+    threads: Vec<ThreadData>,
 }
 
 impl Default for Engine<'_> {
@@ -83,14 +83,15 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn sized(megabytes: usize, advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
-        let (evaluation, table) = (Evaluation::built_in().clone(), Room::new(megabytes).expect("the table is small"));
+        let (evaluation, table) =
+            (Evaluation::built_in().clone(), Storage::new(megabytes).expect("the table is small"));
         Self {
             guidance,
             is_selective: true,
             connectivity: 0,
             tablebases: Tablebases::default(),
             advisor,
-            memories: vec![Memory::new(&evaluation)],
+            threads: vec![ThreadData::new(&evaluation)],
             evaluation,
             table,
             megabytes,
@@ -110,14 +111,14 @@ impl<'a> Engine<'a> {
 
     /// Changes the evaluation.
     pub fn set_evaluation(&mut self, evaluation: Evaluation) {
-        self.memories.fill_with(|| Memory::new(&evaluation));
+        self.threads.fill_with(|| ThreadData::new(&evaluation));
         self.evaluation = evaluation;
         self.table.clear();
     }
 
     /// Changes how many threads search. On one, a search that is not limited by time always gives the same result.
     pub fn set_threads(&mut self, threads: usize) {
-        self.memories.resize_with(threads.max(1), || Memory::new(&self.evaluation));
+        self.threads.resize_with(threads.max(1), || ThreadData::new(&self.evaluation));
     }
 
     /// Changes the size of the transposition table.
@@ -126,13 +127,13 @@ impl<'a> Engine<'a> {
     ///
     /// If there is no room. The old table then stays.
     pub fn set_megabytes(&mut self, megabytes: usize) -> Result<()> {
-        (self.table, self.megabytes) = (Room::new(megabytes)?, megabytes);
+        (self.table, self.megabytes) = (Storage::new(megabytes)?, megabytes);
         Ok(())
     }
 
     fn forget(&mut self) {
         self.table.clear();
-        self.memories.iter_mut().for_each(Memory::clear);
+        self.threads.iter_mut().for_each(ThreadData::clear);
     }
 }
 
@@ -152,8 +153,8 @@ impl Searcher for Engine<'_> {
         if moves.is_empty() {
             return Ok(Line::at_end(&position));
         }
-        if moves.iter().any(|step| limits.moves.contains(step)) {
-            moves.retain(|step| limits.moves.contains(step));
+        if moves.iter().any(|mv| limits.moves.contains(mv)) {
+            moves.retain(|mv| limits.moves.contains(mv));
         }
         if let Some(line) = limits.mate.map(|moves| self.prove_mate(&position, moves, limits)).transpose()?.flatten() {
             hear(&line);
@@ -161,9 +162,11 @@ impl Searcher for Engine<'_> {
         }
         let advisor = self.guidance.needs_advisor().then(|| self.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: None };
-        if let Some(step) = advisor.as_ref().and_then(|advisor| self.guidance.queried(&**advisor, question, &moves)) {
-            let value = Value(self.memories[0].evaluator.evaluate(position.board(), position.turn()));
-            let line = Line { moves: vec![step], value, ..Line::default() };
+        if let Some(mv) =
+            advisor.as_ref().map_or(Ok(None), |advisor| self.guidance.queried(&**advisor, question, &moves))?
+        {
+            let value = Value(self.threads[0].evaluator.evaluate(position.board(), position.turn()));
+            let line = Line { moves: vec![mv], value, ..Line::default() };
             hear(&line);
             return Ok(line);
         }
@@ -180,21 +183,22 @@ impl Searcher for Engine<'_> {
             game,
             earlier: Repetitions::of(game),
             counters: Default::default(),
+            failure: Default::default(),
         };
         let (shared, position, moves) = (&shared, &position, &moves[..]);
-        let (main, helpers) = self.memories.split_at_mut(1);
+        let (main, helpers) = self.threads.split_at_mut(1);
         std::thread::scope(|scope| {
             let started = helpers.iter_mut().try_for_each(|memory| {
-                let help = move || Worker::new(shared, memory, false).deepen(position, moves, &mut |_| ());
+                let help = move || Worker::new(shared, memory, false).iterative_deepening(position, moves, &mut |_| ());
                 std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).map(drop)
             });
             let best = started.map(|()| {
                 stacker::maybe_grow(STACK_BYTES / 5, STACK_BYTES, || {
-                    Worker::new(shared, &mut main[0], true).deepen(position, moves, hear)
+                    Worker::new(shared, &mut main[0], true).iterative_deepening(position, moves, hear)
                 })
             });
             shared.finish();
-            shared.advisor.map_or(Ok(()), |advisor| advisor.check())?;
+            shared.failure.lock().ok().and_then(|mut failure| failure.take()).map_or(Ok(()), Err)?;
             best.in_file("a search thread")
         })
     }

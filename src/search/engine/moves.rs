@@ -4,29 +4,30 @@ use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    node::{Node, Outline},
+    node::{Node, NodeInfo},
     picker::Picker,
     selectivity::Attempt,
-    table::Code,
     worker::Worker,
 };
 use crate::{
+    games::PackedMove,
     perception::is_noisy,
     search::value::{DECISIVE, INFINITE, MATE},
 };
 
 impl Worker<'_> {
     #[inline(always)]
-    pub fn try_moves(&mut self, position: &Chess, mut node: Node, outline: Outline) -> i32 {
+    pub fn try_moves(&mut self, position: &Chess, mut node: Node, info: NodeInfo) -> i32 {
         let (Node { depth, beta, ply, .. }, mover, guidance) = (node, position.turn(), self.shared.guidance);
-        let (is_principal, moves) = (node.is_principal(), position.legal_moves());
+        let (is_pv, moves) = (node.is_pv(), position.legal_moves());
         if moves.is_empty() {
-            return if outline.in_check { ply as i32 - MATE } else { 0 };
+            return if info.in_check { ply as i32 - MATE } else { 0 };
         }
-        let hint = if ply == 0 { self.root.hint } else { outline.known.map_or(Code::NONE, |known| known.step) };
+        let tt_move =
+            if ply == 0 { self.root.tt_move } else { info.tt_entry.map_or(PackedMove::NONE, |tt_entry| tt_entry.mv) };
         let mut advice = guidance.judges_every_move().then(|| self.advice(position, &moves)).flatten();
-        let steers = guidance.steers_at(depth, is_principal);
-        let mut picker = Picker::new(position, &moves, hint);
+        let steers = guidance.steers_at(depth, is_pv);
+        let mut picker = Picker::new(position, &moves, tt_move);
         (picker.killer, picker.lead) = (self.frames[ply].killer, self.lead(ply));
         let (mut best, mut best_move, mut failed, mut place) = (-INFINITE, None, ArrayVec::<Move, 32>::new(), 0);
         let is_given = ply == 0 && !self.shared.limits.moves.is_empty();
@@ -45,12 +46,12 @@ impl Worker<'_> {
                 if width.is_none() || widened || best > -DECISIVE {
                     break;
                 }
-                (picker, widened) = (Picker::new(position, &moves, Code::NONE), true);
+                (picker, widened) = (Picker::new(position, &moves, PackedMove::NONE), true);
                 continue;
             };
-            let step = moves[index];
-            if Code::from(step) == node.without
-                || ply == 0 && !self.root.moves.contains(&step)
+            let mv = moves[index];
+            if PackedMove::of(mv) == node.excluded
+                || ply == 0 && !self.root.moves.contains(&mv)
                 || advice.as_ref().zip(width).is_some_and(|(advice, width)| advice.is_outside(index, width) != widened)
             {
                 continue;
@@ -58,23 +59,22 @@ impl Worker<'_> {
             let likelihood =
                 advice.as_ref().filter(|_| steers && guidance.reduce).map_or(0, |advice| advice.likelihood(index));
             let attempt =
-                Attempt::new(step, place, depth, self.memory.history.merit(mover, step, picker.lead), likelihood);
+                Attempt::new(mv, place, depth, self.memory.history.history_score(mover, mv, picker.lead), likelihood);
             place += 1;
-            if selects && best > -DECISIVE && attempt.is_futile(position, node, outline, &mut picker.quiets) {
+            if selects && best > -DECISIVE && attempt.is_futile(position, node, info, &mut picker.quiets) {
                 continue;
             }
-            let extension = match outline.known.filter(|_| Code::from(step) == hint && selects) {
+            let extension = match info.tt_entry.filter(|_| PackedMove::of(mv) == tt_move && selects) {
                 None => 0,
-                Some(known) => match self.singularity(position, node, known) {
+                Some(tt_entry) => match self.singular_extension(position, node, tt_entry) {
                     Ok(extension) => extension,
                     Err(value) => return value,
                 },
             };
             let (nodes, suggested) =
                 (self.nodes, guidance.bonus && advice.as_ref().is_some_and(|advice| advice.suggests(index)));
-            let after = self.enter(position, Some(step), ply, suggested);
-            let value =
-                self.try_move(&after, Node { depth: depth + extension, ..node }, is_principal, outline, attempt);
+            let after = self.enter(position, Some(mv), ply, suggested);
+            let value = self.try_move(&after, Node { depth: depth + extension, ..node }, is_pv, info, attempt);
             self.leave();
             if self.stopped {
                 return 0;
@@ -84,45 +84,44 @@ impl Worker<'_> {
             }
             best = best.max(value);
             if value > node.alpha {
-                best_move = Some(step);
-                if is_principal {
-                    self.extend_line(ply, step);
+                best_move = Some(mv);
+                if is_pv {
+                    self.extend_line(ply, mv);
                 }
                 if ply == 0 {
                     self.root.best = Some((value, self.frames[0].line.to_vec()));
                 }
                 if value >= beta {
-                    let surprise = i32::from(outline.standing <= node.alpha);
-                    self.memory.history.learn(mover, step, &failed, picker.lead, depth + surprise);
-                    self.frames[ply].killer = if is_noisy(step) { picker.killer } else { step.into() };
+                    let surprise = i32::from(info.static_eval <= node.alpha);
+                    self.memory.history.learn(mover, mv, &failed, picker.lead, depth + surprise);
+                    self.frames[ply].killer = if is_noisy(mv) { picker.killer } else { PackedMove::of(mv) };
                     break;
                 }
                 node.alpha = value;
             } else {
-                let _ = failed.try_push(step);
+                let _ = failed.try_push(mv);
             }
         }
-        if node.without != Code::NONE {
+        if node.excluded != PackedMove::NONE {
             return if place == 0 { node.alpha } else { best };
         }
-        self.remember(position, node, outline, best, best_move);
+        self.remember(position, node, info, best, best_move);
         best
     }
 
-    /// Searches a move as cheaply as will show that it is no better than `alpha`, and properly if it is.
+    /// Principal variation search: searches a move as cheaply as will show that it is no better than `alpha`, and properly if it is.
     #[inline(always)]
-    fn try_move(&mut self, after: &Chess, node: Node, is_principal: bool, outline: Outline, attempt: Attempt) -> i32 {
+    fn try_move(&mut self, after: &Chess, node: Node, is_pv: bool, info: NodeInfo, attempt: Attempt) -> i32 {
         let (depth, scout) = (node.depth - 1, node.alpha + 1);
         if attempt.place == 0 {
-            return -self.search(after, node.child(depth, node.beta, !is_principal && !node.cuts));
+            return -self.search(after, node.child(depth, node.beta, !is_pv && !node.is_cut_node));
         }
-        let reduced =
-            if self.shared.is_selective { attempt.first_depth(after, node, is_principal, outline) } else { depth };
-        let mut value = -self.search(after, node.child(reduced, scout, reduced < depth || !node.cuts));
+        let reduced = if self.shared.is_selective { attempt.first_depth(after, node, is_pv, info) } else { depth };
+        let mut value = -self.search(after, node.child(reduced, scout, reduced < depth || !node.is_cut_node));
         if value > node.alpha && reduced < depth {
-            value = -self.search(after, node.child(depth, scout, !node.cuts));
+            value = -self.search(after, node.child(depth, scout, !node.is_cut_node));
         }
-        if value > node.alpha && is_principal {
+        if value > node.alpha && is_pv {
             // The window is kept open even when alpha has come within 1 of beta, so that the line is recorded.
             value = -self.search(after, node.child(depth, node.beta.max(scout + 1), false));
         }

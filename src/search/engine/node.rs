@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    table::{Bound, Code, Entry},
+    table::{Bound, Entry},
     worker::Worker,
 };
 use crate::{
+    games::PackedMove,
     perception::is_noisy,
     search::value::{INFINITE, MATE, MAX_PLY},
 };
@@ -21,30 +22,30 @@ pub(super) struct Node {
     pub beta: i32,
     pub ply: usize,
     /// Whether some move is expected to reach `beta`.
-    pub cuts: bool,
+    pub is_cut_node: bool,
     /// A move to leave out, to see whether it is the only good one.
-    pub without: Code,
+    pub excluded: PackedMove,
 }
 
 impl Node {
     /// Whether its exact value is wanted, and not only which side of `beta` it is on.
     #[inline(always)]
-    pub fn is_principal(self) -> bool {
+    pub fn is_pv(self) -> bool {
         self.beta - self.alpha > 1
     }
 
     #[inline(always)]
-    pub fn child(self, depth: i32, beta: i32, cuts: bool) -> Self {
-        Self { depth, alpha: -beta, beta: -self.alpha, ply: self.ply + 1, cuts, without: Code::NONE }
+    pub fn child(self, depth: i32, beta: i32, is_cut_node: bool) -> Self {
+        Self { depth, alpha: -beta, beta: -self.alpha, ply: self.ply + 1, is_cut_node, excluded: PackedMove::NONE }
     }
 }
 
 /// What is known of a position before its moves are tried.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
-    pub known: Option<Entry>,
+pub(super) struct NodeInfo {
+    pub tt_entry: Option<Entry>,
     pub in_check: bool,
-    pub standing: i32,
+    pub static_eval: i32,
     /// Whether the mover stands better than at their last turn.
     pub improving: bool,
 }
@@ -61,64 +62,69 @@ impl Worker<'_> {
             if self.stopped || self.is_drawn(position, ply) {
                 return 0;
             }
-            // No mate from here can beat a shorter one that has been found.
+            // Mate distance pruning: no mate from here can beat a shorter one that has been found.
             if ply as i32 - MATE >= node.beta || MATE - ply as i32 - 1 <= node.alpha {
                 return if node.alpha > 0 { node.alpha } else { node.beta };
             }
         }
-        let is_whole = node.without == Code::NONE;
-        let known = self.shared.table.get(self.key(), ply).filter(|_| is_whole);
-        if let Some(known) = known
-            && !node.is_principal()
-            && known.depth >= node.depth
-            && known.settles(node.beta)
+        let is_whole = node.excluded == PackedMove::NONE;
+        let tt_entry = self.shared.table.get(self.key(), ply).filter(|_| is_whole);
+        // A transposition table (TT) cutoff.
+        if let Some(tt_entry) = tt_entry
+            && !node.is_pv()
+            && tt_entry.depth >= node.depth
+            && tt_entry.settles(node.beta)
             && position.halfmoves() < 90
         {
-            return known.value;
+            return tt_entry.value;
         }
         if let Some(value) = self.shared.tablebases.probe(position, ply).filter(|_| ply > 0) {
             self.shared.counters.tablebase_hits.fetch_add(1, Relaxed);
             return value;
         }
-        let standing = match (in_check, is_whole) {
+        let static_eval = match (in_check, is_whole) {
             (true, _) => -INFINITE,
             (_, true) => self.evaluate(position, ply),
-            (_, false) => self.frames[ply].standing,
+            (_, false) => self.frames[ply].static_eval,
         };
-        self.frames[ply].standing = standing;
-        self.frames[ply + 1].killer = Code::NONE;
-        let outline =
-            Outline { known, in_check, standing, improving: ply >= 2 && standing > self.frames[ply - 2].standing };
+        self.frames[ply].static_eval = static_eval;
+        self.frames[ply + 1].killer = PackedMove::NONE;
+        let info = NodeInfo {
+            tt_entry,
+            in_check,
+            static_eval,
+            improving: ply >= 2 && static_eval > self.frames[ply - 2].static_eval,
+        };
         if !self.shared.is_selective {
-            return self.try_moves(position, node, outline);
+            return self.try_moves(position, node, info);
         }
-        if !node.is_principal()
+        if !node.is_pv()
             && !in_check
             && is_whole
-            && let Some(value) = self.foregone(position, node, outline)
+            && let Some(value) = self.prune_early(position, node, info)
         {
             return value;
         }
-        // A position that no earlier depth found a move in is probably not important.
-        let is_new = is_whole && known.is_none_or(|known| known.step == Code::NONE);
-        node.depth -= i32::from(is_new && ply > 0 && node.depth >= 4 && (node.cuts || node.is_principal()));
-        self.try_moves(position, node, outline)
+        // Internal iterative reduction: a position that no earlier depth found a move in is probably not important.
+        let is_new = is_whole && tt_entry.is_none_or(|tt_entry| tt_entry.mv == PackedMove::NONE);
+        node.depth -= i32::from(is_new && ply > 0 && node.depth >= 4 && (node.is_cut_node || node.is_pv()));
+        self.try_moves(position, node, info)
     }
 
     #[inline(always)]
-    pub fn remember(&mut self, position: &Chess, node: Node, outline: Outline, value: i32, step: Option<Move>) {
-        let bound = match step {
+    pub fn remember(&mut self, position: &Chess, node: Node, info: NodeInfo, value: i32, mv: Option<Move>) {
+        let bound = match mv {
             None => Bound::AtMost,
             Some(_) if value >= node.beta => Bound::AtLeast,
             Some(_) => Bound::Exact,
         };
-        let entry = Entry { step: step.map_or(Code::NONE, Code::from), value, depth: node.depth, bound };
+        let entry = Entry { mv: mv.map_or(PackedMove::NONE, PackedMove::of), value, depth: node.depth, bound };
         // The root may have been searched with only some of its moves.
         if node.ply > 0 {
             self.shared.table.put(self.key(), node.ply, entry);
         }
-        if !outline.in_check && !step.is_some_and(is_noisy) && entry.settles(outline.standing) && value.abs() < 2000 {
-            self.memory.history.correct(position, value - outline.standing, node.depth);
+        if !info.in_check && !mv.is_some_and(is_noisy) && entry.settles(info.static_eval) && value.abs() < 2000 {
+            self.memory.history.correct(position, value - info.static_eval, node.depth);
         }
     }
 }

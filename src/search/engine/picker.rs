@@ -1,14 +1,14 @@
-//! The order in which a position's moves are tried. Most positions need only their first, so each stage waits its turn.
+//! Move ordering, in stages: the TT move, good captures, and then the killer move and the rest by history.
 
+use crate::games::PackedMove;
 use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::{
     guidance::Advice,
-    history::{History, Lead},
-    table::Code,
+    history::{Continuation, History},
 };
-use crate::perception::{is_noisy, value, wins_at_least};
+use crate::perception::{is_noisy, see_at_least, value};
 
 /// A move's index is kept in the lowest bits of its priority.
 const INDEX_BITS: u32 = 9;
@@ -20,7 +20,7 @@ const PER_LIKELIHOOD: i32 = 800;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hint,
+    TtMove,
     Noisy,
     Sound,
     Rest,
@@ -30,10 +30,10 @@ pub(super) struct Picker<'a> {
     position: &'a Chess,
     moves: &'a [Move],
     /// The move that was best when this position was last searched.
-    hint: Code,
+    tt_move: PackedMove,
     /// The quiet move that last refuted a position at this ply.
-    pub killer: Code,
-    pub lead: Lead,
+    pub killer: PackedMove,
+    pub lead: Continuation,
     /// Whether quiet moves are still wanted.
     pub quiets: bool,
     stage: Stage,
@@ -42,28 +42,29 @@ pub(super) struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     #[inline(always)]
-    pub fn new(position: &'a Chess, moves: &'a [Move], hint: Code) -> Self {
-        let (stage, waiting) = (if hint == Code::NONE { Stage::Noisy } else { Stage::Hint }, ArrayVec::new());
-        Self { position, moves, hint, killer: Code::NONE, lead: [None; 2], quiets: true, stage, waiting }
+    pub fn new(position: &'a Chess, moves: &'a [Move], tt_move: PackedMove) -> Self {
+        let (stage, waiting) =
+            (if tt_move == PackedMove::NONE { Stage::Noisy } else { Stage::TtMove }, ArrayVec::new());
+        Self { position, moves, tt_move, killer: PackedMove::NONE, lead: [None; 2], quiets: true, stage, waiting }
     }
 
     /// The index of the hint, and then of each capture or promotion that does not lose material.
     #[inline]
     pub fn next_obvious(&mut self, history: &History) -> Option<usize> {
-        if self.stage == Stage::Hint {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::Noisy;
-            if let found @ Some(_) = self.moves.iter().position(|&step| Code::from(step) == self.hint) {
+            if let found @ Some(_) = self.moves.iter().position(|&mv| PackedMove::of(mv) == self.tt_move) {
                 return found;
             }
         }
         if self.stage == Stage::Noisy {
             self.stage = Stage::Sound;
             let (board, mover) = (self.position.board(), self.position.turn());
-            self.enqueue(true, |step, lead, _| {
+            self.enqueue(true, |mv, lead, _| {
                 let is_sound =
-                    step.promotion().is_none_or(|role| role == Role::Queen) && wins_at_least(board, mover, step, 0);
-                let pawns = step.capture().map_or(0, value) + step.promotion().map_or(0, value);
-                history.merit(mover, step, lead) + PER_PAWN * pawns + if is_sound { DECIDING } else { -DECIDING }
+                    mv.promotion().is_none_or(|role| role == Role::Queen) && see_at_least(board, mover, mv, 0);
+                let pawns = mv.capture().map_or(0, value) + mv.promotion().map_or(0, value);
+                history.history_score(mover, mv, lead) + PER_PAWN * pawns + if is_sound { DECIDING } else { -DECIDING }
             });
         }
         self.take_best(if self.stage == Stage::Sound { 0 } else { i32::MAX })
@@ -83,10 +84,10 @@ impl<'a> Picker<'a> {
             let (mover, killer, for_killer) =
                 (self.position.turn(), self.killer, if advice.is_some() { PER_PAWN } else { DECIDING });
             if self.quiets {
-                self.enqueue(false, |step, lead, index| {
-                    history.merit(mover, step, lead)
+                self.enqueue(false, |mv, lead, index| {
+                    history.history_score(mover, mv, lead)
                         + advised(index)
-                        + for_killer * i32::from(Code::from(step) == killer)
+                        + for_killer * i32::from(PackedMove::of(mv) == killer)
                 });
             }
         }
@@ -97,10 +98,10 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, noisy: bool, priority: impl Fn(Move, Lead, usize) -> i32) {
-        for (index, &step) in self.moves.iter().enumerate() {
-            if is_noisy(step) == noisy && Code::from(step) != self.hint {
-                self.waiting.push(priority(step, self.lead, index) << INDEX_BITS | index as i32);
+    fn enqueue(&mut self, noisy: bool, priority: impl Fn(Move, Continuation, usize) -> i32) {
+        for (index, &mv) in self.moves.iter().enumerate() {
+            if is_noisy(mv) == noisy && PackedMove::of(mv) != self.tt_move {
+                self.waiting.push(priority(mv, self.lead, index) << INDEX_BITS | index as i32);
             }
         }
     }

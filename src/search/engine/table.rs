@@ -2,11 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-use shakmaty::Move;
 use zerocopy::FromBytes;
 
-use crate::{Result, search::value::DECISIVE};
+use crate::{Result, games::PackedMove, search::value::DECISIVE};
 
 const GENERATIONS: usize = 64;
 
@@ -18,24 +16,9 @@ pub(super) enum Bound {
     Exact = 3,
 }
 
-/// A move in 16 bits. No move is 0.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Code(u16);
-
-impl Code {
-    pub const NONE: Self = Self(0);
-}
-
-impl From<Move> for Code {
-    #[inline(always)]
-    fn from(step: Move) -> Self {
-        Self(crate::games::pack_move(step))
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    pub step: Code,
+    pub mv: PackedMove,
     pub value: i32,
     pub depth: i32,
     pub bound: Bound,
@@ -50,19 +33,19 @@ impl Entry {
 
     /// The stored value where it is known to be nearer the truth than the static one, and else that.
     #[inline(always)]
-    pub fn refine(self, standing: i32) -> i32 {
-        if self.settles(standing) && self.value.abs() < DECISIVE { self.value } else { standing }
+    pub fn refine(self, static_eval: i32) -> i32 {
+        if self.settles(static_eval) && self.value.abs() < DECISIVE { self.value } else { static_eval }
     }
 }
 
 /// The memory of a table.
-pub(super) struct Room {
-    memory: MmapMut,
+pub(super) struct Storage {
+    memory: crate::pages::Pages,
     /// How many searches have used it since it was clear.
     searches: usize,
 }
 
-impl Room {
+impl Storage {
     pub fn new(megabytes: usize) -> Result<Self> {
         Ok(Self { memory: crate::pages::megabytes(megabytes)?, searches: 0 })
     }
@@ -108,7 +91,7 @@ impl Table<'_> {
         let bound = [None, Some(Bound::AtLeast), Some(Bound::AtMost), Some(Bound::Exact)][(word >> 56) as usize & 3];
         Some(Entry {
             bound: bound.filter(|_| word as u16 == key as u16)?,
-            step: Code((word >> 16) as u16),
+            mv: PackedMove((word >> 16) as u16),
             value: shift_proof(i32::from((word >> 32) as i16), -(ply as i32)),
             depth: i32::from((word >> 48) as u8),
         })
@@ -122,8 +105,8 @@ impl Table<'_> {
         if entry.bound != Bound::Exact && self.is_current(old) && entry.depth + 4 <= i32::from((old >> 48) as u8) {
             return;
         }
-        let step = if same && entry.step == Code::NONE { (old >> 16) as u16 } else { entry.step.0 };
-        let fields = [key as u16, step, shift_proof(entry.value, ply as i32) as u16];
+        let mv = if same && entry.mv == PackedMove::NONE { (old >> 16) as u16 } else { entry.mv.0 };
+        let fields = [key as u16, mv, shift_proof(entry.value, ply as i32) as u16];
         let flags = entry.depth as u64 | (entry.bound as u64) << 8 | u64::from(self.generation) << 10;
         slot.store(fields.into_iter().rev().fold(flags, |word, field| word << 16 | u64::from(field)), Relaxed);
     }

@@ -46,9 +46,9 @@ impl Tablebases {
 
     /// The value of each move, in which a win is worth more the sooner it resets the fifty-move count.
     pub(super) fn values(&self, position: &Chess, moves: &[Move]) -> Option<Vec<i32>> {
-        let value = |&step: &Move| {
+        let value = |&mv: &Move| {
             let mut after = position.clone();
-            after.play_unchecked(step);
+            after.play_unchecked(mv);
             let plies = match after.halfmoves() {
                 _ if after.is_checkmate() => return Some(TABLEBASE_WIN),
                 0 => 1,

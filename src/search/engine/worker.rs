@@ -1,7 +1,10 @@
 //! One thread's state while it searches.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
@@ -10,18 +13,20 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{
     Guidance, Tablebases,
-    guidance::{Advice, Notebook},
-    history::{History, Lead},
-    table::{Code, Table},
+    guidance::{Advice, AdviceCache},
+    history::{Continuation, History},
+    table::Table,
 };
 use crate::{
+    Error,
     advisor::{Advisor, latest},
+    games::PackedMove,
     games::{Game, Ply, play},
     perception::{Connectivity, Placed},
     search::{
         Effort, Evaluation, Limits, Repetitions,
-        evaluation::Evaluator,
         key::key,
+        nnue::Evaluator,
         value::{INFINITE, MAX_PLY},
     },
 };
@@ -47,6 +52,8 @@ pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub earlier: Repetitions,
     pub counters: Counters,
+    /// Why the advisor failed, if it has.
+    pub failure: Mutex<Option<Error>>,
 }
 
 #[derive(Default)]
@@ -63,20 +70,24 @@ impl Shared<'_> {
 }
 
 /// What a thread keeps from one search to the next.
-pub(super) struct Memory {
+pub(super) struct ThreadData {
     pub history: Box<History>,
     pub evaluator: Evaluator,
-    notebook: Notebook,
+    advice_cache: AdviceCache,
 }
 
-impl Memory {
+impl ThreadData {
     pub fn new(evaluation: &Evaluation) -> Self {
-        Self { history: bytemuck::zeroed_box(), evaluator: Evaluator::new(evaluation), notebook: Notebook::default() }
+        Self {
+            history: bytemuck::zeroed_box(),
+            evaluator: Evaluator::new(evaluation),
+            advice_cache: AdviceCache::default(),
+        }
     }
 
     pub fn clear(&mut self) {
         bytemuck::write_zeroes(&mut *self.history);
-        self.notebook.clear();
+        self.advice_cache.clear();
     }
 }
 
@@ -84,19 +95,19 @@ impl Memory {
 #[derive(Clone, Default)]
 pub(super) struct Frame {
     /// The static value, or `-INFINITE` in check.
-    pub standing: i32,
+    pub static_eval: i32,
     /// The move that led here, unless it was a pass.
     pub arrival: Option<Placed>,
     /// Whether the advisor suggested that move.
     pub suggested: bool,
-    pub killer: Code,
+    pub killer: PackedMove,
     /// The best line from here.
     pub line: ArrayVec<Move, MAX_PLY>,
 }
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
-    pub memory: &'a mut Memory,
+    pub memory: &'a mut ThreadData,
     pub is_main: bool,
     pub frames: Vec<Frame>,
     /// The key of every position that could be repeated, through the game and then along the line.
@@ -104,7 +115,7 @@ pub(super) struct Worker<'a> {
     recent: Vec<Ply>,
     pub nodes: u64,
     next_poll: u64,
-    pub longest_line: usize,
+    pub seldepth: usize,
     pub stopped: bool,
     pub root: Root,
 }
@@ -115,7 +126,7 @@ pub(super) struct Root {
     pub depth: i32,
     pub moves: Vec<Move>,
     /// The move to try first.
-    pub hint: Code,
+    pub tt_move: PackedMove,
     /// The last line that was better than expected, with its value. It stands even if the search is stopped.
     pub best: Option<(i32, Vec<Move>)>,
     /// How many nodes the first move took.
@@ -123,17 +134,17 @@ pub(super) struct Root {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, is_main: bool) -> Self {
+    pub fn new(shared: &'a Shared<'a>, memory: &'a mut ThreadData, is_main: bool) -> Self {
         Self {
             shared,
             memory,
             is_main,
-            frames: vec![Frame { standing: -INFINITE, ..Frame::default() }; MAX_PLY + 2],
+            frames: vec![Frame { static_eval: -INFINITE, ..Frame::default() }; MAX_PLY + 2],
             keys: shared.earlier.0.clone(),
             recent: latest(&shared.game.moves).to_vec(),
             nodes: 0,
             next_poll: 0,
-            longest_line: 0,
+            seldepth: 0,
             stopped: false,
             root: Root::default(),
         }
@@ -141,14 +152,14 @@ impl<'a> Worker<'a> {
 
     /// Makes a move at `ply`, and returns the position after it. [`Worker::leave`] takes it back.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Chess, step: Ply, ply: usize, suggested: bool) -> Chess {
+    pub fn enter(&mut self, position: &Chess, mv: Ply, ply: usize, suggested: bool) -> Chess {
         let mut after = position.clone();
-        play(&mut after, step);
+        play(&mut after, mv);
         self.keys.push(key(&after));
-        self.recent.push(step);
+        self.recent.push(mv);
         let frame = &mut self.frames[ply + 1];
-        (frame.arrival, frame.suggested) = (step.map(|step| Placed::moved(position.turn(), step)), suggested);
-        self.longest_line = self.longest_line.max(ply + 1);
+        (frame.arrival, frame.suggested) = (mv.map(|mv| Placed::moved(position.turn(), mv)), suggested);
+        self.seldepth = self.seldepth.max(ply + 1);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -168,7 +179,7 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    pub fn lead(&self, ply: usize) -> Lead {
+    pub fn lead(&self, ply: usize) -> Continuation {
         [self.frames[ply].arrival, self.frames[ply.saturating_sub(1)].arrival]
     }
 
@@ -203,18 +214,26 @@ impl<'a> Worker<'a> {
     /// The advisor's view of the legal `moves`.
     pub fn advice(&mut self, position: &Chess, moves: &[Move]) -> Option<Advice> {
         let (advisor, key) = (self.shared.advisor?, self.key());
-        self.memory.notebook.recall(key).or_else(|| {
+        self.memory.advice_cache.recall(key).or_else(|| {
             // Some advisors take as long as thousands of nodes.
             self.poll();
-            self.memory.notebook.ask(advisor, position, &self.recent, key, moves)
+            self.memory.advice_cache.ask(advisor, position, &self.recent, key, moves).unwrap_or_else(|error| {
+                self.stopped = true;
+                self.shared
+                    .failure
+                    .lock()
+                    .into_iter()
+                    .for_each(|mut failure| drop(failure.get_or_insert(Error::invalid(&error))));
+                None
+            })
         })
     }
 
     /// Puts `step` before the line that was found after it.
-    pub fn extend_line(&mut self, ply: usize, step: Move) {
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
         let [here, next, ..] = &mut self.frames[ply..] else { return };
         here.line.clear();
-        here.line.extend([step].into_iter().chain(next.line.iter().copied()).take(MAX_PLY));
+        here.line.extend([mv].into_iter().chain(next.line.iter().copied()).take(MAX_PLY));
     }
 
     fn all_nodes(&self) -> u64 {
@@ -244,8 +263,8 @@ impl<'a> Worker<'a> {
         Effort {
             nodes: self.all_nodes(),
             time: self.shared.began.elapsed(),
-            longest: self.longest_line as u32,
-            table_use: self.shared.table.usage(),
+            seldepth: self.seldepth as u32,
+            hashfull: self.shared.table.usage(),
             tablebase_hits: self.shared.counters.tablebase_hits.load(Relaxed),
         }
     }

@@ -1,5 +1,6 @@
 //! The defender's turns: finding one move that holds, and preferably one that leaves little to search.
 
+use crate::games::PackedMove;
 use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
@@ -8,9 +9,9 @@ use fearless_simd_macros::simd;
 use shakmaty::{Bitboard, Color, Role, attacks};
 
 use super::{
-    moves::{MOST_STEPS, Steps},
-    prover::{EXACT, Goal, Prover, Verdict, attack, mating_step},
-    state::{ATTACKER, DEFENDER, State, Step},
+    moves::{MAX_MOVES, MoveList},
+    prover::{EXACT, Goal, Prover, Verdict, attack, mating_move},
+    state::{ATTACKER, DEFENDER, State},
 };
 
 /// The breadth that the other defences gain once the best has failed, which is a sign of the right move.
@@ -22,22 +23,22 @@ const ALWAYS: i16 = 1024;
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Defences {
     /// The last two, for each length left.
-    killers: [[Step; 2]; 256],
+    killers: [[PackedMove; 2]; 256],
     /// The last against each move: one move from the end, and before.
-    answers: [[Step; Step::ROUTES]; 2],
+    answers: [[PackedMove; PackedMove::ROUTES]; 2],
     /// How well each has held lately.
-    held: [i16; Step::ROUTES],
+    held: [i16; PackedMove::ROUTES],
 }
 
 #[inline(always)]
 fn holds<S: Simd>(simd: S, prover: &mut Prover<'_>, after: &State) -> bool {
     prover.nodes += 1;
-    mating_step(simd, after).is_none()
+    mating_move(simd, after).is_none()
 }
 
 /// Against a mate on the next move. Most of the time goes here, so remembered defences come before any is generated.
 #[inline(always)]
-pub(super) fn defend_once<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last: Step) -> Verdict {
+pub(super) fn defend_once<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last: PackedMove) -> Verdict {
     prover.nodes += 1;
     let Defences { killers, answers, .. } = &prover.habits.defences;
     let (killer, answer) = (killers[1][0], answers[0][last.route()]);
@@ -56,18 +57,18 @@ pub(super) fn defend_once<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &Sta
 }
 
 #[simd]
-fn defend_by_any<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last: Step) -> Verdict {
+fn defend_by_any<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last: PackedMove) -> Verdict {
     let mut can_move = false;
-    let found = state.try_each_step(DEFENDER, |step| {
+    let found = state.try_each_step(DEFENDER, |mv| {
         can_move = true;
-        if holds(simd, prover, &state.after(DEFENDER, step)) { Break(step) } else { Continue(()) }
+        if holds(simd, prover, &state.after(DEFENDER, mv)) { Break(mv) } else { Continue(()) }
     });
     let (is_check, defences) = (state.checkers(DEFENDER).any(), &mut prover.habits.defences);
-    if let Break(step) = found {
-        defences.answers[0][last.route()] = step;
+    if let Break(mv) = found {
+        defences.answers[0][last.route()] = mv;
         // An answer to a check is seldom one to the next move.
         if !is_check {
-            defences.killers[1][0] = step;
+            defences.killers[1][0] = mv;
         }
         return Verdict::Refuted;
     }
@@ -75,35 +76,39 @@ fn defend_by_any<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last:
 }
 
 #[simd]
-pub(super) fn defend<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, last: Step, mut goal: Goal) -> Verdict {
+pub(super) fn defend<S: Simd>(
+    simd: S,
+    prover: &mut Prover<'_>,
+    state: &State,
+    last: PackedMove,
+    mut goal: Goal,
+) -> Verdict {
     let visit = prover.visit(state, DEFENDER, goal);
     if let Some(verdict) = visit.known.verdict(goal) {
         return verdict;
     }
-    let mut steps = Steps::new();
-    state.list(DEFENDER, &mut steps);
-    if steps.is_empty() {
+    let mut moves = MoveList::new();
+    state.list(DEFENDER, &mut moves);
+    if moves.is_empty() {
         return if state.checkers(DEFENDER).any() { Verdict::Mate(0) } else { Verdict::Refuted };
     }
     // What held here before is tried before the others are weighed.
-    let mut ranked = ArrayVec::<(i32, Step), MOST_STEPS>::new();
-    let mut next = steps
-        .iter()
-        .position(|&step| step == visit.known.step() || steps.len() == 1)
-        .map(|place| steps.swap_remove(place));
+    let mut ranked = ArrayVec::<(i32, PackedMove), MAX_MOVES>::new();
+    let mut next =
+        moves.iter().position(|&mv| mv == visit.known.mv() || moves.len() == 1).map(|place| moves.swap_remove(place));
     let (mut longest, length) = (0, usize::from(goal.length));
     loop {
-        if next.is_none() && !steps.is_empty() {
+        if next.is_none() && !moves.is_empty() {
             let (guard, defences) = (Guard::of(state), &prover.habits.defences);
-            for step in steps.drain(..) {
-                ranked.push((guard.safety(simd, state, step, goal.length) + defences.record(step, last, length), step));
+            for mv in moves.drain(..) {
+                ranked.push((guard.safety(simd, state, mv, goal.length) + defences.record(mv, last, length), mv));
             }
         }
         let best = || (0..ranked.len()).max_by_key(|&place| ranked[place].0).map(|place| ranked.swap_remove(place).1);
-        let Some(step) = next.take().or_else(best) else { return prover.conclude(visit, Verdict::Mate(longest), None) };
-        let verdict = attack(simd, prover, &state.after(DEFENDER, step), goal);
+        let Some(mv) = next.take().or_else(best) else { return prover.conclude(visit, Verdict::Mate(longest), None) };
+        let verdict = attack(simd, prover, &state.after(DEFENDER, mv), goal);
         let Defences { killers, answers, held } = &mut prover.habits.defences;
-        let held = &mut held[step.route()];
+        let held = &mut held[mv.route()];
         if let Verdict::Mate(rest) = verdict {
             *held -= (ALWAYS + *held) >> 4;
             if longest == 0 && goal.breadth < EXACT - ENCOURAGEMENT {
@@ -113,23 +118,23 @@ pub(super) fn defend<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, l
             continue;
         }
         *held += (ALWAYS - *held) >> 6;
-        answers[1][last.route()] = step;
-        if killers[length][0] != step {
-            killers[length] = [step, killers[length][0]];
+        answers[1][last.route()] = mv;
+        if killers[length][0] != mv {
+            killers[length] = [mv, killers[length][0]];
         }
-        return prover.conclude(visit, verdict, Some(step));
+        return prover.conclude(visit, verdict, Some(mv));
     }
 }
 
 impl Defences {
     /// What a defence's past adds to its safety.
     #[inline(always)]
-    fn record(&self, step: Step, last: Step, length: usize) -> i32 {
-        let is = |other: Step| i32::from(step == other);
+    fn record(&self, mv: PackedMove, last: PackedMove, length: usize) -> i32 {
+        let is = |other: PackedMove| i32::from(mv == other);
         30 * is(self.killers[length][0])
             + 10 * is(self.killers[length][1])
             + 30 * is(self.answers[1][last.route()])
-            + 30 * i32::from(self.held[step.route()]) / i32::from(ALWAYS)
+            + 30 * i32::from(self.held[mv.route()]) / i32::from(ALWAYS)
     }
 }
 
@@ -151,18 +156,18 @@ impl Guard {
 
     /// Higher for checks, captures and room for the king. Far from the end, the position after the move is looked at.
     #[inline(always)]
-    fn safety<S: Simd>(&self, simd: S, state: &State, step: Step, length: u8) -> i32 {
-        let (to, piece) = (step.to(), step.promotion().map_or(state.kind(step.from()), |role| role as usize - 1));
+    fn safety<S: Simd>(&self, simd: S, state: &State, mv: PackedMove, length: u8) -> i32 {
+        let (to, piece) = (mv.to(), mv.promotion().map_or(state.kind(mv.from()), |role| role as usize - 1));
         let at_sight = [15, 60, 60, 80, 130, 0, 0][state.kind(to)]
-            + 40 * i32::from(step.promotion() == Some(Role::Queen))
+            + 40 * i32::from(mv.promotion() == Some(Role::Queen))
             + 150 * i32::from(self.checks[piece].contains(to))
             - 10 * i32::from(self.danger.contains(to));
         if length < 3 {
             let room = attacks::king_attacks(to) & !self.danger & !state.side(DEFENDER);
             return at_sight + if piece == 5 { 10 * room.count() as i32 } else { 0 };
         }
-        let after = state.after(DEFENDER, step);
-        if mating_step(simd, &after).is_some() {
+        let after = state.after(DEFENDER, mv);
+        if mating_move(simd, &after).is_some() {
             return i32::MIN / 2;
         }
         let ((flights, own), (_, attacks)) = (after.count(DEFENDER), after.count(ATTACKER));

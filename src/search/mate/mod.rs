@@ -11,7 +11,7 @@
 //! ```
 
 mod defence;
-mod lessons;
+mod examples;
 mod line;
 mod moves;
 mod ordering;
@@ -33,7 +33,7 @@ use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
 pub(crate) use self::{
-    lessons::Choice,
+    examples::Choice,
     promise::FAMILIES,
     solution::{Attack, Defence, Solution},
 };
@@ -45,11 +45,11 @@ pub use self::{
 use self::{
     prover::{Habits, Prover},
     root::Candidate,
-    state::{State, Step},
-    table::{Room, Table},
+    state::{State, pack},
+    table::{Storage, Table},
 };
 use super::Signals;
-use crate::{Result, games::MAX_MATE, perception::View};
+use crate::{Result, games::MAX_MATE, games::PackedMove, perception::View};
 
 /// What is asked.
 ///
@@ -142,7 +142,7 @@ pub struct Solver {
     pub is_plain: bool,
     /// The most nodes that a session may visit.
     pub nodes: Option<u64>,
-    room: Room,
+    room: Storage,
     /// One for each thread.
     habits: Vec<Habits>,
 }
@@ -195,7 +195,7 @@ impl Solver {
             ordering: Ordering::default(),
             is_plain: false,
             nodes: None,
-            room: Room::new(megabytes)?,
+            room: Storage::new(megabytes)?,
             habits: bytemuck::zeroed_vec(1),
         })
     }
@@ -260,23 +260,22 @@ impl Session<'_> {
         }
         let mut candidates = match () {
             _ if position.has_insufficient_material(view.0) => Vec::new(),
-            _ if is_defending => vec![Candidate::new(Step::default(), state, 0)],
+            _ if is_defending => vec![Candidate::new(PackedMove::default(), state, 0)],
             _ => self.candidates(&state, within.unwrap_or(3)),
         };
-        candidates
-            .retain(|candidate| moves.is_empty() || moves.iter().any(|&step| Step::of(step, view) == candidate.step));
+        candidates.retain(|candidate| moves.is_empty() || moves.iter().any(|&mv| pack(mv, view) == candidate.mv));
         let is_settled = self.settle(&candidates, within, first, longest);
 
         let (refuted, mut mate_in) =
             (root::refuted(&candidates).min(within.unwrap_or(longest)), root::shortest(&candidates));
         let most = if is_settled && within.is_none() { mate_in } else { Some(u8::MAX) };
         candidates.retain(|candidate| candidate.proven().is_some_and(|length| Some(length) <= most));
-        candidates.sort_by_key(|candidate| (candidate.proven(), candidate.step.0));
+        candidates.sort_by_key(|candidate| (candidate.proven(), candidate.mv.0));
         let mut line = Vec::new();
         if let Some((key, length)) = candidates.first().zip(mate_in) {
             let (rest, found) =
                 self.with_prover(false, |prover| prover.line(&key.after, length - 1, refuted + 1 == length));
-            (line, mate_in) = ([key.step].into_iter().skip(lead.into()).chain(rest).collect(), Some(found + 1));
+            (line, mate_in) = ([key.mv].into_iter().skip(lead.into()).chain(rest).collect(), Some(found + 1));
         }
         let keys = candidates.iter().take(if first { 1 } else { usize::MAX });
         Answer {
@@ -287,7 +286,7 @@ impl Session<'_> {
             },
             mate_in: mate_in.map(|length| if is_defending { 1 - i32::from(length) } else { length.into() }),
             refuted: refuted.saturating_sub(lead).into(),
-            keys: keys.flat_map(|key| moves_of(position, view, &[key.step])).collect(),
+            keys: keys.flat_map(|key| moves_of(position, view, &[key.mv])).collect(),
             line: moves_of(position, view, &line),
             nodes: self.nodes(),
         }
@@ -299,12 +298,12 @@ fn with_stack<T>(length: u32, search: impl FnOnce() -> T) -> T {
     stacker::maybe_grow((length.min(MAX_MATE) as usize + 4) * (root::STACK_BYTES >> 8), 2 * root::STACK_BYTES, search)
 }
 
-/// Steps from a position on, as moves on the real board.
-fn moves_of(position: &Chess, view: View, steps: &[Step]) -> Vec<Move> {
+/// MoveList from a position on, as moves on the real board.
+fn moves_of(position: &Chess, view: View, moves: &[PackedMove]) -> Vec<Move> {
     let mut position = position.clone();
-    let play = |&step: &Step| {
-        let found = position.legal_moves().into_iter().find(|&legal| Step::of(legal, view) == step);
+    let play = |&mv: &PackedMove| {
+        let found = position.legal_moves().into_iter().find(|&legal| pack(legal, view) == mv);
         found.inspect(|&found| position.play_unchecked(found))
     };
-    steps.iter().map_while(play).collect()
+    moves.iter().map_while(play).collect()
 }

@@ -1,16 +1,17 @@
 //! Legal moves, and mate in one.
 
+use crate::games::PackedMove;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, CastlingSide, Color, Rank, Square, attacks};
 
-use super::state::{ATTACKER, DEFENDER, State, Step};
+use super::state::{ATTACKER, DEFENDER, State};
 use crate::perception::pawn_attacks;
 
 /// Room for the moves of fifteen queens.
-pub(super) const MOST_STEPS: usize = 416;
-pub(super) type Steps = ArrayVec<Step, MOST_STEPS>;
+pub(super) const MAX_MOVES: usize = 416;
+pub(super) type MoveList = ArrayVec<PackedMove, MAX_MOVES>;
 
 /// Some legal moves that have something in common.
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ enum Group {
     Piece(Square, Bitboard),
     /// Pawns' destinations, how far each has come, and the kind of move unless it promotes.
     Pawns(Bitboard, i32, u16),
-    One(Step),
+    One(PackedMove),
 }
 
 impl Group {
@@ -38,15 +39,15 @@ impl Group {
     }
 
     #[inline(always)]
-    fn try_for_each<B>(self, mut visit: impl FnMut(Step) -> ControlFlow<B>) -> ControlFlow<B> {
+    fn try_for_each<B>(self, mut visit: impl FnMut(PackedMove) -> ControlFlow<B>) -> ControlFlow<B> {
         match self {
-            Self::Piece(from, targets) => targets.into_iter().try_for_each(|to| visit(Step::new(from, to, 0))),
+            Self::Piece(from, targets) => targets.into_iter().try_for_each(|to| visit(PackedMove::new(from, to, 0))),
             Self::Pawns(targets, distance, kind) => targets.into_iter().try_for_each(|to| {
                 let from = Square::new((to as i32 - distance) as u32 & 63);
                 let (first, last) = if Bitboard::BACKRANKS.contains(to) { (2, 5) } else { (kind, kind) };
-                (first..last + 1).rev().try_for_each(|kind| visit(Step::new(from, to, kind)))
+                (first..last + 1).rev().try_for_each(|kind| visit(PackedMove::new(from, to, kind)))
             }),
-            Self::One(step) => visit(step),
+            Self::One(mv) => visit(mv),
         }
     }
 }
@@ -58,7 +59,7 @@ impl State {
         let (king, ours, occupied, danger) = (self.king(side), self.side(side), self.occupied(), self.danger(side));
         visit(Group::Piece(king, attacks::king_attacks(king) & !ours & !danger))?;
         let open = if danger.contains(king) { self.parries(side) } else { !ours };
-        let pinned = self.screens(side) & ours;
+        let pinned = self.blockers(side) & ours;
         let allowed = |piece: Square| if pinned.contains(piece) { open & attacks::ray(king, piece) } else { open };
         for piece in self.straight() & ours {
             visit(Group::Piece(piece, attacks::rook_attacks(piece, occupied) & allowed(piece)))?;
@@ -74,7 +75,7 @@ impl State {
             self.pawn_groups(side, pawn.into(), allowed(pawn), &mut visit)?;
         }
         if self.rights().any() {
-            self.rare_steps(side).into_iter().try_for_each(|step| visit(Group::One(step)))?;
+            self.rare_moves(side).into_iter().try_for_each(|mv| visit(Group::One(mv)))?;
         }
         Continue(())
     }
@@ -107,17 +108,17 @@ impl State {
         visit(Group::Pawns(
             (single & color.relative_rank(Rank::Third)).shift(ahead) & empty & open,
             2 * ahead,
-            Step::LEAP,
+            PackedMove::DOUBLE_PUSH,
         ))
     }
 
     /// The legal captures en passant and castlings.
     #[inline(never)]
-    fn rare_steps(&self, side: bool) -> ArrayVec<Step, 4> {
-        let (color, king, mut steps) = (Color::from_white(side), self.king(side), ArrayVec::new());
+    fn rare_moves(&self, side: bool) -> ArrayVec<PackedMove, 4> {
+        let (color, king, mut moves) = (Color::from_white(side), self.king(side), ArrayVec::new());
         for passed in self.rights() & color.relative_rank(Rank::Sixth) {
             let takers = attacks::pawn_attacks(!color, passed) & self.pawns() & self.side(side);
-            steps.extend(takers.into_iter().map(|from| Step::new(from, passed, Step::EN_PASSANT)));
+            moves.extend(takers.into_iter().map(|from| PackedMove::new(from, passed, PackedMove::EN_PASSANT)));
         }
         for rook in self.rights() & color.backrank() {
             let (wing, others) =
@@ -127,15 +128,15 @@ impl State {
                 .with(wing.king_to(color))
                 .with(wing.rook_to(color));
             if !path.intersects(others) && !walk.intersects(self.danger(side)) {
-                steps.push(Step::new(king, rook, Step::CASTLE));
+                moves.push(PackedMove::new(king, rook, PackedMove::CASTLE));
             }
         }
-        steps.retain(|step| self.after(side, *step).checkers(side).is_empty());
-        steps
+        moves.retain(|mv| self.after(side, *mv).checkers(side).is_empty());
+        moves
     }
 
     #[inline(always)]
-    pub fn try_each_step<B>(&self, side: bool, mut visit: impl FnMut(Step) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn try_each_step<B>(&self, side: bool, mut visit: impl FnMut(PackedMove) -> ControlFlow<B>) -> ControlFlow<B> {
         self.groups(
             side,
             #[inline(always)]
@@ -144,9 +145,9 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn list(&self, side: bool, steps: &mut Steps) {
-        let _ = self.try_each_step(side, |step| {
-            steps.push(step);
+    pub fn list(&self, side: bool, moves: &mut MoveList) {
+        let _ = self.try_each_step(side, |mv| {
+            moves.push(mv);
             Continue::<()>(())
         });
     }
@@ -169,25 +170,25 @@ impl State {
 
     /// The position after a move that was legal elsewhere, if it is an ordinary legal move here too.
     #[inline(always)]
-    pub fn after_if_legal(&self, side: bool, step: Step) -> Option<Self> {
-        let (from, to, color, occupied) = (step.from(), step.to(), Color::from_white(side), self.occupied());
+    pub fn after_if_legal(&self, side: bool, mv: PackedMove) -> Option<Self> {
+        let (from, to, color, occupied) = (mv.from(), mv.to(), Color::from_white(side), self.occupied());
         if !self.side(side).contains(from) || self.side(side).contains(to) {
             return None;
         }
         let reaches = if self.pawns().contains(from) {
-            let advances =
-                (to as i32 - from as i32) * color.fold_wb(1, -1) == if step.kind() == Step::LEAP { 16 } else { 8 };
+            let advances = (to as i32 - from as i32) * color.fold_wb(1, -1)
+                == if mv.kind() == PackedMove::DOUBLE_PUSH { 16 } else { 8 };
             let is_clear = !attacks::between(from, to).with(to).intersects(occupied);
-            step.kind() < Step::CASTLE
-                && step.promotion().is_some() == Bitboard::BACKRANKS.contains(to)
+            mv.kind() < PackedMove::CASTLE
+                && mv.promotion().is_some() == Bitboard::BACKRANKS.contains(to)
                 && (advances && is_clear || (attacks::pawn_attacks(color, from) & occupied).contains(to))
         } else {
-            step.kind() == 0 && self.reach(from, from, occupied, side).contains(to)
+            mv.kind() == 0 && self.reach(from, from, occupied, side).contains(to)
         };
         if !reaches {
             return None;
         }
-        let after = self.after(side, step);
+        let after = self.after(side, mv);
         if after.checkers(side).is_empty() { Some(after) } else { None }
     }
 
@@ -205,8 +206,8 @@ impl State {
 
     /// Whether a move of the attacker's, which may leave its own king in check, is legal and mates.
     #[inline(never)]
-    fn mates(&self, step: Step) -> bool {
-        let after = self.after(ATTACKER, step);
+    fn mates(&self, mv: PackedMove) -> bool {
+        let after = self.after(ATTACKER, mv);
         after.checkers(DEFENDER).any()
             && after
                 .groups(
@@ -220,18 +221,18 @@ impl State {
 
     /// A move with which the attacker mates at once.
     #[inline(always)]
-    pub fn mating_step(&self) -> Option<Step> {
+    pub fn mating_move(&self) -> Option<PackedMove> {
         self.try_checks().break_value()
     }
 
     #[inline(always)]
-    fn attempt(&self, step: Step) -> ControlFlow<Step> {
-        if self.mates(step) { Break(step) } else { Continue(()) }
+    fn attempt(&self, mv: PackedMove) -> ControlFlow<PackedMove> {
+        if self.mates(mv) { Break(mv) } else { Continue(()) }
     }
 
     /// Tries a piece's direct checks, but only those that would cover every flight.
     #[inline(always)]
-    fn try_piece(&self, from: Square, checks: Bitboard, net: &Net) -> ControlFlow<Step> {
+    fn try_piece(&self, from: Square, checks: Bitboard, net: &Net) -> ControlFlow<PackedMove> {
         if checks.any() {
             // A piece that steps out of a line lets the one behind it guard more.
             let rest = net.occupied.without(from);
@@ -239,7 +240,7 @@ impl State {
                 net.unguarded & !if net.far.contains(from) { self.far_cover(ATTACKER, rest) } else { net.far };
             for to in checks {
                 if flights.is_subset(self.reach(from, to, rest, ATTACKER)) {
-                    self.attempt(Step::new(from, to, 0))?;
+                    self.attempt(PackedMove::new(from, to, 0))?;
                 }
             }
         }
@@ -247,14 +248,14 @@ impl State {
     }
 
     #[inline(always)]
-    fn try_checks(&self) -> ControlFlow<Step> {
+    fn try_checks(&self) -> ControlFlow<PackedMove> {
         let (king, ours) = (self.king(DEFENDER), self.side(ATTACKER));
         let (occupied, open) = (self.occupied().without(king), self.parries(ATTACKER).without(king));
         let unguarded = attacks::king_attacks(king) & !self.side(DEFENDER) & !self.near_cover(ATTACKER);
         let net = Net { occupied, unguarded, far: self.far_cover(ATTACKER, occupied) };
         let (diagonals, lines) = (attacks::bishop_attacks(king, occupied), attacks::rook_attacks(king, occupied));
         let may_discover = net.far.intersects((diagonals | lines) & ours);
-        let discoverers = if may_discover { self.screens(DEFENDER) & ours } else { Bitboard::EMPTY };
+        let discoverers = if may_discover { self.blockers(DEFENDER) & ours } else { Bitboard::EMPTY };
         for from in self.straight() & ours & !discoverers {
             let (mut reach, mut checks) = (attacks::rook_attacks(from, occupied), lines);
             if self.diagonal().contains(from) {
@@ -268,7 +269,7 @@ impl State {
         for from in self.knights() & ours & !discoverers {
             self.try_piece(from, attacks::knight_attacks(from) & attacks::knight_attacks(king) & open, &net)?;
         }
-        let (pawns, mut each) = (self.pawns() & ours, |group: Group| group.try_for_each(|step| self.attempt(step)));
+        let (pawns, mut each) = (self.pawns() & ours, |group: Group| group.try_for_each(|mv| self.attempt(mv)));
         let promising = attacks::pawn_attacks(Color::Black, king) | Rank::Eighth;
         let [left, right] = pawn_attacks(Color::White, pawns);
         if (open & promising)
@@ -285,7 +286,7 @@ impl State {
             }
         }
         if self.rights().intersects(Bitboard::from_rank(Rank::First) | Rank::Sixth) {
-            self.rare_steps(ATTACKER).into_iter().try_for_each(|step| self.attempt(step))?;
+            self.rare_moves(ATTACKER).into_iter().try_for_each(|mv| self.attempt(mv))?;
         }
         Continue(())
     }
@@ -315,34 +316,28 @@ mod tests {
             "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq -",
             "rk5r/pp1p1p1p/8/2P1P1P1/1p1p1p2/8/P1P1P1PP/1R4KR w HBha -",
         ];
-        let (mut random, mut mates, mut earlier) = (fastrand::Rng::with_seed(3), 0, Steps::new());
+        let (mut random, mut mates, mut earlier) = (fastrand::Rng::with_seed(3), 0, MoveList::new());
         for start in starts.iter().cycle().take(400) {
             let mut position: Chess = parse_fen(start).unwrap();
             while let Some(chosen) = random.choice(position.legal_moves()).filter(|_| position.fullmoves().get() < 40) {
                 let side = random.bool();
-                let (view, mut steps) = (View(position.turn() ^ !side), Steps::new());
+                let (view, mut moves) = (View(position.turn() ^ !side), MoveList::new());
                 let (state, mut mating) = (State::of(&position, view), Vec::new());
-                state.list(side, &mut steps);
-                assert!(steps.len() == position.legal_moves().len() && steps.len() == state.count(side).1);
+                state.list(side, &mut moves);
+                assert!(moves.len() == position.legal_moves().len() && moves.len() == state.count(side).1);
                 for legal in position.legal_moves() {
-                    let (step, after) = (Step::of(legal, view), position.clone().play(legal).unwrap());
-                    assert!(
-                        steps.contains(&step) && state.after(side, step).passed() == State::of(&after, view).passed()
-                    );
-                    mating.extend(after.is_checkmate().then_some(step));
+                    let (mv, after) = (pack(legal, view), position.clone().play(legal).unwrap());
+                    assert!(moves.contains(&mv) && state.after(side, mv).passed() == State::of(&after, view).passed());
+                    mating.extend(after.is_checkmate().then_some(mv));
                 }
-                for &step in earlier.iter().filter(|step| step.kind() < Step::CASTLE) {
-                    assert_eq!(
-                        state.after_if_legal(side, step).is_some(),
-                        steps.contains(&step),
-                        "{position:?} {step:?}"
-                    );
+                for &mv in earlier.iter().filter(|mv| mv.kind() < PackedMove::CASTLE) {
+                    assert_eq!(state.after_if_legal(side, mv).is_some(), moves.contains(&mv), "{position:?} {mv:?}");
                 }
                 if side == ATTACKER {
-                    assert!(state.mating_step().map_or(mating.is_empty(), |step| mating.contains(&step)));
+                    assert!(state.mating_move().map_or(mating.is_empty(), |mv| mating.contains(&mv)));
                     mates += usize::from(!mating.is_empty());
                 } else if random.u8(..4) == 0 {
-                    earlier = steps;
+                    earlier = moves;
                 }
                 earlier.retain(|_| side == DEFENDER);
                 position.play_unchecked(chosen);

@@ -6,16 +6,12 @@ use shakmaty::Color;
 
 use super::{
     Heuristics,
-    moves::{MOST_STEPS, Steps},
+    moves::{MAX_MOVES, MoveList},
     promise::{Outlook, promise},
     prover::{EXACT, Goal, Prover, Ranking, Verdict, attack},
-    state::{ATTACKER, DEFENDER, State, Step},
+    state::{ATTACKER, DEFENDER, State, pack},
 };
-use crate::{
-    advisor::{Advisor, Question},
-    memory::intuition::Intuition,
-    perception::View,
-};
+use crate::{advisor::Question, games::PackedMove, memory::intuition::Intuition, perception::View};
 
 /// From this breadth on, a search can afford to look for each quiet move's threat, with [`THREAT`].
 const THREAT_BREADTH: u8 = 48;
@@ -52,18 +48,18 @@ impl Default for Ordering {
 
 /// How much each move has succeeded in this problem, from 0 to 2.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Favourites([f32; Step::ROUTES]);
+pub(super) struct Favourites([f32; PackedMove::ROUTES]);
 
 impl Favourites {
     /// A move has led to a mate with `length` moves after it.
     #[inline(always)]
-    pub fn reward(&mut self, step: Step, length: u8) {
-        let standing = &mut self.0[step.route()];
+    pub fn reward(&mut self, mv: PackedMove, length: u8) {
+        let standing = &mut self.0[mv.route()];
         *standing = (*standing + 0.05 * f32::from(length.max(1))).min(2.0);
     }
 }
 
-pub(super) type Scores = ArrayVec<(f32, Step), MOST_STEPS>;
+pub(super) type Scores = ArrayVec<(f32, PackedMove), MAX_MOVES>;
 
 impl Ordering {
     pub(super) fn is_fastest(self) -> bool {
@@ -75,21 +71,21 @@ impl Ordering {
     pub(super) fn score<S: Simd>(
         self,
         simd: S,
-        (state, steps, length): (&State, &Steps, u8),
+        (state, moves, length): (&State, &MoveList, u8),
         mut threat: impl FnMut(&State) -> Option<u8>,
         scores: &mut Scores,
     ) {
         match self.guide {
-            Guide::None => scores.extend(steps.iter().map(|&step| (0.0, step))),
+            Guide::None => scores.extend(moves.iter().map(|&mv| (0.0, mv))),
             Guide::Walls(heuristics) => {
-                scores.extend(steps.iter().map(|&step| (heuristics.score(state, ATTACKER, step), step)))
+                scores.extend(moves.iter().map(|&mv| (heuristics.score(state, ATTACKER, mv), mv)))
             }
-            Guide::Intuition => by_intuition(state, steps, scores),
+            Guide::Intuition => by_intuition(state, moves, scores),
             Guide::Fastest => {
                 let outlook = Outlook::of(state, length);
-                for &step in steps {
-                    let after = state.after(ATTACKER, step);
-                    scores.push((promise(&outlook.signs(simd, state, step, &after, || threat(&after))), step));
+                for &mv in moves {
+                    let after = state.after(ATTACKER, mv);
+                    scores.push((promise(&outlook.features(simd, state, mv, &after, || threat(&after))), mv));
                 }
             }
         }
@@ -98,19 +94,23 @@ impl Ordering {
     /// Adds the favour, and puts the best first.
     #[inline(always)]
     pub(super) fn sort(self, favourites: &Favourites, scores: &mut Scores) {
-        scores.iter_mut().for_each(|(score, step)| *score += self.favour * favourites.0[step.route()]);
+        scores.iter_mut().for_each(|(score, mv)| *score += self.favour * favourites.0[mv.route()]);
         scores.sort_by(|a, b| b.0.total_cmp(&a.0));
     }
 }
 
 #[inline(never)]
-fn by_intuition(state: &State, steps: &Steps, scores: &mut Scores) {
-    let mut candidates = Vec::new();
-    state.position().inspect(|position| Intuition::built_in().rank(Question::new(position), &mut candidates));
-    let score = |step| {
-        candidates.iter().find(|found| Step::of(found.step, View(Color::White)) == step).map(|found| found.score as f32)
+fn by_intuition(state: &State, moves: &MoveList, scores: &mut Scores) {
+    let mut ranking = crate::advisor::Ranking::default();
+    state.position().inspect(|position| Intuition::built_in().predict(Question::new(position), &mut ranking));
+    let score = |mv| {
+        ranking
+            .candidates
+            .iter()
+            .find(|found| pack(found.step, View(Color::White)) == mv)
+            .map(|found| found.score as f32)
     };
-    scores.extend(steps.iter().map(|&step| (score(step).unwrap_or(0.0), step)));
+    scores.extend(moves.iter().map(|&mv| (score(mv).unwrap_or(0.0), mv)));
 }
 
 impl Prover<'_> {
@@ -122,24 +122,24 @@ impl Prover<'_> {
 
     /// A move costs four for each halving of its share of the promise.
     #[inline(always)]
-    pub fn rank<S: Simd>(&mut self, simd: S, state: &State, steps: &Steps, goal: Goal, ranking: &mut Ranking) {
+    pub fn rank<S: Simd>(&mut self, simd: S, state: &State, moves: &MoveList, goal: Goal, ranking: &mut Ranking) {
         if goal.breadth == EXACT {
-            steps.iter().for_each(|&step| self.table.touch(self.table.key(&state.after(ATTACKER, step), DEFENDER)));
+            moves.iter().for_each(|&mv| self.table.touch(self.table.key(&state.after(ATTACKER, mv), DEFENDER)));
         }
         let (mut scores, ordering) = (Scores::new(), self.ordering);
         let seeks_threats = goal.length > THREAT.length && (THREAT_BREADTH..EXACT).contains(&goal.breadth);
         ordering.score(
             simd,
-            (state, steps, goal.length),
+            (state, moves, goal.length),
             |after| seeks_threats.then(|| self.threat(simd, after)),
             &mut scores,
         );
         ordering.sort(&self.habits.favourites, &mut scores);
-        self.nodes += steps.len() as u64;
+        self.nodes += moves.len() as u64;
         let Some(&(best, _)) = scores.first().filter(|_| goal.breadth != EXACT) else {
-            return ranking.extend(scores.iter().map(|&(_, step)| (step, 0)));
+            return ranking.extend(scores.iter().map(|&(_, mv)| (mv, 0)));
         };
         let whole = scores.iter().map(|(score, _)| (score - best).exp2()).sum::<f32>().log2() + best;
-        ranking.extend(scores.iter().map(|&(score, step)| (step, (4.0 * (whole - score) + 0.5) as u8)));
+        ranking.extend(scores.iter().map(|&(score, mv)| (mv, (4.0 * (whole - score) + 0.5) as u8)));
     }
 }

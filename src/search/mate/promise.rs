@@ -1,11 +1,12 @@
 //! How promising one of the attacker's moves looks: the sum of a learned weight from each family of signs.
 
+use crate::games::PackedMove;
 use fearless_simd::Simd;
 use shakmaty::{Bitboard, Color, Rank, Role, Square, attacks};
 
 use super::{
-    prover::mating_step,
-    state::{ATTACKER, DEFENDER, State, Step},
+    prover::mating_move,
+    state::{ATTACKER, DEFENDER, State},
 };
 use crate::perception::reach;
 
@@ -33,11 +34,11 @@ pub(crate) const FAMILIES: [(&str, usize); 17] = [
 /// Those that `study mate-signs` fits, in hundredths of a bit.
 const WEIGHTS: [i16; 320] = include!("promise-weights.in");
 
-pub(super) type Signs = [u16; FAMILIES.len()];
+pub(super) type Features = [u16; FAMILIES.len()];
 
 #[inline(always)]
-pub(super) fn promise(signs: &Signs) -> f32 {
-    f32::from(signs.iter().map(|&sign| WEIGHTS[usize::from(sign)]).sum::<i16>()) / 100.0
+pub(super) fn promise(features: &Features) -> f32 {
+    f32::from(features.iter().map(|&feature| WEIGHTS[usize::from(feature)]).sum::<i16>()) / 100.0
 }
 
 /// What the attacker's moves are compared with.
@@ -49,7 +50,7 @@ pub(super) struct Outlook {
     guarded: [usize; 2],
     /// The squares that the defender attacks.
     hostile: Bitboard,
-    screens: Bitboard,
+    blockers: Bitboard,
     checks: usize,
     counterchecks: usize,
 }
@@ -71,7 +72,7 @@ impl Outlook {
             rings: [inner, outer],
             guarded: [(inner & danger).count(), (outer & danger).count()],
             hostile: state.danger(ATTACKER),
-            screens: state.screens(DEFENDER),
+            blockers: state.blockers(DEFENDER),
             checks: state.checks(ATTACKER),
             counterchecks: state.checks(DEFENDER),
         }
@@ -79,22 +80,22 @@ impl Outlook {
 
     /// A move's signs. `threat` may tell the length of a mate that would follow a pass, or 0 for none.
     #[inline(always)]
-    pub fn signs<S: Simd>(
+    pub fn features<S: Simd>(
         &self,
         simd: S,
         state: &State,
-        step: Step,
+        mv: PackedMove,
         after: &State,
         threat: impl FnOnce() -> Option<u8>,
-    ) -> Signs {
-        let (from, to, king, field) = (step.from(), step.to(), state.king(DEFENDER), self.rings[0]);
+    ) -> Features {
+        let (from, to, king, field) = (mv.from(), mv.to(), state.king(DEFENDER), self.rings[0]);
         let (danger, (flights, replies)) = (after.danger(DEFENDER), after.count(DEFENDER));
         let (piece, is_check) = (state.kind(from).min(5), danger.contains(king));
         // A quiet move, a threat of mate, a check, or stalemate.
         let force = match () {
             _ if is_check => 2,
             _ if replies == 0 => 3,
-            _ => usize::from(mating_step(simd, &after.passed()).is_some()),
+            _ => usize::from(mating_move(simd, &after.passed()).is_some()),
         };
         let choice = match replies {
             0..=4 => replies.saturating_sub(1),
@@ -107,8 +108,8 @@ impl Outlook {
             (usize::from(self.is_long) * 4 + force) * 8 + choice,
             self.flights.min(3) * 4 + flights.min(3),
             piece * 6 + distance.clamp(1, 6) - 1,
-            piece * 4 + if step.promotion().is_some() { 3 } else { change(distance, from.distance(king) as usize, 1) },
-            step.promotion().map_or(state.kind(to), |role| 6 + role as usize),
+            piece * 4 + if mv.promotion().is_some() { 3 } else { change(distance, from.distance(king) as usize, 1) },
+            mv.promotion().map_or(state.kind(to), |role| 6 + role as usize),
             (piece * 2 + usize::from(self.hostile.contains(to))) * 2 + usize::from(is_check),
             force.min(2) * 7 + change((field & danger).count(), self.guarded[0], 3),
             change((self.rings[1] & danger).count(), self.guarded[1], 4),
@@ -119,7 +120,7 @@ impl Outlook {
                 + usize::from(if piece == 0 {
                     to.rank() >= Rank::Sixth
                 } else {
-                    after.screens(DEFENDER).intersects(!self.screens)
+                    after.blockers(DEFENDER).intersects(!self.blockers)
                 }),
             if force == 0 { threat().map_or(0, |length| usize::from(length).clamp(1, 3)) } else { 0 },
             piece * 3
@@ -132,10 +133,10 @@ impl Outlook {
             piece * 2 + usize::from(gained.intersects(officers)),
             force.min(2) * 4 + officers.count().min(3),
         ];
-        let (mut signs, mut first) = (Signs::default(), 0);
-        for ((sign, value), (_, size)) in signs.iter_mut().zip(values).zip(FAMILIES) {
-            (*sign, first) = ((first + value) as u16, first + size);
+        let (mut features, mut first) = (Features::default(), 0);
+        for ((feature, value), (_, size)) in features.iter_mut().zip(values).zip(FAMILIES) {
+            (*feature, first) = ((first + value) as u16, first + size);
         }
-        signs
+        features
     }
 }

@@ -3,6 +3,7 @@
 //! It is exact unless it is given a breadth. Each of the attacker's moves then spends some of that, the more the less
 //! promising it looks, and what cannot be paid for is left out. A mate that is found so is still proven.
 
+use crate::games::PackedMove;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
@@ -12,9 +13,9 @@ use fearless_simd_macros::simd;
 use super::{
     Ordering,
     defence::{Defences, defend, defend_once},
-    moves::{MOST_STEPS, Steps},
+    moves::{MAX_MOVES, MoveList},
     ordering::Favourites,
-    state::{ATTACKER, DEFENDER, State, Step},
+    state::{ATTACKER, DEFENDER, State},
     table::{Knowledge, Table},
 };
 
@@ -27,7 +28,7 @@ const POLL_INTERVAL: u64 = 1 << 12;
 const SHARED_LENGTH: u8 = 4;
 
 /// The attacker's moves in the order that they are tried, each with the breadth that it costs.
-pub(super) type Ranking = ArrayVec<(Step, u8), MOST_STEPS>;
+pub(super) type Ranking = ArrayVec<(PackedMove, u8), MAX_MOVES>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -114,12 +115,12 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker, to move, mates.
     pub fn attack(&mut self, state: &State, goal: Goal) -> Verdict {
-        dispatch!(crate::vector::level(), simd => attack(simd, self, state, goal))
+        dispatch!(crate::nn::level(), simd => attack(simd, self, state, goal))
     }
 
     /// Whether the defender, to move, is mated.
     pub fn defend(&mut self, state: &State, goal: Goal) -> Verdict {
-        dispatch!(crate::vector::level(), simd => self.answer(simd, state, Step::default(), goal))
+        dispatch!(crate::nn::level(), simd => self.answer(simd, state, PackedMove::default(), goal))
     }
 
     /// The same as either, by broader and broader searches. That is the quick way to a mate that is there.
@@ -131,7 +132,7 @@ impl<'a> Prover<'a> {
     }
 
     #[inline(always)]
-    pub fn answer<S: Simd>(&mut self, simd: S, state: &State, last: Step, goal: Goal) -> Verdict {
+    pub fn answer<S: Simd>(&mut self, simd: S, state: &State, last: PackedMove, goal: Goal) -> Verdict {
         match goal.length {
             0 if state.checkers(DEFENDER).any() && state.count(DEFENDER).1 == 0 => Verdict::Mate(0),
             0 => Verdict::Refuted,
@@ -158,7 +159,7 @@ impl<'a> Prover<'a> {
         &mut self,
         Visit { key, mut known, goal, began }: Visit,
         verdict: Verdict,
-        step: Option<Step>,
+        mv: Option<PackedMove>,
     ) -> Verdict {
         // Meanwhile another thread, or a line that came back here, may have found a shorter mate.
         let since = self.table.get(key);
@@ -169,7 +170,7 @@ impl<'a> Prover<'a> {
             Verdict::Open => (known.proven, known.tried, known.breadth) = (since.proven, goal.length, goal.breadth),
             _ => (known.proven, known.refuted) = (since.proven, goal.length),
         }
-        known.step = step.map_or(since.step, |step| step.0);
+        known.mv = mv.map_or(since.mv, |mv| mv.0);
         known.work = known.work.max((self.nodes - began + 1).ilog2() as u8);
         self.table.put(key, known);
         verdict
@@ -183,28 +184,28 @@ impl<'a> Prover<'a> {
         state: &State,
         ranking: &Ranking,
         goal: Goal,
-    ) -> (Verdict, Option<Step>) {
+    ) -> (Verdict, Option<PackedMove>) {
         let (mut verdict, mut deferred, mut place) = (Verdict::Refuted, Ranking::new(), 0);
-        while let Some(&(step, cost)) = ranking.get(place).or_else(|| deferred.get(place - ranking.len())) {
+        while let Some(&(mv, cost)) = ranking.get(place).or_else(|| deferred.get(place - ranking.len())) {
             place += 1;
             let Some(rest) = goal.after(cost) else {
                 verdict = Verdict::Open;
                 continue;
             };
-            let after = state.after(ATTACKER, step);
+            let after = state.after(ATTACKER, mv);
             let claim =
                 (goal.length >= SHARED_LENGTH && !self.busy.is_empty()).then(|| self.table.key(&after, DEFENDER));
             let slot = claim.map(|key| (&self.busy[key as usize % self.busy.len()], key));
             if slot.is_some_and(|(slot, key)| slot.swap(key, Relaxed) == key) && place <= ranking.len() {
-                deferred.push((step, cost));
+                deferred.push((mv, cost));
                 continue;
             }
-            let found = self.answer(simd, &after, step, rest);
+            let found = self.answer(simd, &after, mv, rest);
             slot.inspect(|(slot, _)| slot.store(0, Relaxed));
             match found {
                 Verdict::Mate(length) => {
-                    self.habits.favourites.reward(step, length);
-                    return (Verdict::Mate(length + 1), Some(step));
+                    self.habits.favourites.reward(mv, length);
+                    return (Verdict::Mate(length + 1), Some(mv));
                 }
                 Verdict::Open => verdict = Verdict::Open,
                 Verdict::Refuted => {}
@@ -215,8 +216,8 @@ impl<'a> Prover<'a> {
 }
 
 #[simd]
-pub(super) fn mating_step<S: Simd>(_simd: S, state: &State) -> Option<Step> {
-    state.mating_step()
+pub(super) fn mating_move<S: Simd>(_simd: S, state: &State) -> Option<PackedMove> {
+    state.mating_move()
 }
 
 #[simd]
@@ -232,34 +233,34 @@ pub(super) fn attack<S: Simd>(simd: S, prover: &mut Prover<'_>, state: &State, g
         return verdict;
     }
     // Mates in one and two are cheap enough to be looked for in full.
-    if visit.known.refuted == 0 && mating_step(simd, state).is_some() {
+    if visit.known.refuted == 0 && mating_move(simd, state).is_some() {
         return Verdict::Mate(1);
     }
     if goal.length == 1 {
         return Verdict::Refuted;
     }
-    let mut steps = Steps::new();
-    state.list(ATTACKER, &mut steps);
+    let mut moves = MoveList::new();
+    state.list(ATTACKER, &mut moves);
     if visit.known.refuted < 2 {
-        for &step in &steps {
-            if defend_once(simd, prover, &state.after(ATTACKER, step), step) != Verdict::Refuted {
-                return prover.conclude(visit, Verdict::Mate(2), Some(step));
+        for &mv in &moves {
+            if defend_once(simd, prover, &state.after(ATTACKER, mv), mv) != Verdict::Refuted {
+                return prover.conclude(visit, Verdict::Mate(2), Some(mv));
             }
         }
         visit.known.refuted = 2;
     }
-    if goal.length == 2 || steps.is_empty() {
+    if goal.length == 2 || moves.is_empty() {
         return prover.conclude(visit, Verdict::Refuted, None);
     }
 
     let mut ranking = Ranking::new();
-    prover.rank(simd, state, &steps, goal, &mut ranking);
+    prover.rank(simd, state, &moves, goal, &mut ranking);
     // A short mate is far cheaper to prove than a long one, so an exact search tries each length in turn.
     let mut length = if goal.breadth == EXACT { visit.known.refuted + 1 } else { goal.length };
     loop {
-        let (verdict, step) = prover.try_ranking(simd, state, &ranking, Goal { length, ..goal });
+        let (verdict, mv) = prover.try_ranking(simd, state, &ranking, Goal { length, ..goal });
         if verdict != Verdict::Refuted || length == goal.length {
-            return prover.conclude(visit, verdict, step);
+            return prover.conclude(visit, verdict, mv);
         }
         (visit.known.refuted, length) = (length, length + 1);
     }

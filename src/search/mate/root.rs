@@ -1,14 +1,15 @@
 //! The first move: which searches are run in what order, on all threads, until the question is answered.
 
+use crate::games::PackedMove;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use fearless_simd::dispatch;
 
 use super::{
     Session,
-    moves::Steps,
+    moves::MoveList,
     prover::{EXACT, Goal, Habits, Prover, Ranking, Verdict, WIDENING},
-    state::{ATTACKER, State, Step},
+    state::{ATTACKER, State},
 };
 
 /// Enough for the longest mate.
@@ -20,7 +21,7 @@ const PARTIAL_NODES: u64 = 1_000_000;
 
 /// A first move, and what is known of it. Lengths include it.
 pub(super) struct Candidate {
-    pub step: Step,
+    pub mv: PackedMove,
     pub after: State,
     cost: u8,
     /// There is a mate of this length, unless it is [`u8::MAX`].
@@ -30,8 +31,8 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(step: Step, after: State, cost: u8) -> Self {
-        Self { step, after, cost, proven: u8::MAX.into(), refuted: 0.into() }
+    pub fn new(mv: PackedMove, after: State, cost: u8) -> Self {
+        Self { mv, after, cost, proven: u8::MAX.into(), refuted: 0.into() }
     }
 
     pub fn proven(&self) -> Option<u8> {
@@ -55,16 +56,16 @@ pub(super) fn shortest(candidates: &[Candidate]) -> Option<u8> {
 impl Session<'_> {
     /// The attacker's first moves, in order.
     pub(super) fn candidates(&mut self, state: &State, length: u8) -> Vec<Candidate> {
-        let (mut steps, mut ranking, is_plain) = (Steps::new(), Ranking::new(), self.is_plain);
-        state.list(ATTACKER, &mut steps);
+        let (mut moves, mut ranking, is_plain) = (MoveList::new(), Ranking::new(), self.is_plain);
+        state.list(ATTACKER, &mut moves);
         // Looking for threats would cost more than solving a short problem does.
         let breadth = if length > 4 { EXACT - 1 } else { 0 };
         self.with_prover(true, |prover| match () {
-            _ if is_plain => ranking.extend(prover.plain_order(state, length).into_iter().map(|step| (step, 0))),
-            _ if length < 3 && prover.ordering.is_fastest() => ranking.extend(steps.iter().map(|&step| (step, 0))),
-            _ => dispatch!(crate::vector::level(), simd => prover.rank(simd, state, &steps, Goal { length, breadth }, &mut ranking)),
+            _ if is_plain => ranking.extend(prover.plain_order(state, length).into_iter().map(|mv| (mv, 0))),
+            _ if length < 3 && prover.ordering.is_fastest() => ranking.extend(moves.iter().map(|&mv| (mv, 0))),
+            _ => dispatch!(crate::nn::level(), simd => prover.rank(simd, state, &moves, Goal { length, breadth }, &mut ranking)),
         });
-        ranking.into_iter().map(|(step, cost)| Candidate::new(step, state.after(ATTACKER, step), cost)).collect()
+        ranking.into_iter().map(|(mv, cost)| Candidate::new(mv, state.after(ATTACKER, mv), cost)).collect()
     }
 
     /// Searches until the answer is known, which it then says, or until it is stopped.

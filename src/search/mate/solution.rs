@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     Answer, Session, moves_of,
     prover::{Goal, Prover, Verdict},
-    state::{ATTACKER, DEFENDER, State, Step},
+    state::{ATTACKER, DEFENDER, State, pack},
 };
 use crate::{games::play, perception::View};
 
@@ -13,7 +13,7 @@ use crate::{games::play, perception::View};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attack {
     /// The move.
-    pub step: Move,
+    pub mv: Move,
     /// In how many moves it mates, itself included.
     pub mate_in: u32,
     /// What would mate soonest if the defender passed.
@@ -28,7 +28,7 @@ pub struct Attack {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Defence {
     /// The move.
-    pub step: Move,
+    pub mv: Move,
     /// The answers.
     pub answers: Vec<Attack>,
 }
@@ -71,9 +71,9 @@ impl Session<'_> {
                         .and_then(|rest| writer.attack(position, key, rest + 1, depth, None)),
                 );
             }
-            for step in position.legal_moves().into_iter().filter(|step| length > 1 && !answer.keys.contains(step)) {
-                let refutation = writer.sole_refutation(&after(position, Some(step)), length - 1);
-                let attack = refutation.and_then(|_| writer.attack(position, step, length, aside, refutation));
+            for mv in position.legal_moves().into_iter().filter(|mv| length > 1 && !answer.keys.contains(mv)) {
+                let refutation = writer.sole_refutation(&after(position, Some(mv)), length - 1);
+                let attack = refutation.and_then(|_| writer.attack(position, mv, length, aside, refutation));
                 solution.tries.extend(attack.zip(refutation).map(|(attack, refutation)| Try { attack, refutation }));
             }
             if length > 1 && !position.is_check() {
@@ -108,45 +108,38 @@ impl Writer<'_, '_> {
         (u8::from(mover)..=within).find(|&length| matches!(self.verdict(position, mover, length), Verdict::Mate(_)))
     }
 
-    fn works(&mut self, position: &Chess, step: Move, length: u8) -> bool {
-        matches!(self.verdict(&after(position, Some(step)), DEFENDER, length - 1), Verdict::Mate(_))
+    fn works(&mut self, position: &Chess, mv: Move, length: u8) -> bool {
+        matches!(self.verdict(&after(position, Some(mv)), DEFENDER, length - 1), Verdict::Mate(_))
     }
 
     /// The attacker's quickest moves, if any mates in time.
     fn answers(&mut self, position: &Chess, within: u8, depth: u32) -> Vec<Attack> {
         let Some(length) = self.shortest(position, ATTACKER, within) else { return Vec::new() };
-        let mut steps = position.legal_moves();
-        steps.retain(|step| self.works(position, *step, length));
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| self.works(position, *mv, length));
         let answers: Option<Vec<Attack>> =
-            steps.into_iter().map(|step| self.attack(position, step, length, depth, None)).collect();
+            moves.into_iter().map(|mv| self.attack(position, mv, length, depth, None)).collect();
         answers.unwrap_or_default()
     }
 
     fn defences(
         &mut self,
         position: &Chess,
-        steps: impl Iterator<Item = Move>,
+        moves: impl Iterator<Item = Move>,
         within: u8,
         depth: u32,
     ) -> Vec<Defence> {
         let answered =
-            steps.map(|step| Defence { step, answers: self.answers(&after(position, Some(step)), within, depth - 1) });
+            moves.map(|mv| Defence { mv, answers: self.answers(&after(position, Some(mv)), within, depth - 1) });
         let mut defences: Vec<Defence> = answered.filter(|defence| !defence.answers.is_empty()).collect();
         defences.sort_by_key(|defence| std::cmp::Reverse(defence.answers[0].mate_in));
         defences
     }
 
-    fn attack(
-        &mut self,
-        before: &Chess,
-        step: Move,
-        length: u8,
-        depth: u32,
-        refutation: Option<Move>,
-    ) -> Option<Attack> {
-        let position = after(before, Some(step));
+    fn attack(&mut self, before: &Chess, mv: Move, length: u8, depth: u32, refutation: Option<Move>) -> Option<Attack> {
+        let position = after(before, Some(mv));
         let mut attack =
-            Attack { step, mate_in: length.into(), threats: Vec::new(), is_zugzwang: false, defences: Vec::new() };
+            Attack { mv, mate_in: length.into(), threats: Vec::new(), is_zugzwang: false, defences: Vec::new() };
         if length > 1 && depth == 0 {
             let (line, _) = self.prover.line(&State::of(&position, self.view), length - 1, true);
             attack.defences = main_line(&moves_of(&position, self.view, &line));
@@ -155,15 +148,15 @@ impl Writer<'_, '_> {
                 attack.threats = self.answers(&after(&position, None), length - 1, depth - 1);
                 attack.is_zugzwang = attack.threats.is_empty();
             }
-            let mut steps = position.legal_moves();
-            steps.retain(|defence| {
+            let mut moves = position.legal_moves();
+            moves.retain(|defence| {
                 Some(*defence) != refutation && self.parries(&after(&position, Some(*defence)), &attack.threats)
             });
             // If nothing parries, one defence shows the threat carried out.
-            if steps.is_empty() && refutation.is_none() {
-                steps.extend(position.legal_moves().first().copied());
+            if moves.is_empty() && refutation.is_none() {
+                moves.extend(position.legal_moves().first().copied());
             }
-            attack.defences = self.defences(&position, steps.into_iter(), length - 1, depth);
+            attack.defences = self.defences(&position, moves.into_iter(), length - 1, depth);
         }
         // Out of time, a key keeps the variations that are finished, unless even its threat is in doubt.
         (!self.prover.stopped || !attack.defences.is_empty() && refutation.is_none()).then_some(attack)
@@ -173,19 +166,19 @@ impl Writer<'_, '_> {
         let (view, legal) = (self.view, position.legal_moves());
         threats.is_empty()
             || !threats.iter().all(|threat| {
-                let same = legal.iter().find(|&&step| Step::of(step, view) == Step::of(threat.step, view));
-                same.is_some_and(|&step| self.works(position, step, threat.mate_in as u8))
+                let same = legal.iter().find(|&&mv| pack(mv, view) == pack(threat.mv, view));
+                same.is_some_and(|&mv| self.works(position, mv, threat.mate_in as u8))
             })
     }
 
     fn sole_refutation(&mut self, position: &Chess, length: u8) -> Option<Move> {
-        let (mut steps, state) = (position.legal_moves(), State::of(position, self.view));
-        let (known, view) = (self.prover.table.get(self.prover.table.key(&state, DEFENDER)).step(), self.view);
-        steps.sort_by_key(|&step| (Step::of(step, view) != known, !step.is_capture()));
-        let has_choice = steps.len() > 1;
-        let mut holding = steps
+        let (mut moves, state) = (position.legal_moves(), State::of(position, self.view));
+        let (known, view) = (self.prover.table.get(self.prover.table.key(&state, DEFENDER)).mv(), self.view);
+        moves.sort_by_key(|&mv| (pack(mv, view) != known, !mv.is_capture()));
+        let has_choice = moves.len() > 1;
+        let mut holding = moves
             .into_iter()
-            .filter(|&step| !matches!(self.verdict(&after(position, Some(step)), ATTACKER, length), Verdict::Mate(_)));
+            .filter(|&mv| !matches!(self.verdict(&after(position, Some(mv)), ATTACKER, length), Verdict::Mate(_)));
         holding.next().filter(|_| has_choice && holding.next().is_none())
     }
 }
@@ -194,11 +187,11 @@ impl Writer<'_, '_> {
 fn main_line(line: &[Move]) -> Vec<Defence> {
     let [defence, answer, rest @ ..] = line else { return Vec::new() };
     let attack = Attack {
-        step: *answer,
+        mv: *answer,
         mate_in: line.len() as u32 / 2,
         threats: Vec::new(),
         is_zugzwang: false,
         defences: main_line(rest),
     };
-    vec![Defence { step: *defence, answers: vec![attack] }]
+    vec![Defence { mv: *defence, answers: vec![attack] }]
 }

@@ -6,7 +6,8 @@ use shakmaty::{
 };
 
 use crate::{
-    perception::{View, pawn_attacks},
+    games::PackedMove,
+    perception::{View, pawn_attacks, sole_blockers},
     search::key::mix,
 };
 
@@ -21,61 +22,11 @@ const KINGS: usize = 6;
 /// The rooks that may castle, and the square that a pawn has just passed.
 const RIGHTS: usize = 7;
 
-/// A move: 6 bits of origin, 6 of destination, and its kind. The default is no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
-pub(super) struct Step(pub u16);
-
-impl Step {
-    /// A pawn's advance of two squares. The kinds from 2 to 5 are promotions, numbered as roles are.
-    pub const LEAP: u16 = 1;
-    /// The king's move onto its rook.
-    pub const CASTLE: u16 = 6;
-    pub const EN_PASSANT: u16 = 7;
-    /// How many pairs of origin and destination there are.
-    pub const ROUTES: usize = 4096;
-
-    #[inline(always)]
-    pub fn new(from: Square, to: Square, kind: u16) -> Self {
-        Self(from as u16 | (to as u16) << 6 | kind << 12)
-    }
-
-    /// A legal move of `position`, on the board where `view`'s side is White.
-    pub fn of(step: Move, view: View) -> Self {
-        let step = view.step(step);
-        let from = step.from().unwrap_or(step.to());
-        let kind = match step {
-            Move::Castle { .. } => Self::CASTLE,
-            Move::EnPassant { .. } => Self::EN_PASSANT,
-            _ if step.role() == Role::Pawn && from.distance(step.to()) == 2 => Self::LEAP,
-            _ => step.promotion().map_or(0, |role| role as u16),
-        };
-        Self::new(from, step.to(), kind)
-    }
-
-    #[inline(always)]
-    pub fn from(self) -> Square {
-        Square::new(u32::from(self.0 & 63))
-    }
-
-    #[inline(always)]
-    pub fn to(self) -> Square {
-        Square::new(u32::from(self.0 >> 6 & 63))
-    }
-
-    #[inline(always)]
-    pub fn route(self) -> usize {
-        usize::from(self.0) % Self::ROUTES
-    }
-
-    #[inline(always)]
-    pub fn kind(self) -> u16 {
-        self.0 >> 12
-    }
-
-    #[inline(always)]
-    pub fn promotion(self) -> Option<Role> {
-        (2..=5).contains(&self.kind()).then(|| Role::ALL[usize::from(self.kind()) - 1])
-    }
+/// A legal move with all its flags, on the board where `view`'s side is White.
+pub(super) fn pack(played: Move, view: View) -> PackedMove {
+    let packed = PackedMove::flagged(view.mv(played));
+    let is_double = played.role() == Role::Pawn && packed.from().distance(packed.to()) == 2;
+    if is_double { PackedMove::new(packed.from(), packed.to(), PackedMove::DOUBLE_PUSH) } else { packed }
 }
 
 /// Who is to move is known to the caller. Sides are `true` for the attacker and `false` for the defender.
@@ -190,12 +141,11 @@ impl State {
     /// The squares that the other pieces of `side` attack, as far as they are among `occupied`.
     #[inline(always)]
     pub fn far_cover(&self, side: bool, occupied: Bitboard) -> Bitboard {
-        let mut cover = Bitboard::EMPTY;
+        let mut maps = Bitboard::EMPTY;
         (self.diagonal() & self.side(side) & occupied)
-            .for_each(|piece| cover |= attacks::bishop_attacks(piece, occupied));
-        (self.straight() & self.side(side) & occupied)
-            .for_each(|piece| cover |= attacks::rook_attacks(piece, occupied));
-        cover
+            .for_each(|piece| maps |= attacks::bishop_attacks(piece, occupied));
+        (self.straight() & self.side(side) & occupied).for_each(|piece| maps |= attacks::rook_attacks(piece, occupied));
+        maps
     }
 
     /// The squares that the king of `side` must keep off.
@@ -206,15 +156,12 @@ impl State {
 
     /// The pieces, of either side, that alone shelter the king of `side`.
     #[inline(always)]
-    pub fn screens(&self, side: bool) -> Bitboard {
-        let (king, mut screens) = (self.king(side), Bitboard::EMPTY);
-        let snipers = attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight()
-            | attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal();
-        for sniper in snipers & self.side(!side) {
-            let between = attacks::between(king, sniper) & self.occupied();
-            screens |= if between.more_than_one() { Bitboard::EMPTY } else { between };
-        }
-        screens
+    pub fn blockers(&self, side: bool) -> Bitboard {
+        sole_blockers(
+            self.king(side),
+            [self.straight(), self.diagonal()].map(|sliders| sliders & self.side(!side)),
+            self.occupied(),
+        )
     }
 
     /// On how many squares `side` could give check, leaving out pawns, discoveries and pins.
@@ -253,32 +200,32 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn after(&self, side: bool, step: Step) -> Self {
-        let (from, to) = (step.from(), step.to());
+    pub fn after(&self, side: bool, mv: PackedMove) -> Self {
+        let (from, to) = (mv.from(), mv.to());
         let mut after = self.moved(from, to);
         if self.0[RIGHTS] != 0 && from == self.king(side) {
             after.0[RIGHTS] &= !Bitboard::from_rank(Color::from_white(side).backrank()).0;
         }
-        if step.kind() != 0 {
-            self.finish(&mut after, side, step);
+        if mv.kind() != 0 {
+            self.finish(&mut after, side, mv);
         }
         after
     }
 
     #[inline]
-    fn finish(&self, after: &mut Self, side: bool, step: Step) {
-        let (from, to, color) = (step.from(), step.to(), Color::from_white(side));
+    fn finish(&self, after: &mut Self, side: bool, mv: PackedMove) {
+        let (from, to, color) = (mv.from(), mv.to(), Color::from_white(side));
         let mut toggle =
             |sets: &[usize], square: Square| sets.iter().for_each(|&set| after.0[set] ^= 1 << square as u32);
-        match step.kind() {
-            Step::LEAP => {
+        match mv.kind() {
+            PackedMove::DOUBLE_PUSH => {
                 let passed = Square::new((from as u32).midpoint(to as u32));
                 if attacks::pawn_attacks(color, passed).intersects(self.pawns() & self.side(!side)) {
                     toggle(&[RIGHTS], passed);
                 }
             }
-            Step::EN_PASSANT => toggle(&[PAWNS, usize::from(!side)], Square::from_coords(to.file(), from.rank())),
-            Step::CASTLE => {
+            PackedMove::EN_PASSANT => toggle(&[PAWNS, usize::from(!side)], Square::from_coords(to.file(), from.rank())),
+            PackedMove::CASTLE => {
                 let (wing, own) = (CastlingSide::from_king_side(from < to), usize::from(side));
                 toggle(&[KINGS, own], to);
                 toggle(&[KINGS, own], wing.king_to(color));

@@ -1,12 +1,12 @@
 //! What is proven and refuted, shared by all threads without locks.
 
+use crate::games::PackedMove;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
 use zerocopy::FromBytes;
 
-use super::state::{State, Step};
+use super::state::State;
 use crate::Result;
 
 /// What is known of a position. Lengths count the attacker's moves from there.
@@ -14,7 +14,7 @@ use crate::Result;
 #[repr(C)]
 pub(super) struct Knowledge {
     /// The mating move, or the defence that held last.
-    pub step: u16,
+    pub mv: u16,
     /// There is a mate of this length, unless it is 0.
     pub proven: u8,
     /// There is none of this length or less.
@@ -30,8 +30,8 @@ pub(super) struct Knowledge {
 
 impl Knowledge {
     #[inline(always)]
-    pub fn step(self) -> Step {
-        Step(self.step)
+    pub fn mv(self) -> PackedMove {
+        PackedMove(self.mv)
     }
 }
 
@@ -39,12 +39,12 @@ impl Knowledge {
 type Bucket = [[AtomicU64; 2]; 4];
 
 /// The memory of a table. The system provides it only as it is used.
-pub(super) struct Room {
-    memory: MmapMut,
+pub(super) struct Storage {
+    memory: crate::pages::Pages,
     problems: u64,
 }
 
-impl Room {
+impl Storage {
     pub fn new(megabytes: usize) -> Result<Self> {
         Ok(Self { memory: crate::pages::megabytes(megabytes)?, problems: 0 })
     }

@@ -1,8 +1,9 @@
 //! Walls's heuristics for ordering moves: the standard ones, and those from Margulies's principles of beauty.
 
+use crate::games::PackedMove;
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use super::state::{State, Step};
+use super::state::State;
 use crate::perception::{reach, value};
 
 /// Weights for the traits of a move, in the order of [`Heuristics::TRAITS`].
@@ -31,8 +32,8 @@ impl Heuristics {
 
     /// How early a move is tried. A trait that weighs nothing is not worked out, so that times can be compared.
     #[inline]
-    pub(super) fn score(&self, state: &State, side: bool, step: Step) -> f32 {
-        let seen = Seen::of(state, side, step);
+    pub(super) fn score(&self, state: &State, side: bool, mv: PackedMove) -> f32 {
+        let seen = Seen::of(state, side, mv);
         self.0
             .iter()
             .enumerate()
@@ -42,8 +43,8 @@ impl Heuristics {
     }
 
     /// Each trait of a move, from about 0 to 1.
-    pub(super) fn traits(state: &State, side: bool, step: Step) -> [f32; 9] {
-        let seen = Seen::of(state, side, step);
+    pub(super) fn traits(state: &State, side: bool, mv: PackedMove) -> [f32; 9] {
+        let seen = Seen::of(state, side, mv);
         std::array::from_fn(|number| seen.measure(number))
     }
 }
@@ -52,7 +53,7 @@ struct Seen<'a> {
     before: &'a State,
     after: State,
     side: bool,
-    step: Step,
+    mv: PackedMove,
     /// The other king, and the squares around it.
     king: Square,
     field: Bitboard,
@@ -72,9 +73,9 @@ fn strength(state: &State, square: Square) -> f32 {
 
 impl<'a> Seen<'a> {
     #[inline]
-    fn of(before: &'a State, side: bool, step: Step) -> Self {
-        let (after, king) = (before.after(side, step), before.king(!side));
-        Self { before, after, side, step, king, field: attacks::king_attacks(king), danger: after.danger(!side) }
+    fn of(before: &'a State, side: bool, mv: PackedMove) -> Self {
+        let (after, king) = (before.after(side, mv), before.king(!side));
+        Self { before, after, side, mv, king, field: attacks::king_attacks(king), danger: after.danger(!side) }
     }
 
     /// Whether the piece on a square now bears on the king or its field.
@@ -85,7 +86,7 @@ impl<'a> Seen<'a> {
 
     fn measure(&self, number: usize) -> f32 {
         let Self { before, after, side, king, field, danger, .. } = self;
-        let (from, to, ours) = (self.step.from(), self.step.to(), after.side(*side));
+        let (from, to, ours) = (self.mv.from(), self.mv.to(), after.side(*side));
         let flights = |state: &State, danger: Bitboard| (*field & !danger & !state.side(!side)).count();
         match number {
             0 => f32::from(danger.contains(*king)),

@@ -107,15 +107,15 @@ impl OutsideEngine {
     pub fn evaluate(&mut self, position: &Chess, moves: &[Move], depth: u32) -> Result<Vec<f64>> {
         self.new_game()?;
         // Searching the position after each move needs neither MultiPV nor searchmoves, which many engines lack.
-        let mut evaluate = |step: Move| {
-            let game = Game { start: position.clone(), moves: vec![Some(step)], ..Game::default() };
+        let mut evaluate = |mv: Move| {
+            let game = Game { start: position.clone(), moves: vec![Some(mv)], ..Game::default() };
             let line = self.search(&game, &Limits::depth(depth.saturating_sub(1).max(1)), &mut |_| ())?;
             if line.depth == 0 && !line.moves.is_empty() {
                 return Err(self.process.fault("gave no score"));
             }
             Ok(0.0 - line.value.pawns())
         };
-        moves.iter().map(|&step| evaluate(step)).collect()
+        moves.iter().map(|&mv| evaluate(mv)).collect()
     }
 }
 
@@ -204,7 +204,7 @@ fn go_command(position: &Chess, limits: &Limits) -> String {
     let mut words = vec!["go".to_owned()];
     words.extend(numbers.into_iter().filter_map(|(name, number)| Some(format!("{name} {}", number?))));
     words.extend((!limits.moves.is_empty()).then(|| "searchmoves".into()));
-    words.extend(limits.moves.iter().map(|&step| uci(position, step)));
+    words.extend(limits.moves.iter().map(|&mv| uci(position, mv)));
     words.join(" ")
 }
 
@@ -225,9 +225,9 @@ fn parse_info(text: &str, position: &Chess) -> (Line, Option<bool>) {
             ("lowerbound" | "upperbound", _) => is_exact = Some(false),
             ("pv", _) => {
                 let mut position = position.clone();
-                while let Some(step) = words.peek().and_then(|word| parse_move(word, &position).ok()) {
-                    position.play_unchecked(step);
-                    line.moves.push(step);
+                while let Some(mv) = words.peek().and_then(|word| parse_move(word, &position).ok()) {
+                    position.play_unchecked(mv);
+                    line.moves.push(mv);
                     words.next();
                 }
             }

@@ -14,7 +14,7 @@ pub(super) fn recognise(sight: &Sight, position: &Chess, rating: u16, sink: &mut
     let board = &scene.board;
     let mut worth = [0; 2];
     for (side, color) in Color::ALL.into_iter().enumerate() {
-        let (guard, attack) = (scene.cover.get(color), scene.cover.get(!color));
+        let (guard, attack) = (scene.maps.get(color), scene.maps.get(!color));
         for role in Role::ALL {
             let (piece, squares) = (6 * side + kind(role), board.by_piece(role.of(color)));
             let safe = scene.safe_squares(role, color);
@@ -68,7 +68,7 @@ pub(super) fn recognise(sight: &Sight, position: &Chess, rating: u16, sink: &mut
     sink.see(Lead, [(worth[0] - worth[1] + 8).clamp(0, 16) as usize], nowhere);
     sink.see(Phase, [(((worth[0] + worth[1]) as usize - board.pawns().count()) / 3).min(21)], nowhere);
     sink.see(Colour, [position.turn().fold_wb(0, 1)], nowhere);
-    sink.see_if(scene.cover.black.once.contains(scene.kings.white), InCheck, [], nowhere);
+    sink.see_if(scene.maps.black.once.contains(scene.kings.white), InCheck, [], nowhere);
     let step = (usize::from(rating.clamp(1000, 2800)) - 950) / 100;
     for rung in step.min(CENTRAL_RATING_STEP)..step.max(CENTRAL_RATING_STEP) {
         sink.see(Rating, [rung], nowhere);

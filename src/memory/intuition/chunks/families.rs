@@ -1,4 +1,4 @@
-//! Every family of chunks, with its theme and its phrase.
+//! Every family of chunks, with its theme, its name in files, and its phrase.
 
 use super::{
     Theme,
@@ -10,7 +10,7 @@ use super::{
 };
 
 macro_rules! families {
-    ($($theme:ident { $($name:ident $phrase:literal [$($field:expr),*];)* })*) => {
+    ($($theme:ident { $($name:ident = $stored:literal: $phrase:literal [$($field:expr),*];)* })*) => {
         /// A kind of chunk. Its fields tell its members apart.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Family { $($($name,)*)* }
@@ -20,53 +20,53 @@ macro_rules! families {
         }
 
         pub(super) const SPECS: &[Spec] = &[$($(
-            Spec { name: stringify!($name), theme: Theme::$theme, phrase: $phrase, fields: &[$($field),*] },
+            Spec { name: $stored, theme: Theme::$theme, phrase: $phrase, fields: &[$($field),*] },
         )*)*];
     };
 }
 
 families! {
     Pattern {
-        Stands "{0} on {1}" [PIECE, Square];
-        StandsAttacked "{0} on {1}, attacked by {2}" [PIECE, Square, ROLE];
-        StandsLoose "{0} on {1}, undefended" [PIECE, Square];
-        StandsThreatened "{0}, about to lose {1}" [PIECE, AMOUNT];
-        StandsPinned "{0}, pinned to its {1}" [PIECE, ROYAL];
-        StandsCramped "{0} with {1} safe squares" [PIECE, Count(10)];
-        PawnKind "{0} {1} pawn on {2}" [SIDE, Words(&["passed", "isolated", "doubled", "blocked"]), Square];
+        Stands = "Stands": "{0} on {1}" [PIECE, Square];
+        StandsAttacked = "StandsAttacked": "{0} on {1}, attacked by {2}" [PIECE, Square, ROLE];
+        StandsLoose = "StandsLoose": "{0} on {1}, undefended" [PIECE, Square];
+        StandsThreatened = "StandsThreatened": "{0}, about to lose {1}" [PIECE, AMOUNT];
+        StandsPinned = "StandsPinned": "{0}, pinned to its {1}" [PIECE, ROYAL];
+        StandsCramped = "StandsCramped": "{0} with {1} safe squares" [PIECE, Count(10)];
+        PawnKind = "PawnKind": "{0} {1} pawn on {2}" [SIDE, Words(&["passed", "isolated", "doubled", "blocked"]), Square];
     }
     Situation {
-        Rating "rated {0}" [Words(&[
+        Rating = "Rating": "rated {0}" [Words(&[
             "1000 or less", "1100 or less", "1200 or less", "1300 or less", "1400 or less", "1500 or less",
             "1600 or less", "1700 or less", "1800 or less", "1900 or less", "2000 or less", "2100 or less",
             "2200 or less", "2400 or more", "2500 or more", "2600 or more", "2700 or more", "2800 or more",
         ])];
-        Colour "playing {0}" [Words(&["White", "Black"])];
-        Material "{1} of {0}" [PIECE, Count(9)];
-        Lead "{0} pawns better than eight down" [Count(17)];
-        Phase "{0} times three pawns' worth of pieces on the board" [Count(22)];
-        Bishops "{0} side has bishops on {1}" [SIDE, Words(&["no", "light", "dark", "both"])];
-        CastlingRight "{0} side may castle {1}" [SIDE, Words(&["short", "long"])];
-        Looming "{0} side could play {1}" [SIDE, TACTIC];
-        InCheck "in check" [];
-        KnownPlies "{0} earlier plies are known" [Count(5)];
-        LastArrival "{0} plies before the last, a {1} went to {2}" [Count(4), ROLE, Square];
-        LastDeparture "{0} plies before the last, a piece left {1}" [Count(2), Square];
-        LastCapture "{0} plies before the last, a {1} took {2}" [Count(4), ROLE, BY];
+        Colour = "Colour": "playing {0}" [Words(&["White", "Black"])];
+        Material = "Material": "{1} of {0}" [PIECE, Count(9)];
+        Lead = "Lead": "{0} pawns better than eight down" [Count(17)];
+        Phase = "Phase": "{0} times three pawns' worth of pieces on the board" [Count(22)];
+        Bishops = "Bishops": "{0} side has bishops on {1}" [SIDE, Words(&["no", "light", "dark", "both"])];
+        CastlingRight = "CastlingRight": "{0} side may castle {1}" [SIDE, Words(&["short", "long"])];
+        Looming = "Looming": "{0} side could play {1}" [SIDE, TACTIC];
+        InCheck = "InCheck": "in check" [];
+        KnownPlies = "KnownPlies": "{0} earlier plies are known" [Count(5)];
+        LastArrival = "LastArrival": "{0} plies before the last, a {1} went to {2}" [Count(4), ROLE, Square];
+        LastDeparture = "LastDeparture": "{0} plies before the last, a piece left {1}" [Count(2), Square];
+        LastCapture = "LastCapture": "{0} plies before the last, a {1} took {2}" [Count(4), ROLE, BY];
     }
     Placement {
-        Route "plays the {0} from {1} to {2}" [ROLE, Square, Square];
-        Arrival "puts a {0} on {1}" [ROLE, Square];
-        Departure "moves the {0} off {1}" [ROLE, Square];
-        Castle "castles {0}" [Words(&["short", "long"])];
-        Promotion "promotes to a {0}" [ROLE];
-        NearOwnKing "puts the {0} {1} its own king, {2}" [ROLE, FILES, RANKS];
-        LeavesOwnKing "moves the {0} that stood {1} its own king, {2}" [ROLE, FILES, RANKS];
-        NearEnemyKing "puts the {0} {1} the enemy king, {2}" [ROLE, FILES, FAR_RANKS];
-        LeavesEnemyKing "moves the {0} that stood {1} the enemy king, {2}" [ROLE, FILES, FAR_RANKS];
+        Route = "Route": "plays the {0} from {1} to {2}" [ROLE, Square, Square];
+        Arrival = "Arrival": "puts a {0} on {1}" [ROLE, Square];
+        Departure = "Departure": "moves the {0} off {1}" [ROLE, Square];
+        Castle = "Castle": "castles {0}" [Words(&["short", "long"])];
+        Promotion = "Promotion": "promotes to a {0}" [ROLE];
+        NearOwnKing = "NearOwnKing": "puts the {0} {1} its own king, {2}" [ROLE, FILES, RANKS];
+        LeavesOwnKing = "LeavesOwnKing": "moves the {0} that stood {1} its own king, {2}" [ROLE, FILES, RANKS];
+        NearEnemyKing = "NearEnemyKing": "puts the {0} {1} the enemy king, {2}" [ROLE, FILES, FAR_RANKS];
+        LeavesEnemyKing = "LeavesEnemyKing": "moves the {0} that stood {1} the enemy king, {2}" [ROLE, FILES, FAR_RANKS];
     }
     Neighbours {
-        Neighbour "puts the {0} near an {1} ({2}, {3})" [
+        Neighbour = "Neighbour": "puts the {0} near an {1} ({2}, {3})" [
             ROLE,
             PIECE,
             Words(&["two ranks back", "a rank back", "on the same rank", "a rank ahead", "two ranks ahead"]),
@@ -74,122 +74,122 @@ families! {
         ];
     }
     Exchange {
-        Takes "takes {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
-        TakesOn "takes a {0} on {1}" [ROLE, Square];
-        Wins "takes a {1} and wins {0}" [AMOUNT, ROLE];
-        Trades "trades the {0} evenly for a {1}" [ROLE, ROLE];
-        Loses "lets the {0} be taken{2}, losing {1}" [ROLE, AMOUNT, Words(&["", " after its capture"])];
-        TakesAttacker "takes a {0} that attacked {2} {1}" [ROLE, ROLE, PRESSED];
-        TakesDefender "takes a {0} that defended {2} {1}" [ROLE, ROLE, PRESSED];
-        Deflects "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(&["an attacked", "a threatened"])];
-        Overloads "relies on a {0} that must also defend the {1}" [ROLE, ROLE];
-        EnPassant "takes en passant" [];
-        Lands "puts the {0} where {1} attacks it and {2} defends it" [ROLE, BY, BY];
-        Contested "puts the {0} where it is attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
-        Reckoning "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(&["", ", with check"])];
+        Takes = "Takes": "takes {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
+        TakesOn = "TakesOn": "takes a {0} on {1}" [ROLE, Square];
+        Wins = "Wins": "takes a {1} and wins {0}" [AMOUNT, ROLE];
+        Trades = "Trades": "trades the {0} evenly for a {1}" [ROLE, ROLE];
+        Loses = "Loses": "lets the {0} be taken{2}, losing {1}" [ROLE, AMOUNT, Words(&["", " after its capture"])];
+        TakesAttacker = "TakesAttacker": "takes a {0} that attacked {2} {1}" [ROLE, ROLE, PRESSED];
+        TakesDefender = "TakesDefender": "takes a {0} that defended {2} {1}" [ROLE, ROLE, PRESSED];
+        Deflects = "Deflects": "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(&["an attacked", "a threatened"])];
+        Overloads = "Overloads": "relies on a {0} that must also defend the {1}" [ROLE, ROLE];
+        EnPassant = "EnPassant": "takes en passant" [];
+        Lands = "Lands": "puts the {0} where {1} attacks it and {2} defends it" [ROLE, BY, BY];
+        Contested = "Contested": "puts the {0} where it is attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
+        Reckoning = "Reckoning": "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(&["", ", with check"])];
     }
     Escape {
-        Flees "moves the {0} from the {1}'s attack{2}" [ROLE, ROLE, THOUGH];
-        Stood "moves a {0} that was attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
-        Rescues "gets the {0} out of danger, saving {1}" [ROLE, AMOUNT];
-        WasPinned "moves the {0} that was pinned to the {1}" [ROLE, ROYAL];
-        AnswersCheck "answers the check with the {0}{1}" [ROLE, Words(&["", ", by a capture"])];
+        Flees = "Flees": "moves the {0} from the {1}'s attack{2}" [ROLE, ROLE, THOUGH];
+        Stood = "Stood": "moves a {0} that was attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
+        Rescues = "Rescues": "gets the {0} out of danger, saving {1}" [ROLE, AMOUNT];
+        WasPinned = "WasPinned": "moves the {0} that was pinned to the {1}" [ROLE, ROYAL];
+        AnswersCheck = "AnswersCheck": "answers the check with the {0}{1}" [ROLE, Words(&["", ", by a capture"])];
     }
     Attack {
-        Attacks "attacks {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
-        AttacksOn "aims the {0} at the {1} on {2}" [ROLE, ROLE, Square];
-        KeepsAttacking "keeps the {0} aimed at {2} {1}" [ROLE, ROLE, GUARDED];
-        StopsAttacking "stops attacking {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
-        AttacksPinned "attacks a pinned {1} with the {0}" [ROLE, ROLE];
-        Uncovers "uncovers an attack on {1} {0}" [ROLE, GUARDED];
-        XRays "lines the {0} up with the {1}, behind an {2}" [ROLE, ROLE, PIECE];
-        Threatens "threatens the {0}{2} to win {1}" [ROLE, AMOUNT, Words(&[", which has no safe square,", ", which has one safe square,", ""])];
-        KeepsThreat "passes over taking the {0}, which would win {1}" [ROLE, AMOUNT];
-        DropsThreat "gives up the threat to the {0}, worth {1}" [ROLE, AMOUNT];
-        Forks "threatens two things at once with the {0}{1}" [ROLE, SAFELY];
-        Pins "{0} the enemy {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against its king", "against its queen"])];
+        Attacks = "Attacks": "attacks {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
+        AttacksOn = "AttacksOn": "aims the {0} at the {1} on {2}" [ROLE, ROLE, Square];
+        KeepsAttacking = "KeepsAttacking": "keeps the {0} aimed at {2} {1}" [ROLE, ROLE, GUARDED];
+        StopsAttacking = "StopsAttacking": "stops attacking {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
+        AttacksPinned = "AttacksPinned": "attacks a pinned {1} with the {0}" [ROLE, ROLE];
+        Uncovers = "Uncovers": "uncovers an attack on {1} {0}" [ROLE, GUARDED];
+        XRays = "XRays": "lines the {0} up with the {1}, behind an {2}" [ROLE, ROLE, PIECE];
+        Threatens = "Threatens": "threatens the {0}{2} to win {1}" [ROLE, AMOUNT, Words(&[", which has no safe square,", ", which has one safe square,", ""])];
+        KeepsThreat = "KeepsThreat": "passes over taking the {0}, which would win {1}" [ROLE, AMOUNT];
+        DropsThreat = "DropsThreat": "gives up the threat to the {0}, worth {1}" [ROLE, AMOUNT];
+        Forks = "Forks": "threatens two things at once with the {0}{1}" [ROLE, SAFELY];
+        Pins = "Pins": "{0} the enemy {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against its king", "against its queen"])];
     }
     Defence {
-        Defends "defends {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
-        DefendsOn "defends the attacked {0} on {1}" [ROLE, Square];
-        StopsDefending "stops defending {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
-        Saves "rescues the {0} by a {2} move, saving {1}" [ROLE, AMOUNT, ROLE];
-        Ignores "leaves the {0} hanging, to lose {1}" [ROLE, AMOUNT];
-        Exposes "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
-        Loosens "leaves the {0} {1}" [ROLE, Words(&["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
-        SelfPins "{0} the own {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against the king", "against the queen"])];
+        Defends = "Defends": "defends {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
+        DefendsOn = "DefendsOn": "defends the attacked {0} on {1}" [ROLE, Square];
+        StopsDefending = "StopsDefending": "stops defending {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
+        Saves = "Saves": "rescues the {0} by a {2} move, saving {1}" [ROLE, AMOUNT, ROLE];
+        Ignores = "Ignores": "leaves the {0} hanging, to lose {1}" [ROLE, AMOUNT];
+        Exposes = "Exposes": "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
+        Loosens = "Loosens": "leaves the {0} {1}" [ROLE, Words(&["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
+        SelfPins = "SelfPins": "{0} the own {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against the king", "against the queen"])];
     }
     KingAttack {
-        Mates "gives mate" [];
-        Checks "checks with the {0}{1}, leaving the king {2}{3}" [
+        Mates = "Mates": "gives mate" [];
+        Checks = "Checks": "checks with the {0}{1}, leaving the king {2}{3}" [
             ROLE,
             SAFELY,
             Words(&["no square", "one square", "two squares", "several squares"]),
             Words(&[" and no other answer", ""])
         ];
-        DiscoversCheck "gives {0} check" [Words(&["discovered", "double"])];
-        Prepares "{0} {1}{2}" [Words(&["threatens", "gives up the chance of", "keeps in hand"]), TACTIC, SAFELY];
-        Besieges "changes the attacks around the enemy king from {0} to {1}" [Count(9), Count(9)];
-        EyesKing "points the {0} at {1} of the squares around the enemy king" [ROLE, Count(4)];
-        Confines "changes the enemy king's free squares from {0} to {1}" [Count(6), Count(6)];
+        DiscoversCheck = "DiscoversCheck": "gives {0} check" [Words(&["discovered", "double"])];
+        Prepares = "Prepares": "{0} {1}{2}" [Words(&["threatens", "gives up the chance of", "keeps in hand"]), TACTIC, SAFELY];
+        Besieges = "Besieges": "changes the attacks around the enemy king from {0} to {1}" [Count(9), Count(9)];
+        EyesKing = "EyesKing": "points the {0} at {1} of the squares around the enemy king" [ROLE, Count(4)];
+        Confines = "Confines": "changes the enemy king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
     Safety {
-        Allows "{0} {1}{2}" [Words(&["allows", "prevents", "does nothing about"]), TACTIC, Words(&["", ", but with check"])];
-        Shelters "changes the attacks around the own king from {0} to {1}" [Count(9), Count(9)];
-        Breathes "changes the own king's free squares from {0} to {1}" [Count(6), Count(6)];
+        Allows = "Allows": "{0} {1}{2}" [Words(&["allows", "prevents", "does nothing about"]), TACTIC, Words(&["", ", but with check"])];
+        Shelters = "Shelters": "changes the attacks around the own king from {0} to {1}" [Count(9), Count(9)];
+        Breathes = "Breathes": "changes the own king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
     Structure {
-        ToFile "puts the {0} on {1}{2}" [ROLE, FILE_KIND, PASSER];
-        FromFile "moves the {0} that stood on {1}{2}" [ROLE, FILE_KIND, PASSER];
-        ToPost "puts the {0} on a square that {1}{2}" [ROLE, CHASE, SUPPORT];
-        FromPost "moves the {0} off a square that {1}{2}" [ROLE, CHASE, SUPPORT];
-        EyesOutpost "brings the {0} within reach of an outpost" [ROLE];
-        PushesPawn "brings {1} pawn to the {0} rank{2}{3}" [
+        ToFile = "ToFile": "puts the {0} on {1}{2}" [ROLE, FILE_KIND, PASSER];
+        FromFile = "FromFile": "moves the {0} that stood on {1}{2}" [ROLE, FILE_KIND, PASSER];
+        ToPost = "ToPost": "puts the {0} on a square that {1}{2}" [ROLE, CHASE, SUPPORT];
+        FromPost = "FromPost": "moves the {0} off a square that {1}{2}" [ROLE, CHASE, SUPPORT];
+        EyesOutpost = "EyesOutpost": "brings the {0} within reach of an outpost" [ROLE];
+        PushesPawn = "PushesPawn": "brings {1} pawn to the {0} rank{2}{3}" [
             RANK,
             Words(&["a", "an unopposed", "a passed"]),
             Words(&["", ", beside another", ", with a pawn's support", ", beside another and supported"]),
             Words(&["", ", where it is blocked"])
         ];
-        Reshapes "leaves {1} {0} {2} pawns" [SIDE, Words(&["fewer", "more"]), Words(&["passed", "isolated", "doubled"])];
-        Approaches "moves the {0} from {2} to {3} steps from the nearest {1}" [
+        Reshapes = "Reshapes": "leaves {1} {0} {2} pawns" [SIDE, Words(&["fewer", "more"]), Words(&["passed", "isolated", "doubled"])];
+        Approaches = "Approaches": "moves the {0} from {2} to {3} steps from the nearest {1}" [
             Words(&["king", "knight"]),
             Words(&["own passed pawn", "enemy passed pawn", "weak enemy pawn", "enemy king"]),
             Count(8),
             Count(8)
         ];
-        Races "pushes a passed pawn that the enemy king {0}, with {1} on the board" [Words(&["can catch", "cannot catch"]), Words(&["pieces", "only pawns"])];
+        Races = "Races": "pushes a passed pawn that the enemy king {0}, with {1} on the board" [Words(&["can catch", "cannot catch"]), Words(&["pieces", "only pawns"])];
     }
     Activity {
-        Reaches "gives the {0} {1} safe squares" [ROLE, Count(15)];
-        Reached "moves a {0} that had {1} safe squares" [ROLE, Count(15)];
-        Advances "lets the {0} reach {1} safe squares in the enemy's half" [ROLE, Count(7)];
-        Frees "gives the own pieces {1} squares, by a {0} move" [ROLE, CHANGE];
-        Cramps "leaves the enemy pieces {1} squares, by a {0} move" [ROLE, CHANGE];
-        Restrains "makes the {0} {1} a square that an enemy {2} could use" [ROLE, Words(&["guard", "stop guarding"]), ROLE];
-        Backs "makes the {0} {1} a pawn's advance{2}" [ROLE, Words(&["support", "stop supporting"]), Words(&["", " against an enemy pawn"])];
+        Reaches = "Reaches": "gives the {0} {1} safe squares" [ROLE, Count(15)];
+        Reached = "Reached": "moves a {0} that had {1} safe squares" [ROLE, Count(15)];
+        Advances = "Advances": "lets the {0} reach {1} safe squares in the enemy's half" [ROLE, Count(7)];
+        Frees = "Frees": "gives the own pieces {1} squares, by a {0} move" [ROLE, CHANGE];
+        Cramps = "Cramps": "leaves the enemy pieces {1} squares, by a {0} move" [ROLE, CHANGE];
+        Restrains = "Restrains": "makes the {0} {1} a square that an enemy {2} could use" [ROLE, Words(&["guard", "stop guarding"]), ROLE];
+        Backs = "Backs": "makes the {0} {1} a pawn's advance{2}" [ROLE, Words(&["support", "stop supporting"]), Words(&["", " against an enemy pawn"])];
     }
     History {
-        Recaptures "takes the {0} that {1}" [ROLE, Words(&["has just moved", "has just captured a pawn", "has just captured a piece"])];
-        TakesOld "takes a {0} that {1}, with a piece that {2}" [
+        Recaptures = "Recaptures": "takes the {0} that {1}" [ROLE, Words(&["has just moved", "has just captured a pawn", "has just captured a piece"])];
+        TakesOld = "TakesOld": "takes a {0} that {1}, with a piece that {2}" [
             ROLE,
             Words(&["moved two moves ago", "has not moved lately"]),
             Words(&["has just moved", "has not just moved"])
         ];
-        MovesAgain "moves the {0} that moved {1}{2}" [ROLE, AGO, Words(&["", " with a capture"])];
-        Returns "moves the {0} back to the square that it left {1}{2}" [ROLE, AGO, Words(&["", ", as the opponent has done"])];
-        Dawdles "moves the {0} where it could have gone last move" [ROLE];
-        Follows "moves the {0} {1} the square that {2} left {3}" [ROLE, Words(&["onto", "across"]), Words(&["an own piece", "an enemy piece"]), AGO];
-        Chased "moves the {0} that the last move's {1} attacks" [ROLE, ROLE];
-        Confronts "attacks the {1} that has just moved, with the {0}" [ROLE, ROLE];
-        Seizes "puts the {0} on a square that {1}" [ROLE, Words(&[
+        MovesAgain = "MovesAgain": "moves the {0} that moved {1}{2}" [ROLE, AGO, Words(&["", " with a capture"])];
+        Returns = "Returns": "moves the {0} back to the square that it left {1}{2}" [ROLE, AGO, Words(&["", ", as the opponent has done"])];
+        Dawdles = "Dawdles": "moves the {0} where it could have gone last move" [ROLE];
+        Follows = "Follows": "moves the {0} {1} the square that {2} left {3}" [ROLE, Words(&["onto", "across"]), Words(&["an own piece", "an enemy piece"]), AGO];
+        Chased = "Chased": "moves the {0} that the last move's {1} attacks" [ROLE, ROLE];
+        Confronts = "Confronts": "attacks the {1} that has just moved, with the {0}" [ROLE, ROLE];
+        Seizes = "Seizes": "puts the {0} on a square that {1}" [ROLE, Words(&[
             "the last move stopped guarding", "the last move began to guard",
             "the own last move began to support", "the own last move stopped supporting",
         ])];
-        Joins "aims the {0} at {1}" [ROLE, Words(&[
+        Joins = "Joins": "aims the {0} at {1}" [ROLE, Words(&[
             "what the own last move attacked", "what the last move attacked, to defend it",
             "what the last move stopped defending", "the own piece that moved last",
         ])];
-        Near "moves a piece from {2} to {1} steps away from {0}" [Words(&["the last move", "the own last move"]), Count(8), Count(8)];
-        Succeeds "moves a {0} after a {1} move and the reply by a {2}" [ROLE, ROLE, ROLE];
+        Near = "Near": "moves a piece from {2} to {1} steps away from {0}" [Words(&["the last move", "the own last move"]), Count(8), Count(8)];
+        Succeeds = "Succeeds": "moves a {0} after a {1} move and the reply by a {2}" [ROLE, ROLE, ROLE];
     }
 }

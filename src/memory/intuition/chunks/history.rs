@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use super::{Family::*, RECENT_PLIES, Sight, Sink, Step, kind};
+use super::{Family::*, MoveContext, RECENT_PLIES, Sight, Sink, kind};
 use crate::{
     games::Ply,
     perception::{Placed, Scene, View},
@@ -34,9 +34,9 @@ impl History {
         let nowhere = [Bitboard::EMPTY; 2];
         let mut history = Self { plies: ArrayVec::new(), reach: nowhere, left: nowhere, arrived: [0; 64] };
         for (ago, played) in recent.iter().rev().take(RECENT_PLIES).map_while(|ply| *ply).enumerate() {
-            let (step, color) = (view.step(played), Color::from_white(ago % 2 == 1));
-            let to = step.castling_side().map_or(step.to(), |side| side.king_to(color));
-            let past = Past { role: step.role(), from: Placed::departure(step).square(), to, capture: step.capture() };
+            let (mv, color) = (view.mv(played), Color::from_white(ago % 2 == 1));
+            let to = mv.castling_side().map_or(mv.to(), |side| side.king_to(color));
+            let past = Past { role: mv.role(), from: Placed::departure(mv).square(), to, capture: mv.capture() };
             if ago < 2 {
                 let reach = |square| attacks::attacks(square, past.role.of(color), scene.board.occupied());
                 (history.reach[ago], history.left[ago]) = (reach(past.to), reach(past.from));
@@ -80,12 +80,12 @@ impl History {
 }
 
 #[inline(always)]
-pub(super) fn recognise(sight: &Sight, step: &Step<'_>, sink: &mut impl Sink) {
-    let &Step { step, role, from, to, reach: [left, reached], after } = step;
+pub(super) fn recognise(sight: &Sight, mv: &MoveContext<'_>, sink: &mut impl Sink) {
+    let &MoveContext { mv, role, from, to, reach: [left, reached], after } = mv;
     let (history, mover, here) = (&sight.history, kind(role), Bitboard::from(to));
     let Some(last) = history.plies.first() else { return };
     let own = history.own_move_to(from);
-    if let Some(victim) = step.capture() {
+    if let Some(victim) = mv.capture() {
         let prize = last.capture.map_or(0, |taken| 1 + usize::from(taken != Role::Pawn));
         sink.see_if(last.to == to, Recaptures, [kind(victim), prize], here.with(from));
         let settled = usize::from(history.plies.get(2).is_none_or(|past| past.to != to));

@@ -100,7 +100,7 @@ pub(super) struct PieceSpan {
 
 pub(super) struct MoveSpan {
     /// The move on the real board.
-    pub step: Move,
+    pub mv: Move,
     /// Its piece, as an index of [`Layout::pieces`].
     pub piece: usize,
     pub arrival: Placed,
@@ -118,8 +118,8 @@ struct Sight {
 }
 
 /// A move, with the scene that it leaves.
-struct Step<'a> {
-    step: Move,
+struct MoveContext<'a> {
+    mv: Move,
     role: Role,
     from: Square,
     to: Square,
@@ -133,8 +133,8 @@ fn pins(scene: &Scene) -> [Bitboard; 2] {
     use shakmaty::Color::{Black, White};
     let (ours, theirs) = (scene.board.white(), scene.board.black());
     [
-        scene.cover.white.king_screens & ours | scene.cover.black.king_screens & theirs,
-        scene.queen_screens(White) & ours | scene.queen_screens(Black) & theirs,
+        scene.maps.white.king_blockers & ours | scene.maps.black.king_blockers & theirs,
+        scene.queen_blockers(White) & ours | scene.queen_blockers(Black) & theirs,
     ]
 }
 
@@ -169,31 +169,31 @@ pub(super) fn recognise(question: Question<'_>, sink: &mut impl Sink, layout: &m
     layout.moves.clear();
     let (mut piece_on, mut after) = ([u8::MAX; 64], sight.scene.clone());
     for &real in &question.position.legal_moves() {
-        let step = view.step(real);
-        let (departure, arrival) = (Placed::departure(step), Placed::arrival(step));
+        let mv = view.mv(real);
+        let (departure, arrival) = (Placed::departure(mv), Placed::arrival(mv));
         let (from, to) = (departure.square(), arrival.square());
         let reach = perception::reach(departure.piece(), from, sight.scene.board.occupied());
         if piece_on[from.to_usize()] == u8::MAX {
             piece_on[from.to_usize()] = layout.pieces.len() as u8;
             let start = sink.len();
-            piece::recognise(&sight, step.role(), from, reach, sink);
+            piece::recognise(&sight, mv.role(), from, reach, sink);
             layout.pieces.push(PieceSpan { departure, chunks: start..sink.len() });
         }
-        after.follow(&sight.scene, step);
+        after.follow(&sight.scene, mv);
         let reach = [reach, perception::reach(arrival.piece(), to, after.board.occupied())];
-        let step = Step { step, role: step.role(), from, to, reach, after: &after };
+        let mv = MoveContext { mv, role: mv.role(), from, to, reach, after: &after };
         let start = sink.len();
-        moves::placement(&sight.scene, &step, sink);
-        moves::exchange(&sight.scene, &step, sink);
-        threats::recognise(&sight, &step, sink);
+        moves::placement(&sight.scene, &mv, sink);
+        moves::exchange(&sight.scene, &mv, sink);
+        threats::recognise(&sight, &mv, sink);
         // A quarter of all moves just put a piece where it is lost. Only their tactics can speak for them.
-        if step.step.is_capture() || after.loss(to) < 2 {
-            moves::neighbours(&step, sink);
-            moves::activity(&sight.scene, &step, sink);
-            structure::recognise(&sight, &step, sink);
-            history::recognise(&sight, &step, sink);
+        if mv.mv.is_capture() || after.loss(to) < 2 {
+            moves::neighbours(&mv, sink);
+            moves::activity(&sight.scene, &mv, sink);
+            structure::recognise(&sight, &mv, sink);
+            history::recognise(&sight, &mv, sink);
         }
         let piece = usize::from(piece_on[from.to_usize()]);
-        layout.moves.push(MoveSpan { step: real, piece, arrival, chunks: start..sink.len() });
+        layout.moves.push(MoveSpan { mv: real, piece, arrival, chunks: start..sink.len() });
     }
 }

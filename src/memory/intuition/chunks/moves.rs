@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
 use super::{
     Family::*,
-    Sink, Step, amount, kind,
+    MoveContext, Sink, amount, kind,
     threats::{guarded, pressed},
 };
 use crate::perception::{Scene, reach, value};
@@ -42,13 +42,17 @@ pub(super) fn near_enemy_king(scene: &Scene, square: Square) -> [usize; 2] {
 }
 
 #[inline(always)]
-pub(super) fn placement(scene: &Scene, &Step { step, role, from, to, .. }: &Step<'_>, sink: &mut impl Sink) {
+pub(super) fn placement(
+    scene: &Scene,
+    &MoveContext { mv, role, from, to, .. }: &MoveContext<'_>,
+    sink: &mut impl Sink,
+) {
     let (mover, path) = (kind(role), Bitboard::from(from).with(to));
     sink.see(Route, [mover, from.to_usize(), to.to_usize()], path);
     sink.see(Arrival, [mover, to.to_usize()], to);
-    if let Some(side) = step.castling_side() {
-        sink.see(Castle, [usize::from(side.is_queen_side())], path.with(step.to()));
-    } else if let Some(promoted) = step.promotion() {
+    if let Some(side) = mv.castling_side() {
+        sink.see(Castle, [usize::from(side.is_queen_side())], path.with(mv.to()));
+    } else if let Some(promoted) = mv.promotion() {
         sink.see(Promotion, [kind(promoted)], path);
     }
     let [files, ranks] = near_own_king(scene, to);
@@ -58,7 +62,7 @@ pub(super) fn placement(scene: &Scene, &Step { step, role, from, to, .. }: &Step
 }
 
 #[inline(always)]
-pub(super) fn neighbours(&Step { role, to, after, .. }: &Step<'_>, sink: &mut impl Sink) {
+pub(super) fn neighbours(&MoveContext { role, to, after, .. }: &MoveContext<'_>, sink: &mut impl Sink) {
     let mover = kind(role);
     let near = SURROUNDINGS[to.to_usize()] & after.board.pawns() | attacks::king_attacks(to) & after.board.occupied();
     for neighbour in near {
@@ -69,18 +73,22 @@ pub(super) fn neighbours(&Step { role, to, after, .. }: &Step<'_>, sink: &mut im
 }
 
 #[inline(always)]
-pub(super) fn exchange(scene: &Scene, &Step { step, role, from, to, after, .. }: &Step<'_>, sink: &mut impl Sink) {
+pub(super) fn exchange(
+    scene: &Scene,
+    &MoveContext { mv, role, from, to, after, .. }: &MoveContext<'_>,
+    sink: &mut impl Sink,
+) {
     let (mover, path) = (kind(role), Bitboard::from(from).with(to));
-    let (ours, theirs) = (&after.cover.white, &after.cover.black);
-    let taken = step.capture().map_or(0, value);
+    let (ours, theirs) = (&after.maps.white, &after.maps.black);
+    let taken = mv.capture().map_or(0, value);
     let net = taken - after.loss(to);
-    if let Some(victim) = step.capture() {
+    if let Some(victim) = mv.capture() {
         let prey = kind(victim);
         sink.see(Takes, [mover, prey, guarded(after, to)], path);
         sink.see(TakesOn, [prey, to.to_usize()], to);
         sink.see_if(net > 0, Wins, [amount(net), prey], path);
         sink.see_if(net == 0, Trades, [mover, prey], path);
-        sink.see_if(step.is_en_passant(), EnPassant, [], path);
+        sink.see_if(mv.is_en_passant(), EnPassant, [], path);
         for square in scene.board.attacks_from(to) & after.board.occupied() {
             let (family, state) = if scene.board.white().contains(square) {
                 (TakesAttacker, pressed(scene, square, Color::White))
@@ -101,7 +109,7 @@ pub(super) fn exchange(scene: &Scene, &Step { step, role, from, to, after, .. }:
     let stakes = [taken, after.at_stake.white, after.at_stake.black].map(amount);
     let check = usize::from(ours.once.contains(after.kings.black));
     sink.see_if(stakes != [0; 3], Reckoning, [stakes[0], stakes[1], stakes[2], check], after.threatened.with(to));
-    let in_check = scene.cover.black.once.contains(scene.kings.white);
+    let in_check = scene.maps.black.once.contains(scene.kings.white);
     sink.see_if(in_check, AnswersCheck, [mover, usize::from(taken > 0)], path.with(scene.kings.white));
 }
 
@@ -110,7 +118,7 @@ pub(super) fn exchange(scene: &Scene, &Step { step, role, from, to, after, .. }:
 fn overloads(scene: &Scene, square: Square, sink: &mut impl Sink) {
     let board = &scene.board;
     for color in Color::ALL {
-        let (guard, attack) = (scene.cover.get(color), scene.cover.get(!color));
+        let (guard, attack) = (scene.maps.get(color), scene.maps.get(!color));
         let dependants =
             board.by_color(color).without(square) & !board.kings() & attack.once & guard.once & !guard.twice;
         if dependants.is_empty() || guard.number(square) != 1 {
@@ -140,7 +148,7 @@ fn change(before: u32, after: u32) -> usize {
 #[inline(always)]
 pub(super) fn activity(
     scene: &Scene,
-    &Step { role, to, reach: [left, reached], after, .. }: &Step<'_>,
+    &MoveContext { role, to, reach: [left, reached], after, .. }: &MoveContext<'_>,
     sink: &mut impl Sink,
 ) {
     let mover = kind(role);
@@ -148,21 +156,21 @@ pub(super) fn activity(
     sink.see_if(role != Role::Pawn, Reaches, [mover, room.count().min(14)], room.with(to));
     let forward = room & ENEMY_HALF;
     sink.see_if(role != Role::Pawn && forward.any(), Advances, [mover, forward.count().min(6)], forward.with(to));
-    let freed = change(scene.cover.white.mobility, after.cover.white.mobility);
+    let freed = change(scene.maps.white.mobility, after.maps.white.mobility);
     sink.see_if(freed != 4, Frees, [mover, freed], to);
-    let cramped = change(scene.cover.black.mobility, after.cover.black.mobility);
+    let cramped = change(scene.maps.black.mobility, after.maps.black.mobility);
     sink.see_if(cramped != 4, Cramps, [mover, cramped], to);
 
     // Squares that change hands: the opponent's entry points, and those that pawns could advance to.
-    let (empty, theirs) = (!after.board.occupied(), &after.cover.black);
+    let (empty, theirs) = (!after.board.occupied(), &after.maps.black);
     let (their_pushes, our_pushes) = (after.pawn_pushes(Color::Black), after.pawn_pushes(Color::White));
     let gained = reached & !left & empty;
     let given_up = left & !reached & empty;
-    let unguarded = [gained & !scene.cover.white.once, given_up & !after.cover.white.once];
+    let unguarded = [gained & !scene.maps.white.once, given_up & !after.maps.white.once];
     for (direction, squares) in [gained, given_up].into_iter().enumerate() {
         let entries = unguarded[direction] & !ENEMY_HALF;
         let usable = [
-            squares & their_pushes & (after.cover.white.by.pawn | !ENEMY_HALF),
+            squares & their_pushes & (after.maps.white.by.pawn | !ENEMY_HALF),
             entries & theirs.by.knight,
             entries & theirs.by.bishop,
             entries & theirs.by.rook,

@@ -7,7 +7,7 @@ use super::{Family::*, Sight, Sink, amount, kind, moves, structure};
 #[inline(always)]
 pub(super) fn recognise(sight: &Sight, role: Role, from: Square, reach: Bitboard, sink: &mut impl Sink) {
     let (scene, mover) = (&sight.scene, kind(role));
-    let (ours, theirs) = (&scene.cover.white, &scene.cover.black);
+    let (ours, theirs) = (&scene.maps.white, &scene.maps.black);
     sink.see(Departure, [mover, from.to_usize()], from);
     let ([files, ranks], king) = (moves::near_own_king(scene, from), scene.kings.white);
     sink.see_if(role != Role::King, LeavesOwnKing, [mover, files, ranks], Bitboard::from(from).with(king));

@@ -2,40 +2,44 @@
 
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use super::{Family::*, Sight, Sink, Step, amount, kind, pins};
+use super::{Family::*, MoveContext, Sight, Sink, amount, kind, pins};
 use crate::perception::{Scene, Tactic, reach};
 
 /// How well Black defends a square: not, once, or more.
 #[inline(always)]
 pub(super) fn guarded(scene: &Scene, square: Square) -> usize {
-    scene.cover.black.number(square).min(2)
+    scene.maps.black.number(square).min(2)
 }
 
 /// How a piece stands: loose, safe, attacked, or about to be won.
 #[inline(always)]
 pub(super) fn pressed(scene: &Scene, square: Square, owner: Color) -> usize {
-    let attacked = scene.cover.get(!owner).once.contains(square);
-    let calm = usize::from(scene.cover.get(owner).once.contains(square));
+    let attacked = scene.maps.get(!owner).once.contains(square);
+    let calm = usize::from(scene.maps.get(owner).once.contains(square));
     if attacked { 2 + usize::from(scene.threatened.contains(square)) } else { calm }
 }
 
 #[inline(always)]
-pub(super) fn recognise(sight: &Sight, step: &Step<'_>, sink: &mut impl Sink) {
-    attack(sight, step, sink);
-    defence(sight, step, sink);
-    kings(sight, step, sink);
-    let after = &step.after;
+pub(super) fn recognise(sight: &Sight, mv: &MoveContext<'_>, sink: &mut impl Sink) {
+    attack(sight, mv, sink);
+    defence(sight, mv, sink);
+    kings(sight, mv, sink);
+    let after = &mv.after;
     for (royal, pinned) in pins(after).into_iter().enumerate() {
         for square in (pinned ^ sight.pins[royal]) & after.board.occupied() {
             let family = if after.board.white().contains(square) { SelfPins } else { Pins };
             let released = usize::from(!pinned.contains(square));
-            sink.see(family, [released, kind(after.role(square)), royal], Bitboard::from(square).with(step.to));
+            sink.see(family, [released, kind(after.role(square)), royal], Bitboard::from(square).with(mv.to));
         }
     }
 }
 
 #[inline(always)]
-fn attack(sight: &Sight, &Step { role, from, to, reach: [left, reached], after, .. }: &Step<'_>, sink: &mut impl Sink) {
+fn attack(
+    sight: &Sight,
+    &MoveContext { role, from, to, reach: [left, reached], after, .. }: &MoveContext<'_>,
+    sink: &mut impl Sink,
+) {
     let (scene, mover) = (&sight.scene, kind(role));
     let (enemies, here) = (after.board.black() & !after.board.kings(), Bitboard::from(to));
     for square in reached & enemies {
@@ -53,14 +57,14 @@ fn attack(sight: &Sight, &Step { role, from, to, reach: [left, reached], after, 
             Bitboard::from(from).with(square),
         );
     }
-    let (before, now) = (&scene.cover.white, &after.cover.white);
+    let (before, now) = (&scene.maps.white, &after.maps.white);
     for square in (now.once & !before.once | now.twice & !before.twice) & !reached & enemies {
         sink.see(Uncovers, [kind(after.role(square)), guarded(after, square)], Bitboard::from(from).with(square));
     }
     if matches!(role, Role::Bishop | Role::Rook | Role::Queen) {
         let occupied = after.board.occupied();
         let behind = reach(role.of(Color::White), to, occupied & !reached) & !reached;
-        for square in behind & after.board.black() & !(after.board.pawns() & after.cover.black.by.pawn) {
+        for square in behind & after.board.black() & !(after.board.pawns() & after.maps.black.by.pawn) {
             let screen = (attacks::between(to, square) & occupied).first().unwrap_or(square);
             let piece = kind(after.role(screen)) + 6 * usize::from(after.board.black().contains(screen));
             sink.see(XRays, [mover, kind(after.role(square)), piece], here.with(screen).with(square));
@@ -87,7 +91,7 @@ fn attack(sight: &Sight, &Step { role, from, to, reach: [left, reached], after, 
 #[inline(always)]
 fn defence(
     sight: &Sight,
-    &Step { role, from, to, reach: [left, reached], after, .. }: &Step<'_>,
+    &MoveContext { role, from, to, reach: [left, reached], after, .. }: &MoveContext<'_>,
     sink: &mut impl Sink,
 ) {
     let (scene, mover, here) = (&sight.scene, kind(role), Bitboard::from(to));
@@ -113,11 +117,11 @@ fn defence(
             squares,
         );
     }
-    let (guard, attack) = (after.cover.white.once, after.cover.black.once);
-    for square in (guard ^ scene.cover.white.once) & friends & !(left | reached) {
+    let (guard, attack) = (after.maps.white.once, after.maps.black.once);
+    for square in (guard ^ scene.maps.white.once) & friends & !(left | reached) {
         sink.see(Loosens, [kind(after.role(square)), usize::from(guard.contains(square))], square);
     }
-    for square in (attack ^ scene.cover.black.once) & friends {
+    for square in (attack ^ scene.maps.black.once) & friends {
         sink.see(Loosens, [kind(after.role(square)), 3 - usize::from(attack.contains(square))], square);
     }
 }
@@ -125,14 +129,18 @@ fn defence(
 /// How many attacks bear on the squares around `owner`'s king, up to eight.
 #[inline(always)]
 fn siege(scene: &Scene, owner: Color) -> usize {
-    let (ring, attack) = (scene.cover.get(owner).by.king, scene.cover.get(!owner));
+    let (ring, attack) = (scene.maps.get(owner).by.king, scene.maps.get(!owner));
     ((ring & attack.once).count() + (ring & attack.twice).count()).min(8)
 }
 
 #[inline(always)]
-fn kings(sight: &Sight, &Step { role, from, to, reach: [_, reached], after, .. }: &Step<'_>, sink: &mut impl Sink) {
+fn kings(
+    sight: &Sight,
+    &MoveContext { role, from, to, reach: [_, reached], after, .. }: &MoveContext<'_>,
+    sink: &mut impl Sink,
+) {
     let (scene, mover, king) = (&sight.scene, kind(role), after.kings.black);
-    let (costly, check) = (usize::from(after.loss(to) > 0), after.cover.white.once.contains(king));
+    let (costly, check) = (usize::from(after.loss(to) > 0), after.maps.white.once.contains(king));
     let at_king = Bitboard::from(to).with(king);
     if check {
         let checkers = after.board.attacks_to(king, Color::White, after.board.occupied());
@@ -140,7 +148,7 @@ fn kings(sight: &Sight, &Step { role, from, to, reach: [_, reached], after, .. }
         let flights = after.flights(Color::Black).count();
         let en_passant = role == Role::Pawn
             && from.distance(to) == 2
-            && Bitboard::from(from).shift(8).intersects(after.cover.black.by.pawn);
+            && Bitboard::from(from).shift(8).intersects(after.maps.black.by.pawn);
         sink.see_if(flights == 0 && !parried && !en_passant, Mates, [], at_king);
         sink.see(Checks, [mover, costly, flights.min(3), usize::from(parried)], at_king);
         sink.see_if(
@@ -150,7 +158,7 @@ fn kings(sight: &Sight, &Step { role, from, to, reach: [_, reached], after, .. }
             checkers.with(king),
         );
     }
-    let eyed = reached & after.cover.black.by.king;
+    let eyed = reached & after.maps.black.by.king;
     sink.see_if(eyed.any(), EyesKing, [mover, eyed.count().min(3)], eyed.with(to));
     for (owner, pressure, room) in [(Color::Black, Besieges, Confines), (Color::White, Shelters, Breathes)] {
         let squares = Bitboard::from(to).with(*after.kings.get(owner));

@@ -1,109 +1,49 @@
-//! From chunks to scores.
+//! The forward pass, from chunks to scores.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::{BOARD_WIDTH, CONTEXT_WIDTH, HIDDEN_WIDTH, LAST_WIDTH, Layer, MOVE_WIDTH, SQUARE_GATES, Table, Weights};
-use crate::memory::intuition::chunks::{ChunkId, Layout};
-use crate::vector::{Number, ROW_BLOCK, add, add_product, add_scaled, dot, for_each_active, multiply, rectify};
+use super::{BOARD, CONTEXT, GATES, HIDDEN, LAST, MIX, MOVE, OUT, SKIP, SQUARE_GATES};
+use crate::{
+    memory::intuition::chunks::{ChunkId, Layout},
+    nn::{
+        Matrix, Weights,
+        layers::{ROW_BLOCK, dense, gate, relu, sparse},
+        vector::{add_scaled, dot, list_active},
+    },
+};
 
-/// Room for the most moves that a position can have, padded.
-pub(super) const MAX_ROWS: usize = 272;
-
-/// What the board contributes to every move.
-#[repr(C, align(64))]
-pub(super) struct Context {
-    /// The board's summed rows.
-    sum: [f32; BOARD_WIDTH],
-    pub(super) seen: [f32; BOARD_WIDTH],
-    pub(super) mixed: [f32; BOARD_WIDTH],
-    /// Added to each move's sum, then to its hidden layer.
-    shared: [f32; CONTEXT_WIDTH],
-}
-
-/// One position's way through the network, a row a move. Its buffers are reused.
-pub struct Pass {
-    pub(super) context: Context,
-    pieces: Table,
-    /// Each move's summed rows.
-    pub(super) sums: Table,
-    pub(super) active: Table,
-    pub(super) hidden: Table,
-    pub(super) last: Table,
+/// One position's way through the network. Its buffers are reused.
+#[derive(Default)]
+pub struct Activations {
+    /// The board's summed embeddings.
+    board: Matrix,
+    /// What the first two layers make of those, after their ReLU, and the units of each that are active, with the bias.
+    pub(super) mixed: Matrix,
+    pub(super) active_units: [Vec<(usize, f32)>; 2],
+    /// What is added to each move's sum, and then to its hidden layer.
+    context: Matrix,
+    /// From here on, a row for each piece or each move.
+    pieces: Matrix,
+    pub(super) sums: Matrix,
+    pub(super) active: Matrix,
+    pub(super) hidden: Matrix,
+    pub(super) last: Matrix,
     pub scores: Vec<f32>,
 }
 
-impl Default for Pass {
-    fn default() -> Self {
-        Self {
-            context: Context { sum: [0.0; _], seen: [0.0; _], mixed: [0.0; _], shared: [0.0; _] },
-            pieces: Table::zeros(16, MOVE_WIDTH),
-            sums: Table::zeros(MAX_ROWS, MOVE_WIDTH),
-            active: Table::zeros(MAX_ROWS, MOVE_WIDTH),
-            hidden: Table::zeros(MAX_ROWS, HIDDEN_WIDTH),
-            last: Table::zeros(MAX_ROWS, LAST_WIDTH),
-            scores: Vec::new(),
-        }
-    }
-}
-
-/// `sum`, plus `sign` times the rows of these chunks.
+/// Chunks as the inputs of an embedding, added or taken away.
 #[inline(always)]
-fn add_rows<'a, S: Simd, T: Number, const N: usize>(
-    simd: S,
-    mut sum: [f32; N],
-    rows: impl Fn(usize) -> (&'a [T; N], f32),
-    sign: f32,
-    ids: impl IntoIterator<Item = ChunkId>,
-) -> [f32; N] {
-    for id in ids {
-        let (row, scale) = rows(id.index());
-        add_scaled(simd, &mut sum, row, sign * scale);
-    }
-    sum
+pub(super) fn inputs(ids: &[ChunkId], sign: f32) -> impl Iterator<Item = (usize, f32)> + Clone {
+    ids.iter().map(move |id| (id.index(), sign))
 }
 
-/// A layer applied to activations of which most are zero.
-#[inline(always)]
-fn apply_sparse<'a, S: Simd, T: Number, const N: usize>(
-    simd: S,
-    rows: impl Fn(usize) -> (&'a [T; N], f32),
-    input: &[f32; BOARD_WIDTH],
-) -> [f32; N] {
-    let (mut sum, (biases, scale)) = ([0.0; N], rows(BOARD_WIDTH));
-    add_scaled(simd, &mut sum, biases, scale);
-    for_each_active(
-        simd,
-        input,
-        #[inline(always)]
-        |unit| {
-            let (row, scale) = rows(unit);
-            add_scaled(simd, &mut sum, row, scale * input[unit]);
-        },
-    );
-    sum
-}
-
-/// `sum`, plus what one square's gate lets through of `mixed`.
-#[inline(always)]
-fn add_gated<S: Simd, T: Number>(
-    simd: S,
-    mut sum: [f32; MOVE_WIDTH],
-    mixed: &[f32; BOARD_WIDTH],
-    (gate, scale): (&[T; BOARD_WIDTH], f32),
-) -> [f32; MOVE_WIDTH] {
-    let mut gated = [0.0; MOVE_WIDTH];
-    add_product(simd, &mut gated, mixed, gate);
-    add_scaled(simd, &mut sum, &gated, scale);
-    sum
-}
-
-impl Pass {
+impl Activations {
     /// Scores every move of `layout`.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, weights: &impl Weights, ids: &[ChunkId], layout: &Layout) {
-        self.context.sum = [0.0; _];
-        see_board(simd, weights, 1.0, &ids[layout.board.clone()], &mut self.context);
+        self.board.reshape(1, weights.rows(BOARD).width).fill(0.0);
+        see_board(simd, weights, 1.0, &ids[layout.board.clone()], self);
         sum_moves(simd, weights, ids, layout, self);
         score_sums(simd, weights, layout.moves.len(), self);
     }
@@ -118,27 +58,28 @@ impl Pass {
         unseen: &[ChunkId],
         layout: &Layout,
     ) {
-        self.context.sum = finished.context.sum;
-        see_board(simd, weights, -1.0, unseen, &mut self.context);
+        self.board.reshape(1, finished.board.width()).copy_from_slice(finished.board.values());
+        see_board(simd, weights, -1.0, unseen, self);
         shift_moves(simd, weights, finished, layout, self);
         score_sums(simd, weights, layout.moves.len(), self);
     }
 
-    /// Scores one move of a finished pass again and again, each time without one set of its chunks.
+    /// Scores moves of a finished pass again, each without some of its chunks. A move may stand more than once.
     #[inline(always)]
     pub fn score_without<S: Simd>(
         &mut self,
         simd: S,
         weights: &impl Weights,
         finished: &Self,
-        index: usize,
-        sets: impl Iterator<Item = impl Iterator<Item = ChunkId>>,
+        moves: impl ExactSizeIterator<Item = (usize, impl Iterator<Item = ChunkId> + Clone)>,
     ) {
-        self.context.shared = finished.context.shared;
-        let mut count = 0;
-        for (sum, set) in self.sums.rows_mut::<MOVE_WIDTH>().iter_mut().zip(sets) {
-            *sum = add_rows(simd, finished.sums.rows()[index], weights.wide(Layer::Move), -1.0, set);
-            count += 1;
+        self.context.reshape(1, finished.context.width()).copy_from_slice(finished.context.values());
+        let (count, width) = (moves.len(), finished.sums.width());
+        for (sum, (index, unseen)) in
+            self.sums.reshape(count.next_multiple_of(ROW_BLOCK), width).chunks_exact_mut(width).zip(moves)
+        {
+            sum.copy_from_slice(finished.sums.row(index));
+            sparse(simd, weights.rows(MOVE), unseen.map(|id| (id.index(), -1.0)), sum);
         }
         score_sums(simd, weights, count, self);
     }
@@ -146,70 +87,86 @@ impl Pass {
 
 /// Adds chunks to the board's sum, or takes them from it, and works out the context.
 #[simd]
-fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, sign: f32, ids: &[ChunkId], context: &mut Context) {
-    context.sum = add_rows(simd, context.sum, weights.wide(Layer::Board), sign, ids.iter().copied());
-    context.seen = context.sum;
-    rectify(&mut context.seen);
-    context.mixed = apply_sparse(simd, weights.wide(Layer::Mix), &context.seen);
-    add(simd, &mut context.mixed, &context.seen);
-    rectify(&mut context.mixed);
-    context.shared = apply_sparse(simd, weights.wide(Layer::Context), &context.mixed);
+fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, sign: f32, ids: &[ChunkId], pass: &mut Activations) {
+    let (board, [seen, active]) = (pass.board.values_mut(), &mut pass.active_units);
+    sparse(simd, weights.rows(BOARD), inputs(ids, sign), board);
+    let (bias, mixed) = ((board.len(), 1.0), pass.mixed.reshape(1, board.len()));
+    list_active(simd, board, seen);
+    seen.insert(0, bias);
+    mixed.fill(0.0);
+    sparse(simd, weights.rows(MIX), seen.iter().copied(), mixed);
+    // A residual connection.
+    mixed.iter_mut().zip(&*board).for_each(|(mixed, &board)| *mixed += if board > 0.0 { board } else { 0.0 });
+    relu(mixed);
+    list_active(simd, mixed, active);
+    active.insert(0, bias);
+    let context = pass.context.reshape(1, weights.rows(CONTEXT).width);
+    context.fill(0.0);
+    sparse(simd, weights.rows(CONTEXT), active.iter().copied(), context);
 }
 
 #[simd]
-fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout: &Layout, pass: &mut Pass) {
-    let (rows, gates) = (weights.wide(Layer::Move), weights.wide(Layer::Gates));
-    let (context, pieces) = (&pass.context, pass.pieces.rows_mut::<MOVE_WIDTH>());
-    for (piece, out) in layout.pieces.iter().zip(pieces.iter_mut()) {
-        let gate = gates(SQUARE_GATES + piece.departure.index());
-        let sum = add_gated(simd, context.shared.as_chunks().0[0], &context.mixed, gate);
-        *out = add_rows(simd, sum, rows, 1.0, ids[piece.chunks.clone()].iter().copied());
+fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout: &Layout, pass: &mut Activations) {
+    let (embeddings, gates, mixed) = (weights.rows(MOVE), weights.rows(GATES), pass.mixed.values());
+    let (width, context) = (embeddings.width, pass.context.values());
+    let pieces = pass.pieces.reshape(layout.pieces.len(), width);
+    for (piece, out) in layout.pieces.iter().zip(pieces.chunks_exact_mut(width)) {
+        gate(simd, (gates, SQUARE_GATES + piece.departure.index()), mixed, context, out);
+        sparse(simd, embeddings, inputs(&ids[piece.chunks.clone()], 1.0), out);
     }
-    for (step, out) in layout.moves.iter().zip(pass.sums.rows_mut()) {
-        let sum = add_gated(simd, pieces[step.piece], &context.mixed, gates(step.arrival.index()));
-        *out = add_rows(simd, sum, rows, 1.0, ids[step.chunks.clone()].iter().copied());
+    let sums = pass.sums.reshape(layout.moves.len().next_multiple_of(ROW_BLOCK), width);
+    for (span, out) in layout.moves.iter().zip(sums.chunks_exact_mut(width)) {
+        gate(simd, (gates, span.arrival.index()), mixed, &pieces[span.piece * width..], out);
+        sparse(simd, embeddings, inputs(&ids[span.chunks.clone()], 1.0), out);
     }
 }
 
 /// The sums of a finished pass, moved by how far this pass's context differs from that one's.
 #[simd]
-fn shift_moves<S: Simd, W: Weights>(simd: S, weights: &W, finished: &Pass, layout: &Layout, pass: &mut Pass) {
-    let (mut mixed, mut shared) = (pass.context.mixed, pass.context.shared);
-    add_scaled(simd, &mut mixed, &finished.context.mixed, -1.0);
-    add_scaled(simd, &mut shared, &finished.context.shared, -1.0);
-    let (gates, pieces) = (weights.wide(Layer::Gates), pass.pieces.rows_mut::<MOVE_WIDTH>());
-    for (piece, out) in layout.pieces.iter().zip(pieces.iter_mut()) {
-        *out = add_gated(simd, shared.as_chunks().0[0], &mixed, gates(SQUARE_GATES + piece.departure.index()));
+fn shift_moves<S: Simd, W: Weights>(
+    simd: S,
+    weights: &W,
+    finished: &Activations,
+    layout: &Layout,
+    pass: &mut Activations,
+) {
+    let (gates, width, mixed) = (weights.rows(GATES), finished.sums.width(), pass.mixed.values_mut());
+    let mut context = pass.context.values()[..width].to_vec();
+    add_scaled(simd, mixed, finished.mixed.values(), -1.0);
+    add_scaled(simd, &mut context, finished.context.values(), -1.0);
+    let pieces = pass.pieces.reshape(layout.pieces.len(), width);
+    for (piece, out) in layout.pieces.iter().zip(pieces.chunks_exact_mut(width)) {
+        gate(simd, (gates, SQUARE_GATES + piece.departure.index()), mixed, &context, out);
     }
-    for ((step, out), before) in layout.moves.iter().zip(pass.sums.rows_mut()).zip(finished.sums.rows()) {
-        *out = add_gated(simd, pieces[step.piece], &mixed, gates(step.arrival.index()));
-        add(simd, out, before);
+    let sums = pass.sums.reshape(finished.sums.row_count(), width).chunks_exact_mut(width);
+    for ((span, out), before) in layout.moves.iter().zip(sums).zip(finished.sums.values().chunks_exact(width)) {
+        gate(simd, (gates, span.arrival.index()), mixed, &pieces[span.piece * width..], out);
+        add_scaled(simd, out, before, 1.0);
     }
 }
 
-#[simd]
-fn score_sums<S: Simd, W: Weights>(simd: S, network: &W, count: usize, pass: &mut Pass) {
-    let padded = count.next_multiple_of(ROW_BLOCK);
-    let sums = &pass.sums.rows::<MOVE_WIDTH>()[..padded];
-    let active = &mut pass.active.rows_mut::<MOVE_WIDTH>()[..padded];
-    for (active, sum) in active.iter_mut().zip(sums) {
-        *active = *sum;
-        rectify(active);
+/// A dense layer and its ReLU.
+#[inline(always)]
+fn apply<S: Simd>(simd: S, weights: &Matrix, biases: &[f32], inputs: &Matrix, out: &mut Matrix) {
+    for row in out.reshape(inputs.row_count(), weights.width()).chunks_exact_mut(weights.width()) {
+        row.as_chunks_mut::<32>().0.iter_mut().zip(biases.as_chunks().0).for_each(|(part, biases)| *part = *biases);
     }
+    dense(simd, weights, inputs, out);
+    relu(out.values_mut());
+}
 
-    let hidden = &mut pass.hidden.rows_mut::<HIDDEN_WIDTH>()[..padded];
-    hidden.fill(pass.context.shared[MOVE_WIDTH..].as_chunks().0[0]);
-    multiply(simd, hidden, active, network.narrow(Layer::Hidden).rows());
-    rectify(hidden.as_flattened_mut());
-
-    let (last, weights) = (&mut pass.last.rows_mut::<LAST_WIDTH>()[..padded], network.narrow(Layer::Last).rows());
-    last.fill(weights[HIDDEN_WIDTH]);
-    multiply(simd, last, hidden, weights);
-    rectify(last.as_flattened_mut());
-
-    let (out, skip) = (&network.narrow(Layer::Out).rows()[0], &network.narrow(Layer::Skip).rows()[0]);
+#[simd]
+fn score_sums<S: Simd, W: Weights>(simd: S, weights: &W, count: usize, pass: &mut Activations) {
+    let (sums, width, last) = (pass.sums.values(), pass.sums.width(), weights.dense(LAST));
+    let active = pass.active.reshape(pass.sums.row_count(), width).iter_mut();
+    active.zip(sums).for_each(|(active, &sum)| *active = if sum > 0.0 { sum } else { 0.0 });
+    apply(simd, weights.dense(HIDDEN), &pass.context.values()[width..], &pass.active, &mut pass.hidden);
+    apply(simd, last, last.row(pass.hidden.width()), &pass.hidden, &mut pass.last);
+    let (out, skip) = (weights.dense(OUT).values(), weights.dense(SKIP).values());
     pass.scores.resize(count, 0.0);
-    for ((score, last), sum) in pass.scores.iter_mut().zip(last).zip(sums) {
+    for ((score, last), sum) in
+        pass.scores.iter_mut().zip(pass.last.values().chunks_exact(out.len())).zip(sums.chunks_exact(width))
+    {
         *score = dot(simd, last, out) + dot(simd, sum, skip);
     }
 }

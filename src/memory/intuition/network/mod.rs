@@ -1,170 +1,130 @@
 //! How recognised chunks become scores.
 //!
-//! Each chunk has a row of learned weights. The board's rows are summed once into a *context*. Each move sums its own
-//! rows and the context, part of which is weighted by the move's two squares, and two small layers make that a score.
+//! Each chunk has an embedding. The board's are summed once into a *context*. Each move sums its own and the context,
+//! part of which is gated by the move's two squares, and two small layers make that a score.
 
 mod backward;
-mod compact;
-mod file;
 mod forward;
-mod table;
 
-use std::ops::{Index, IndexMut};
+use std::ops::Range;
 
-pub(super) use backward::{Gradient, Transposed};
-pub(super) use compact::Compact;
-pub(super) use forward::Pass;
-use table::Table;
-
+pub(super) use self::{backward::Backward, forward::Activations};
 use super::chunks::{Family, Scope};
-use crate::vector::Number;
+use crate::{
+    Error, Result,
+    games::excerpt,
+    nn::{self, Layer, Parameters, Quantised, Weights},
+    store::KnowledgeFile,
+};
 
-const BOARD_WIDTH: usize = 384;
-const MOVE_WIDTH: usize = 128;
-const HIDDEN_WIDTH: usize = 64;
-const LAST_WIDTH: usize = 32;
-const CONTEXT_WIDTH: usize = MOVE_WIDTH + HIDDEN_WIDTH;
+// The places of the layers. One that follows a ReLU has a row for each input, and then a row of biases.
+const BOARD: usize = 0;
+const MIX: usize = 1;
+const CONTEXT: usize = 2;
+const GATES: usize = 3;
+const MOVE: usize = 4;
+const HIDDEN: usize = 5;
+const LAST: usize = 6;
+const OUT: usize = 7;
+/// A straight path from a move's sum to its score.
+const SKIP: usize = 8;
+
 /// White's pieces on squares: the gates hold a row for each as an arrival, then as a departure.
 const SQUARE_GATES: usize = 6 * 64;
+/// The layers that every position passes through learn at this share of the rate.
+const DENSE_RATE: f32 = 0.2;
 
-/// A table of weights. One that follows an activation has a row for each input, then a row of biases.
+/// The widths of the board's embeddings, of a move's, and of the two small layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layer {
-    Board,
-    Mix,
-    Context,
-    Gates,
-    Move,
-    Hidden,
-    Last,
-    Out,
-    /// A straight path from a move's sum to its score.
-    Skip,
-}
+pub(super) struct Shape([usize; 4]);
 
-impl Layer {
-    pub const ALL: [Self; 9] = [
-        Self::Board,
-        Self::Mix,
-        Self::Context,
-        Self::Gates,
-        Self::Move,
-        Self::Hidden,
-        Self::Last,
-        Self::Out,
-        Self::Skip,
-    ];
+impl Shape {
+    /// That of a new model, and of every file that does not state its own.
+    pub const USUAL: Self = Self([384, 128, 64, 32]);
 
-    /// The small layers, which each move passes through whole.
-    const NARROW: [Self; 4] = [Self::Hidden, Self::Last, Self::Out, Self::Skip];
-
-    fn zeros<T: bytemuck::Pod>(self) -> Table<T> {
-        Table::zeros(self.shape().0, self.shape().1)
-    }
-
-    /// Its rows and their width.
-    const fn shape(self) -> (usize, usize) {
-        match self {
-            Self::Board => (Scope::Board.chunks(), BOARD_WIDTH),
-            Self::Mix => (BOARD_WIDTH + 1, BOARD_WIDTH),
-            Self::Context => (BOARD_WIDTH + 1, CONTEXT_WIDTH),
-            Self::Gates => (2 * SQUARE_GATES, BOARD_WIDTH),
-            Self::Move => (Scope::Move.chunks(), MOVE_WIDTH),
-            Self::Hidden => (MOVE_WIDTH, HIDDEN_WIDTH),
-            Self::Last => (HIDDEN_WIDTH + 1, LAST_WIDTH),
-            Self::Out => (1, LAST_WIDTH),
-            Self::Skip => (1, MOVE_WIDTH),
+    pub fn new(widths: &[usize]) -> Result<Self> {
+        let fits = |width: &usize| (32..=2048).contains(width) && width.is_multiple_of(32);
+        match *widths {
+            [] => Ok(Self::USUAL),
+            [board, mv, hidden, last] if widths.iter().all(fits) && board.is_multiple_of(mv) => {
+                Ok(Self([board, mv, hidden, last]))
+            }
+            _ => Err(Error::invalid(
+                "intuition has four widths, each a multiple of 32 up to 2048, and the first a multiple of the second",
+            )),
         }
     }
 
-    pub const fn of(scope: Scope) -> Self {
-        match scope {
-            Scope::Board => Self::Board,
-            Scope::Move => Self::Move,
-        }
+    pub fn of(weights: &impl Weights) -> Self {
+        Self([BOARD, MOVE, HIDDEN, LAST].map(|layer| weights.rows(layer).width))
     }
 
-    /// Whether its rows belong to chunks or squares, so that a position uses few of them.
-    pub const fn is_sparse(self) -> bool {
-        matches!(self, Self::Board | Self::Gates | Self::Move)
-    }
-}
-
-/// The weights that scores are worked out from: those being learned, or a finished model's.
-pub trait Weights {
-    type Number: Number;
-
-    /// Gives any row of a layer, and the scale to multiply it by.
-    fn wide<'a, const N: usize>(&'a self, layer: Layer) -> impl Fn(usize) -> (&'a [Self::Number; N], f32) + Copy;
-
-    /// One of the narrow layers.
-    fn narrow(&self, layer: Layer) -> &Table;
-}
-
-/// A number for every weight of the model: the weights themselves, their gradients, or an optimiser's memory.
-#[derive(Clone)]
-pub struct Network(pub [Table; Layer::ALL.len()]);
-
-impl Network {
-    pub fn zeros() -> Self {
-        Self(Layer::ALL.map(Layer::zeros))
+    pub fn layers(self) -> [Layer; 9] {
+        let Self([board, mv, hidden, last]) = self;
+        let dense = |name, rows, width, initial| Layer { rate: DENSE_RATE, ..Layer::dense(name, rows, width, initial) };
+        [
+            Layer::embedding("Board", Scope::Board.chunks(), board),
+            dense("Mix", board + 1, board, 0.03),
+            dense("Context", board + 1, mv + hidden, 0.05),
+            Layer::embedding("Gates", 2 * SQUARE_GATES, board),
+            Layer::embedding("Move", Scope::Move.chunks(), mv),
+            dense("Hidden", mv, hidden, 0.2),
+            dense("Last", hidden + 1, last, 0.25),
+            dense("Out", 1, last, 0.3),
+            dense("Skip", 1, mv, 0.1),
+        ]
     }
 
-    /// Where learning from scratch starts. Chunks start at zero, so one that is never seen says nothing.
-    pub fn random(seed: u64) -> Self {
-        let (mut network, mut random) = (Self::zeros(), fastrand::Rng::with_seed(seed));
-        let spreads = [
-            (Layer::Mix, 0.03),
-            (Layer::Context, 0.05),
-            (Layer::Hidden, 0.2),
-            (Layer::Last, 0.25),
-            (Layer::Out, 0.3),
-            (Layer::Skip, 0.1),
-        ];
-        for (layer, spread) in spreads {
-            network[layer].values_mut().fill_with(|| spread * (2.0 * random.f32() - 1.0));
-        }
-        // Every position has chunks of these families, which is enough to wake the first activation.
+    /// Where training from scratch starts.
+    pub fn random(self, seed: u64) -> Parameters {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut weights = Parameters::random(&self.layers(), random);
+        // Every position has chunks of these families, which is enough to wake the first ReLU.
         for row in Family::Stands.ids().chain(Family::Colour.ids()) {
-            network[Layer::Board].row_mut(row).fill_with(|| 0.05 * (2.0 * random.f32() - 1.0));
+            weights[BOARD].row_mut(row).fill_with(|| 0.05 * (2.0 * random.f32() - 1.0));
         }
+        weights
+    }
+
+    /// Each section of a file: its name, its layer, and the rows that it holds.
+    fn sections(self) -> impl Iterator<Item = (String, (usize, Range<usize>))> {
+        let families = Family::ALL.iter().map(|&family| (format!("family/{}", family.name()), embeddings(family)));
+        let layers = self.layers().into_iter().enumerate().filter(|&(index, _)| index != BOARD && index != MOVE);
+        families.chain(layers.map(|(index, layer)| (format!("layer/{}", layer.name), (index, 0..layer.rows))))
+    }
+}
+
+/// The layer and the rows that a family has.
+pub(super) fn embeddings(family: Family) -> (usize, Range<usize>) {
+    (if family.scope() == Scope::Board { BOARD } else { MOVE }, family.ids())
+}
+
+pub(super) fn quantise(weights: &Parameters) -> Quantised {
+    Quantised::of(&Shape::of(weights).layers(), weights).with_dense(&[HIDDEN, LAST, OUT, SKIP])
+}
+
+/// How many chunks have weights.
+pub(super) fn count_chunks(network: &Quantised) -> u64 {
+    [BOARD, MOVE].into_iter().flat_map(|layer| &network.scales[layer]).filter(|&&scale| scale > 0.0).count() as u64
+}
+
+pub(super) fn to_sections(network: &Quantised) -> impl Iterator<Item = (String, Vec<u8>)> {
+    let weights = Shape::of(network).sections().map(|(name, (layer, rows))| (name, network.write_rows(layer, rows)));
+    [nn::shape_section(&Shape::of(network).layers())].into_iter().chain(weights)
+}
+
+/// Reads the sections with these names. A family that the file lacks is newer than the file, and stays silent.
+pub(super) fn from_sections<'a>(file: &KnowledgeFile, names: impl Iterator<Item = &'a str>) -> Result<Quantised> {
+    let usual = Shape::USUAL.layers();
+    let widths = nn::stored_widths(file, [BOARD, MOVE, HIDDEN, LAST].map(|layer| usual[layer].name))?;
+    let shape = widths.map_or(Ok(Shape::USUAL), |widths| Shape::new(&widths)).map_err(|error| file.newer(error))?;
+    let (known, mut network) = (Vec::from_iter(shape.sections()), Quantised::zeros(&shape.layers()));
+    for name in names.filter(|&name| name != nn::SHAPE_SECTION) {
+        let unknown = || file.newer(format!("it has the section {}", excerpt(name)));
+        let (layer, rows) = known.iter().find(|(known, _)| known == name).ok_or_else(unknown)?.1.clone();
         network
+            .read_rows(layer, rows, file.section(name)?)
+            .ok_or_else(|| file.damaged(format!("a row of {name} is malformed")))?;
     }
-
-    /// Makes a family say nothing.
-    pub fn silence(&mut self, family: Family) {
-        family.ids().for_each(|row| self[Layer::of(family.scope())].row_mut(row).fill(0.0));
-    }
-}
-
-impl Weights for Network {
-    type Number = f32;
-
-    #[inline(always)]
-    fn wide<'a, const N: usize>(&'a self, layer: Layer) -> impl Fn(usize) -> (&'a [f32; N], f32) + Copy {
-        let rows = self[layer].rows();
-        #[inline(always)]
-        move |row| (&rows[row], 1.0)
-    }
-
-    #[inline(always)]
-    fn narrow(&self, layer: Layer) -> &Table {
-        &self[layer]
-    }
-}
-
-impl Index<Layer> for Network {
-    type Output = Table;
-
-    #[inline(always)]
-    fn index(&self, layer: Layer) -> &Table {
-        &self.0[layer as usize]
-    }
-}
-
-impl IndexMut<Layer> for Network {
-    #[inline(always)]
-    fn index_mut(&mut self, layer: Layer) -> &mut Table {
-        &mut self.0[layer as usize]
-    }
+    Ok(network.with_dense(&[HIDDEN, LAST, OUT, SKIP]))
 }

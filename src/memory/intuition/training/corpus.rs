@@ -7,13 +7,13 @@ use std::{
     ops::Range,
 };
 
-use shakmaty::{CastlingMode, Chess, Color, Position, Role, Square, uci::UciMove};
+use shakmaty::{CastlingMode, Chess, Color, Position, uci::UciMove};
 
 use super::example::{Example, OPENING_PLIES};
 use crate::{
     Result,
     error::InFile,
-    games::{Game, Player, Ply, Scale, Task, pack_move, play},
+    games::{Game, PackedMove, Player, Ply, Scale, Task, play},
 };
 
 /// Neighbouring games, which are read together.
@@ -78,14 +78,14 @@ impl Packed {
         self.intake.unrated += u64::from(unrated);
         self.words.extend([0, 1].map(|side| if sides[side] { known[side].unwrap_or(default_rating) } else { 0 }));
         self.words.extend([first as u16, moves.len() as u16]);
-        self.words.extend(moves.iter().map(|ply| ply.map_or(0, pack_move)));
+        self.words.extend(moves.iter().map(|ply| ply.map_or(0, |played| PackedMove::of(played).0)));
         self.games.push((self.words.len(), positions));
     }
 }
 
 fn unpack_move(word: u16, position: &Chess) -> Ply {
-    let [from, to] = [word, word >> 6].map(|bits| Square::new(u32::from(bits & 63)));
-    UciMove::Normal { from, to, promotion: Role::try_from(word >> 12).ok() }.to_move(position).ok()
+    let packed = PackedMove(word);
+    UciMove::Normal { from: packed.from(), to: packed.to(), promotion: packed.promotion() }.to_move(position).ok()
 }
 
 /// A corpus in the making.

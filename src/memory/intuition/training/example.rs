@@ -68,9 +68,8 @@ impl Example {
     /// Where a good player leaves a queen to be taken, it is a trap about half the time. Games alone would therefore
     /// teach a distrust of gifts that is wrong wherever somebody has simply blundered.
     pub fn drill(&self, random: &mut fastrand::Rng) -> Option<Self> {
-        let blunder = random
-            .choice(self.position.legal_moves())
-            .filter(|step| !step.is_capture() && self.rating >= ALERT_RATING)?;
+        let blunder =
+            random.choice(self.position.legal_moves()).filter(|mv| !mv.is_capture() && self.rating >= ALERT_RATING)?;
         let mut position = self.position.clone();
         position.play_unchecked(blunder);
         let (scene, taker) = (Scene::new(position.board().clone()), position.turn());

@@ -2,11 +2,10 @@
 
 mod checkpoint;
 mod corpus;
-mod course;
 mod example;
-mod learner;
-mod optimiser;
-mod plan;
+mod loss;
+mod run;
+mod schedule;
 
 use std::{
     path::{Path, PathBuf},
@@ -15,10 +14,10 @@ use std::{
 
 use shakmaty::Color;
 
-pub use self::{corpus::Intake, course::Validation};
+pub use self::{corpus::Intake, run::Validation};
 use self::{
     corpus::{Corpus, Packed, Packer},
-    course::Course,
+    run::TrainingRun,
 };
 use super::{DEFAULT_RATING, Intuition, Theme};
 use crate::{
@@ -51,6 +50,8 @@ pub struct Options {
     pub scale: Option<Scale>,
     /// Themes of chunks to leave out, to see what they are worth.
     pub without: Vec<Theme>,
+    /// From scratch: the widths of the board's embeddings, of a move's, and of the two small layers. None gives 384, 128, 64 and 32.
+    pub widths: Vec<usize>,
     /// Where to save progress, and how long to work before first doing so.
     pub checkpoint: Option<(PathBuf, Duration)>,
     /// Whether to go on from that checkpoint.
@@ -96,9 +97,9 @@ impl Intuition {
             packed.push(game, Some(player), options.scale, usual);
         }
         packer.append(packed)?;
-        let (mut model, mut course) = train(packer.finish()?, start, usual, options, progress)?;
-        course.add_repertoire(&mut model)?;
-        let sample = course.sample()?;
+        let (mut model, mut run) = train(packer.finish()?, start, usual, options, progress)?;
+        run.add_repertoire(&mut model)?;
+        let sample = run.sample()?;
         let questions: Vec<_> = sample.iter().map(|example| example.question()).collect();
         model.details.habits = model.habits(start.unwrap_or_else(|| Self::built_in()), &questions);
         model.details.player = player.spellings().to_vec();
@@ -119,7 +120,7 @@ fn train(
     default_rating: u16,
     options: &Options,
     progress: &dyn Progress,
-) -> Result<(Intuition, Course)> {
+) -> Result<(Intuition, TrainingRun)> {
     let (Intake { used, set_up, .. }, needed) = (corpus.intake, MIN_GAMES[usize::from(start.is_none())]);
     if used < needed {
         let purpose = if start.is_some() { "to adapt a model" } else { "to learn from scratch" };
@@ -138,7 +139,7 @@ fn train(
         }
         progress.note("Starting again. An interrupted run left a checkpoint, which --resume would go on from.");
     }
-    let mut course = Course::new(corpus, start.is_none(), options)?;
-    let model = course.run(start, default_rating, options, progress)?;
-    Ok((model, course))
+    let mut run = TrainingRun::new(corpus, start.is_none(), options)?;
+    let model = run.run(start, default_rating, options, progress)?;
+    Ok((model, run))
 }

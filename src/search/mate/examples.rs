@@ -1,5 +1,6 @@
 //! The choices that a proof makes, from which orderings are learned.
 
+use crate::games::PackedMove;
 use std::collections::HashSet;
 
 use fearless_simd::dispatch;
@@ -7,9 +8,9 @@ use shakmaty::{Chess, Position};
 
 use super::{
     Heuristics, Session,
-    moves::Steps,
+    moves::MoveList,
     ordering::THREAT,
-    promise::{Outlook, Signs},
+    promise::{Features, Outlook},
     prover::Prover,
     state::{ATTACKER, DEFENDER, State},
 };
@@ -23,21 +24,21 @@ pub(crate) struct Choice {
     pub length: u8,
     pub traits: [f32; 9],
     /// Without a search for its threat, and with one.
-    pub signs: [Signs; 2],
+    pub features: [Features; 2],
 }
 
 impl Session<'_> {
     /// The attacker's choices along so many ways through the proof of a solved position. The first is the hardest.
-    pub(crate) fn lessons(&mut self, position: &Chess, within: u8, ways: u32) -> Vec<Vec<Choice>> {
-        let (mut random, mut seen, mut lessons) = (fastrand::Rng::with_seed(0), HashSet::new(), Vec::new());
+    pub(crate) fn examples(&mut self, position: &Chess, within: u8, ways: u32) -> Vec<Vec<Choice>> {
+        let (mut random, mut seen, mut examples) = (fastrand::Rng::with_seed(0), HashSet::new(), Vec::new());
         self.with_prover(false, |prover| {
             for way in 0..ways {
                 let (mut state, mut within) = (State::of(position, View(position.turn())), within);
-                while let Some((step, length)) = prover.winning_step(&state, within) {
+                while let Some((mv, length)) = prover.winning_move(&state, within) {
                     if seen.insert(state.key(0)) {
-                        lessons.push(choices(prover, &state, step, length));
+                        examples.push(choices(prover, &state, mv, length));
                     }
-                    let (after, mut defences) = (state.after(ATTACKER, step), Steps::new());
+                    let (after, mut defences) = (state.after(ATTACKER, mv), MoveList::new());
                     after.list(DEFENDER, &mut defences);
                     random.shuffle(&mut defences);
                     let hardness = |next: &State| {
@@ -47,29 +48,28 @@ impl Session<'_> {
                             known.work * u8::from(way == 0),
                         )
                     };
-                    let Some(next) = defences.iter().map(|&step| after.after(DEFENDER, step)).max_by_key(hardness)
-                    else {
+                    let Some(next) = defences.iter().map(|&mv| after.after(DEFENDER, mv)).max_by_key(hardness) else {
                         break;
                     };
                     (state, within) = (next, length - 1);
                 }
             }
         });
-        lessons
+        examples
     }
 }
 
-fn choices(prover: &mut Prover<'_>, state: &State, right: super::Step, length: u8) -> Vec<Choice> {
-    let (mut steps, outlook) = (Steps::new(), Outlook::of(state, length));
-    state.list(ATTACKER, &mut steps);
-    let describe = |step| {
-        let after = state.after(ATTACKER, step);
+fn choices(prover: &mut Prover<'_>, state: &State, right: PackedMove, length: u8) -> Vec<Choice> {
+    let (mut moves, outlook) = (MoveList::new(), Outlook::of(state, length));
+    state.list(ATTACKER, &mut moves);
+    let describe = |mv| {
+        let after = state.after(ATTACKER, mv);
         let is_right =
-            step == right || (1..length).contains(&prover.table.get(prover.table.key(&after, DEFENDER)).proven);
-        let signs = [false, length > THREAT.length].map(|seeks| {
-            dispatch!(crate::vector::level(), simd => outlook.signs(simd, state, step, &after, || seeks.then(|| prover.threat(simd, &after))))
+            mv == right || (1..length).contains(&prover.table.get(prover.table.key(&after, DEFENDER)).proven);
+        let features = [false, length > THREAT.length].map(|seeks| {
+            dispatch!(crate::nn::level(), simd => outlook.features(simd, state, mv, &after, || seeks.then(|| prover.threat(simd, &after))))
         });
-        Choice { is_right, length, traits: Heuristics::traits(state, ATTACKER, step), signs }
+        Choice { is_right, length, traits: Heuristics::traits(state, ATTACKER, mv), features }
     };
-    steps.into_iter().map(describe).collect()
+    moves.into_iter().map(describe).collect()
 }

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, corpus::Page, example::Example, optimiser::Pace};
+use super::{Options, corpus::Page, example::Example};
+use crate::nn::Schedule;
 
-/// Weights decay once in this many steps.
-const DECAY_INTERVAL: u64 = 16;
 /// The share of a large corpus's positions in which a drill is tried. About one try in five gives one.
 const DRILL_ATTEMPTS: f32 = 0.012;
 const SCRATCH_RATE: f64 = 0.004;
@@ -13,20 +12,15 @@ const SCRATCH_RATE: f64 = 0.004;
 const LONG_RUN: f64 = 1e7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Plan {
+pub(super) struct Curriculum {
     pub epochs: f64,
-    /// How many positions will be shown in all.
-    pub positions: u64,
     /// The share of opening positions that are shown. Openings repeat, so a large corpus has more than are needed.
     opening_share: f32,
-    pub batch: usize,
     pub seed: u64,
-    rate: f32,
-    /// How many times over a weight that nothing renews would shrink by a factor of e, at the highest rate.
-    forgetting: f32,
+    pub schedule: Schedule,
 }
 
-impl Plan {
+impl Curriculum {
     pub fn new(pages: &[Page], from_scratch: bool, options: &Options) -> Self {
         let games: u64 = pages.iter().map(|page| page.games).sum();
         let opening_share = (30_000.0 / games as f64).clamp(0.3, 1.0);
@@ -40,32 +34,20 @@ impl Plan {
         };
         let (epochs, rate) = (options.epochs.unwrap_or(epochs), options.learning_rate.unwrap_or(rate));
         let positions = (epochs * per_epoch).max(1.0);
-        let forgetting = (positions.log10() - 4.0).max(1.0) * (rate / SCRATCH_RATE).min(1.0);
-        Self {
-            epochs,
-            positions: positions as u64,
-            opening_share: opening_share as f32,
+        let weight_decay = (positions.log10() - 4.0).max(1.0) * (rate / SCRATCH_RATE).min(1.0);
+        let schedule = Schedule {
+            examples: positions as u64,
             batch: ((positions.sqrt() / 3.0) as usize).next_power_of_two().clamp(128, 4096),
-            seed: options.seed,
-            rate: rate as f32,
-            forgetting: if from_scratch || positions > LONG_RUN { forgetting as f32 } else { 0.0 },
-        }
+            learning_rate: rate as f32,
+            weight_decay: if from_scratch || positions > LONG_RUN { weight_decay as f32 } else { 0.0 },
+        };
+        Self { epochs, opening_share: opening_share as f32, seed: options.seed, schedule }
     }
 
     /// What is shown for one position of the games: mostly itself, at times nothing, and rarely a drill too.
-    pub fn lessons(&self, example: Example, random: &mut fastrand::Rng) -> impl Iterator<Item = Example> + use<> {
+    pub fn examples(&self, example: Example, random: &mut fastrand::Rng) -> impl Iterator<Item = Example> + use<> {
         let is_large = self.opening_share < 1.0;
         let drill = (is_large && random.f32() < DRILL_ATTEMPTS).then(|| example.drill(random)).flatten();
         (!example.in_opening || random.f32() < self.opening_share).then_some(example).into_iter().chain(drill)
-    }
-
-    /// The rate rises briefly, then falls in a straight line to nothing.
-    pub fn pace(&self, shown: u64, step: u64) -> Pace {
-        let steps = self.positions as f32 / self.batch as f32;
-        let warm_up = ((step + 1) as f32 / (0.1 * steps).min(200.0)).min(1.0);
-        let share = warm_up * (1.0 - shown as f32 / self.positions as f32).max(0.0);
-        let decays = step % DECAY_INTERVAL == DECAY_INTERVAL - 1;
-        let decay = if decays { (share * self.forgetting * DECAY_INTERVAL as f32 / steps).min(0.1) } else { 0.0 };
-        Pace { rate: self.rate * share, decay }
     }
 }

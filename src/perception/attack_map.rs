@@ -30,36 +30,40 @@ pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
 
 /// The pieces, of either side, that alone stand between `target` and one of `snipers`.
 #[inline(always)]
-pub(crate) fn screens(board: &Board, target: Square, snipers: Bitboard) -> Bitboard {
-    let straight = super::sliders::rook(target, Bitboard::EMPTY) & board.rooks_and_queens();
-    let diagonal = super::sliders::bishop(target, Bitboard::EMPTY) & board.bishops_and_queens();
-    let mut screens = Bitboard::EMPTY;
-    for sniper in (straight | diagonal) & snipers {
-        let between = attacks::between(target, sniper) & board.occupied();
-        screens |= if between.more_than_one() { Bitboard::EMPTY } else { between };
+pub(crate) fn blockers(board: &Board, target: Square, snipers: Bitboard) -> Bitboard {
+    sole_blockers(target, [board.rooks_and_queens() & snipers, board.bishops_and_queens() & snipers], board.occupied())
+}
+
+/// The same, from the snipers that move straight and those that move diagonally.
+#[inline(always)]
+pub(crate) fn sole_blockers(target: Square, [straight, diagonal]: [Bitboard; 2], occupied: Bitboard) -> Bitboard {
+    let ([lines, diagonals], mut blockers) = (super::sliders::rays(target), Bitboard::EMPTY);
+    for sniper in lines & straight | diagonals & diagonal {
+        let between = attacks::between(target, sniper) & occupied;
+        blockers |= if between.more_than_one() { Bitboard::EMPTY } else { between };
     }
-    screens
+    blockers
 }
 
 /// One side's reach. A piece pinned to its king reaches only along the pin, and a battery counts each of its pieces.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Coverage {
+pub(crate) struct AttackMap {
     pub by: ByRole<Bitboard>,
     pub once: Bitboard,
     pub twice: Bitboard,
     pub thrice: Bitboard,
     /// Pieces of either side that screen this side's king: its own are pinned, the others can discover check.
-    pub king_screens: Bitboard,
+    pub king_blockers: Bitboard,
     /// How many squares its knights, bishops, rooks and queens can go to without meeting a pawn's attack.
     pub mobility: u32,
 }
 
-impl Coverage {
+impl AttackMap {
     #[inline(always)]
     pub fn of(board: &Board, color: Color, king: Square) -> Self {
         let (ours, theirs) = (board.by_color(color), board.by_color(!color));
-        let mut coverage = Self { king_screens: screens(board, king, theirs), ..Self::default() };
-        let pinned = coverage.king_screens & ours;
+        let mut attack_map = Self { king_blockers: blockers(board, king, theirs), ..Self::default() };
+        let pinned = attack_map.king_blockers & ours;
         let [left, right] = pawn_attacks(!color, board.pawns() & theirs);
         let roomy = !(ours | left | right);
         // A king does not shelter the squares behind it.
@@ -67,40 +71,40 @@ impl Coverage {
         let leash = |square: Square| if pinned.contains(square) { attacks::ray(king, square) } else { Bitboard::FULL };
 
         for reach in pawn_attacks(color, board.pawns() & ours & !pinned) {
-            coverage.add(Role::Pawn, reach, Bitboard::EMPTY);
+            attack_map.add(Role::Pawn, reach, Bitboard::EMPTY);
         }
         for pawn in board.pawns() & pinned {
-            coverage.add(Role::Pawn, attacks::pawn_attacks(color, pawn) & leash(pawn), Bitboard::EMPTY);
+            attack_map.add(Role::Pawn, attacks::pawn_attacks(color, pawn) & leash(pawn), Bitboard::EMPTY);
         }
         for knight in board.knights() & ours & !pinned {
-            coverage.add(Role::Knight, attacks::knight_attacks(knight), roomy);
+            attack_map.add(Role::Knight, attacks::knight_attacks(knight), roomy);
         }
         let (diagonal, straight) = (board.bishops_and_queens() & ours, board.rooks_and_queens() & ours);
         for bishop in board.bishops() & ours {
             let reach = super::sliders::bishop(bishop, occupied) & leash(bishop);
-            coverage.add(Role::Bishop, reach, roomy);
+            attack_map.add(Role::Bishop, reach, roomy);
             if reach.intersects(diagonal) {
-                coverage.count(super::sliders::bishop(bishop, occupied & !diagonal) & !reach);
+                attack_map.count(super::sliders::bishop(bishop, occupied & !diagonal) & !reach);
             }
         }
         for rook in board.rooks() & ours {
             let reach = super::sliders::rook(rook, occupied) & leash(rook);
-            coverage.add(Role::Rook, reach, roomy);
+            attack_map.add(Role::Rook, reach, roomy);
             if reach.intersects(straight) {
-                coverage.count(super::sliders::rook(rook, occupied & !straight) & !reach);
+                attack_map.count(super::sliders::rook(rook, occupied & !straight) & !reach);
             }
         }
         for queen in board.queens() & ours {
             let reach = super::sliders::queen(queen, occupied) & leash(queen);
-            coverage.add(Role::Queen, reach, roomy);
+            attack_map.add(Role::Queen, reach, roomy);
             if reach.intersects(diagonal | straight) {
                 let through = super::sliders::bishop(queen, occupied & !diagonal)
                     | super::sliders::rook(queen, occupied & !straight);
-                coverage.count(through & !reach & leash(queen));
+                attack_map.count(through & !reach & leash(queen));
             }
         }
-        coverage.add(Role::King, attacks::king_attacks(king), Bitboard::EMPTY);
-        coverage
+        attack_map.add(Role::King, attacks::king_attacks(king), Bitboard::EMPTY);
+        attack_map
     }
 
     #[inline(always)]

@@ -10,12 +10,12 @@ use crate::{
     Error, Result,
     advisor::Advisor,
     games::{Game, Reader, Summary, play},
-    judgement::{Blend, Calculation, Lesson, rewound},
+    judgement::{Blend, Calculation, Example, rewound},
     memory::intuition::DEFAULT_RATING,
     perception::is_noisy,
     search::{
         Evaluation, Limits, Line, Searcher, Searchers,
-        evaluation::{Details, Sample},
+        nnue::{Details, Sample},
     },
 };
 
@@ -49,7 +49,7 @@ fn require_enough(positions: usize) -> Result<()> {
 
 impl Teacher {
     /// Learns an evaluation from the scores that searches of `depth` plies give to positions of the first games.
-    /// It starts from `start`, or from nothing.
+    /// It starts from an evaluation, or else from nothing with a width.
     ///
     /// # Errors
     ///
@@ -57,7 +57,7 @@ impl Teacher {
     pub fn evaluation(
         &self,
         reader: &Reader<'_>,
-        start: Option<&Evaluation>,
+        start: (Option<&Evaluation>, Option<usize>),
         depth: u32,
         epochs: u32,
     ) -> Result<(Evaluation, Summary)> {
@@ -87,7 +87,7 @@ impl Teacher {
         require_enough(samples.len())?;
         let (teacher, positions) = (searchers.with(|searcher| Ok(searcher.name()))?, samples.len() as u64);
         let details = Details { teacher, depth, positions, epochs, error: 0.0, error_of_material: 0.0 };
-        Ok((Evaluation::fit(samples, games, details, start, reader.progress()), summary))
+        Ok((Evaluation::fit(samples, games, details, start, reader.progress())?, summary))
     }
 
     /// Learns a blend from positions spread over the games. Each is searched for between a hundredth of `longest` and
@@ -103,16 +103,17 @@ impl Teacher {
         require_enough(trials.len())?;
         fastrand::Rng::with_seed(0).shuffle(&mut trials);
         reader.progress().start("Searching positions", Some(trials.len() as u64));
-        let lesson = |(number, trial): (usize, &Trial)| {
+        let example = |(number, trial): (usize, &Trial)| {
             let limits = Limits::time(longest.mul_f64(SHARES_OF_TIME[number % SHARES_OF_TIME.len()]));
-            let (game, intuition) = (rewound(trial.question()), advisor.ranked(trial.question()));
-            let calculation = searchers.with(|searcher| Calculation::run(searcher, &game, intuition, &limits))?;
+            let (game, intuition) = (rewound(trial.question()), advisor.ranked(trial.question())?);
+            let calculation =
+                searchers.with(|searcher| Calculation::run(searcher, advisor, &game, intuition, &limits))?;
             reader.progress().advance(1);
-            Ok(Lesson::new(&calculation, &trial.position, trial.rating.unwrap_or(DEFAULT_RATING), trial.played[0]))
+            Ok(Example::new(&calculation, &trial.position, trial.rating.unwrap_or(DEFAULT_RATING), trial.played[0]))
         };
-        let lessons = trials.par_iter().with_max_len(8).enumerate().map(lesson).collect::<Result<Vec<_>>>()?;
-        let lessons: Vec<Lesson> = lessons.into_iter().flatten().collect();
-        Ok((Blend::fit(&lessons, searchers.with(|searcher| Ok(searcher.name()))?, summary.games), summary))
+        let examples = trials.par_iter().with_max_len(8).enumerate().map(example).collect::<Result<Vec<_>>>()?;
+        let examples: Vec<Example> = examples.into_iter().flatten().collect();
+        Ok((Blend::fit(&examples, searchers.with(|searcher| Ok(searcher.name()))?, summary.games)?, summary))
     }
 }
 
@@ -125,7 +126,7 @@ fn varied_positions(game: &Game, seed: u64) -> Vec<Chess> {
         if random.u32(..STRIDE * if is_opening { 3 } else { 1 }) == 0 {
             let mut varied = position.clone();
             for _ in 0..[0, 0, 0, 1, 1, 2, 3, 6][random.usize(..8)] {
-                random.choice(varied.legal_moves()).into_iter().for_each(|step| varied.play_unchecked(step));
+                random.choice(varied.legal_moves()).into_iter().for_each(|mv| varied.play_unchecked(mv));
             }
             kept.push(varied);
         }
@@ -146,11 +147,11 @@ fn score(searcher: &mut dyn Searcher, position: &Chess, depth: u32) -> Result<Ve
 /// The first quiet position after a line's first move, with its score.
 fn settled(position: &Chess, line: &Line) -> Option<Sample> {
     let (mut position, mut value) = (position.clone(), line.value);
-    for (ply, &step) in line.moves.iter().enumerate() {
-        if ply > 0 && !position.is_check() && !is_noisy(step) {
+    for (ply, &mv) in line.moves.iter().enumerate() {
+        if ply > 0 && !position.is_check() && !is_noisy(mv) {
             break;
         }
-        position.play_unchecked(step);
+        position.play_unchecked(mv);
         value = -value;
     }
     (value.mate().is_none() && !position.is_check()).then(|| Sample::new(&position, value))

@@ -16,12 +16,12 @@ const _: () = assert!(SCATTER.wrapping_mul(GATHER) == 1);
 
 /// Something that one side has, as a key that is the same for either colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Cue {
+pub(super) struct IndexKey {
     pub key: u64,
     pub color: Color,
 }
 
-impl Cue {
+impl IndexKey {
     #[inline(always)]
     fn new(number: u64, color: Color) -> Self {
         Self { key: number.wrapping_mul(SCATTER), color }
@@ -59,7 +59,7 @@ impl Cue {
 /// Follows a game, and records each run of positions that have a cue. A move changes only a few.
 pub(super) struct Tracker<'a> {
     /// For each square's chunk and then for the structure: the cue, and the slot since which it has stood.
-    open: [Option<(Cue, u32)>; 68],
+    open: [Option<(IndexKey, u32)>; 68],
     watched: [Bitboard; 64],
     planes: Planes,
     records: &'a mut Vec<Record>,
@@ -80,18 +80,22 @@ impl<'a> Tracker<'a> {
         for square in changes | Bitboard(disturbed) {
             let seen = board.color_at(square).map(|color| (Salient::at(planes, square), color));
             self.watched[square.to_usize()] = seen.map_or(Bitboard::EMPTY, |((_, watched), _)| watched);
-            self.replace(square.to_usize(), seen.map(|((chunk, _), color)| Cue::of_chunk(chunk, color)), slot);
+            self.replace(square.to_usize(), seen.map(|((chunk, _), color)| IndexKey::of_chunk(chunk, color)), slot);
         }
-        (64..).zip(Cue::of_structure(board)).for_each(|(place, cue)| self.replace(place, Some(cue), slot));
+        (64..)
+            .zip(IndexKey::of_structure(board))
+            .for_each(|(place, index_key)| self.replace(place, Some(index_key), slot));
         self.planes = planes;
     }
 
     #[inline(always)]
-    fn replace(&mut self, place: usize, cue: Option<Cue>, slot: u32) {
-        if self.open[place].map(|(open, _)| open) == cue {
+    fn replace(&mut self, place: usize, index_key: Option<IndexKey>, slot: u32) {
+        if self.open[place].map(|(open, _)| open) == index_key {
             return;
         }
-        let Some((ended, mut since)) = std::mem::replace(&mut self.open[place], cue.map(|cue| (cue, slot))) else {
+        let Some((ended, mut since)) =
+            std::mem::replace(&mut self.open[place], index_key.map(|index_key| (index_key, slot)))
+        else {
             return;
         };
         while since < slot {

@@ -3,14 +3,14 @@
 use shakmaty::{Chess, Position};
 
 use super::{
-    calculation::{Calculation, Finding, GLANCE_DEPTH, expected_score},
+    calculation::{Calculation, Finding, SHALLOW_DEPTH, expected_score},
     remark::spoils,
 };
 use crate::{advisor::Candidate, search::Value};
 
 /// The names under which the weights are stored. The first two are intuition's part. The last four are the same for
 /// every move, so they count only through the hidden units.
-pub(super) const SIGNS: [&str; 39] = [
+pub(super) const FEATURES: [&str; 39] = [
     "intuition",
     "intuition, once decided",
     "loss at depth 1",
@@ -51,11 +51,11 @@ pub(super) const SIGNS: [&str; 39] = [
     "share of near ties",
     "intuition's certainty",
 ];
-/// Each sign has a weight, and two slopes: by rating, and by how much was searched.
+/// Each feature has a weight, and two slopes: by rating, and by how much was searched.
 pub(super) const FACTORS: [&str; 3] = ["weight", "by rating", "by effort"];
 
 pub(super) type Factors = [f32; FACTORS.len()];
-pub(super) type Signs = [f32; SIGNS.len()];
+pub(super) type Features = [f32; FEATURES.len()];
 
 impl Calculation {
     pub(super) fn factors(&self, rating: u16) -> Factors {
@@ -68,8 +68,8 @@ impl Calculation {
         (2.0 * expected_score(self.best.value) - 1.0).abs() as f32
     }
 
-    pub(super) fn signs(&self, position: &Chess) -> Vec<Signs> {
-        let last = self.depth.max(GLANCE_DEPTH);
+    pub(super) fn features(&self, position: &Chess) -> Vec<Features> {
+        let last = self.depth.max(SHALLOW_DEPTH);
         let bests: Vec<_> = (0..=last).map(|depth| self.best_at(depth)).collect();
         let candidates = self.findings.iter().filter(|found| found.is_candidate);
         let mut scores: Vec<f64> = candidates.filter_map(|found| found.at(last)).map(expected_score).collect();
@@ -81,7 +81,7 @@ impl Calculation {
             let gap = of.zip(over).map_or(0.0, |(of, over)| expected_score(of) - expected_score(over));
             ((gap.abs() / 0.02).ln_1p() * gap.signum()) as f32
         };
-        let sign = |(index, (candidate, found)): (usize, (&Candidate, &Finding))| {
+        let feature = |(index, (candidate, found)): (usize, (&Candidate, &Finding))| {
             let values = |depth: u32| bests[depth as usize].map(|(_, best)| best).zip(found.at(depth));
             // An engine without MultiPV says nothing of most moves.
             let loss =
@@ -97,10 +97,10 @@ impl Calculation {
                 intuition,
                 intuition * self.decided(),
                 felt(1, 0.02),
-                felt(GLANCE_DEPTH, 0.02),
-                felt(GLANCE_DEPTH, 0.2),
-                felt((last / 2).max(GLANCE_DEPTH), 0.02),
-                felt((last * 3 / 4).max(GLANCE_DEPTH), 0.02),
+                felt(SHALLOW_DEPTH, 0.02),
+                felt(SHALLOW_DEPTH, 0.2),
+                felt((last / 2).max(SHALLOW_DEPTH), 0.02),
+                felt((last * 3 / 4).max(SHALLOW_DEPTH), 0.02),
                 felt(last, 0.005),
                 felt(last, 0.03),
                 felt(last, 0.2),
@@ -135,11 +135,11 @@ impl Calculation {
                 self.intuition[0].probability as f32,
             ]
         };
-        self.intuition.iter().zip(&self.findings).enumerate().map(sign).collect()
+        self.intuition.iter().zip(&self.findings).enumerate().map(feature).collect()
     }
 
     /// How much of intuition's score reaches the blend's, under these weights.
-    pub(super) fn trust(&self, weights: &Signs) -> f64 {
+    pub(super) fn trust(&self, weights: &Features) -> f64 {
         f64::from(weights[0] + weights[1] * self.decided())
     }
 }

@@ -12,17 +12,18 @@ use super::{
     checkpoint::{self, Place},
     corpus::{Corpus, Page},
     example::Example,
-    learner::Learner,
-    plan::Plan,
+    loss::PolicyLoss,
+    schedule::Curriculum,
 };
 use crate::{
     Error, Progress, Result,
-    advisor::{Advisor, rank_of},
+    advisor::{Ranking, rank_of},
     memory::intuition::{
         Details, Intuition,
-        network::{Compact, Network},
+        network::{self, Shape},
         repertoire::Repertoire,
     },
+    nn::Trainer,
 };
 
 /// How many positions are shuffled together. This sets the memory that training needs.
@@ -44,17 +45,17 @@ pub struct Validation {
     pub log_loss: f64,
 }
 
-pub(super) struct Course {
+pub(super) struct TrainingRun {
     corpus: Corpus,
     /// The pages to learn from.
     pages: Vec<Page>,
     held_out: Vec<Example>,
     /// The log loss of guessing, on the held-out games.
     chance: f64,
-    plan: Plan,
+    curriculum: Curriculum,
 }
 
-impl Course {
+impl TrainingRun {
     pub fn new(mut corpus: Corpus, from_scratch: bool, options: &Options) -> Result<Self> {
         let mut pages = std::mem::take(&mut corpus.pages);
         Rng::with_seed(options.seed).shuffle(&mut pages);
@@ -67,7 +68,7 @@ impl Course {
         }
         let guesses = held_out.iter().map(|example| (example.position.legal_moves().len() as f64).ln());
         let chance = (guesses.sum::<f64>() / held_out.len() as f64).max(3.0);
-        Ok(Self { plan: Plan::new(&pages, from_scratch, options), corpus, pages, held_out, chance })
+        Ok(Self { curriculum: Curriculum::new(&pages, from_scratch, options), corpus, pages, held_out, chance })
     }
 
     pub fn run(
@@ -77,22 +78,31 @@ impl Course {
         options: &Options,
         progress: &dyn Progress,
     ) -> Result<Intuition> {
-        let plan = self.plan;
-        let mut learner = Learner::new(
-            start.map_or_else(|| Network::random(plan.seed), |start| start.network.expand()),
-            &options.without,
-        );
-        let mut place = Place::start(self.corpus.fingerprint, plan, options.without.clone());
+        let (Curriculum { epochs, seed, schedule, .. }, total) = (self.curriculum, self.curriculum.schedule.examples);
+        let weights = match start {
+            Some(_) if !options.widths.is_empty() => {
+                return Err(Error::invalid("only a model that starts from scratch can be given widths"));
+            }
+            Some(start) => start.network.expand(),
+            None => Shape::new(&options.widths)?.random(seed),
+        };
+        let mut trainer = Trainer::new(&Shape::of(&weights).layers(), weights, schedule);
+        trainer.max_loss = DIVERGED * self.chance;
+        for (layer, rows) in options.without.iter().flat_map(|theme| theme.families()).map(network::embeddings) {
+            rows.clone().for_each(|row| trainer.weights[layer].row_mut(row).fill(0.0));
+            trainer.frozen.push((layer, rows));
+        }
+        let mut place = Place::start(self.corpus.fingerprint, self.curriculum, options.without.clone());
         if options.resume {
             let (path, _) =
                 options.checkpoint.as_ref().ok_or_else(|| Error::invalid("there is no checkpoint to resume from"))?;
-            place = checkpoint::load(path, &place, &mut learner)?;
+            place = checkpoint::load(path, &place, &mut trainer)?;
         }
         let details = Details {
             intake: self.corpus.intake,
             positions: 0,
-            epochs: plan.epochs,
-            seed: plan.seed,
+            epochs,
+            seed,
             from_scratch: start.is_none(),
             default_rating,
             validation: Validation::default(),
@@ -100,40 +110,40 @@ impl Course {
             player: Vec::new(),
             habits: Vec::new(),
         };
-        let model_of = |learner: &Learner, positions| Intuition {
-            network: Compact::of(&learner.network),
+        let model_of = |trainer: &Trainer<PolicyLoss>| Intuition {
+            network: network::quantise(&trainer.weights),
             repertoire: Repertoire::default(),
-            details: Details { positions, ..details.clone() },
-            level: crate::vector::level(),
+            details: Details { positions: trainer.done.0, ..details.clone() },
         };
-        progress.start("Learning", Some(plan.positions));
-        progress.advance(place.shown);
+        progress.start("Learning", Some(total));
+        progress.advance(trainer.done.0);
         let (mut examples, mut rested_until) = (Vec::new(), Instant::now());
-        while place.shown < plan.positions {
-            let reported = place.shown * REPORTS / plan.positions;
-            self.round(&mut learner, &mut place, &mut examples, progress)?;
-            if place.shown >= plan.positions {
+        while trainer.done.0 < total {
+            let reported = trainer.done.0 * REPORTS / total;
+            self.round(&mut trainer, &mut place, &mut examples, progress)?;
+            let shown = trainer.done.0;
+            if shown >= total {
                 break;
             }
-            if place.shown * REPORTS / plan.positions > reported && plan.positions > REPORTS * ROUND_POSITIONS as u64 {
-                let Validation { top1, log_loss, .. } = self.validate(&model_of(&learner, place.shown));
+            if shown * REPORTS / total > reported && total > REPORTS * ROUND_POSITIONS as u64 {
+                let Validation { top1, log_loss, .. } = self.validate(&model_of(&trainer));
                 progress.note(&format!(
                     "{:3}% done: held-out top-1 {top1:.1}%, log loss {log_loss:.4}",
-                    100 * place.shown / plan.positions
+                    100 * shown / total
                 ));
             }
             if let Some((path, _)) =
                 options.checkpoint.as_ref().filter(|(_, wait)| Instant::now() >= rested_until + *wait)
             {
                 let began = Instant::now();
-                checkpoint::save(path, &place, &learner)?;
+                checkpoint::save(path, &place, &mut trainer)?;
                 // However slow the disk, checkpoints take at most a two-hundredth of the time.
                 rested_until = Instant::now() + 200 * began.elapsed();
             }
         }
-        let mut model = model_of(&learner, place.shown);
+        let mut model = model_of(&trainer);
         model.details.validation = self.validate(&model);
-        self.check(model.details.validation.log_loss).map(|()| model)
+        trainer.check(model.details.validation.log_loss).map(|()| model)
     }
 
     /// Gives a model the very moves of the games. Those that were held out join once it has been measured on them.
@@ -153,51 +163,33 @@ impl Course {
     /// Learns from the next pages. What a round does depends only on `place`, so a resumed run ends as an unbroken one.
     fn round(
         &mut self,
-        learner: &mut Learner,
+        trainer: &mut Trainer<PolicyLoss>,
         place: &mut Place,
         examples: &mut Vec<Example>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let plan = self.plan;
-        let mut order: Vec<&Page> = self.pages.iter().collect();
-        Rng::with_seed(plan.seed ^ place.epoch << 48).shuffle(&mut order);
-        let mut random = Rng::with_seed(plan.seed.wrapping_add(place.shown));
+        let (curriculum, shown, mut order) = (self.curriculum, trainer.done.0, Vec::from_iter(&self.pages));
+        Rng::with_seed(curriculum.seed ^ place.epoch << 48).shuffle(&mut order);
+        let mut random = Rng::with_seed(curriculum.seed.wrapping_add(shown));
         examples.clear();
-        while examples.len() < ROUND_POSITIONS.min((plan.positions - place.shown) as usize) && place.page < order.len()
+        while examples.len() < ROUND_POSITIONS.min((curriculum.schedule.examples - shown) as usize)
+            && place.page < order.len()
         {
-            self.corpus.replay(order[place.page], |example| examples.extend(plan.lessons(example, &mut random)))?;
+            self.corpus
+                .replay(order[place.page], |example| examples.extend(curriculum.examples(example, &mut random)))?;
             place.page += 1;
         }
         if place.page == order.len() {
             (place.epoch, place.page) = (place.epoch + 1, 0);
         }
-        let mut shuffled: Vec<&Example> = examples.iter().collect();
-        random.shuffle(&mut shuffled);
-        let even_batch = shuffled.len().div_ceil(shuffled.len().div_ceil(plan.batch).max(1)).max(1);
-        for batch in shuffled.chunks(even_batch) {
-            let loss = learner.learn(batch, plan.pace(place.shown, place.steps), random.u64(..));
-            // A small batch can be unlucky, so it is judged as if it were full.
-            self.check(loss / batch.len().max(plan.batch) as f64)?;
-            (place.shown, place.steps) = (place.shown + batch.len() as u64, place.steps + 1);
-            progress.advance(batch.len() as u64);
-        }
-        Ok(())
-    }
-
-    fn check(&self, log_loss: f64) -> Result<()> {
-        if log_loss < DIVERGED * self.chance {
-            return Ok(());
-        }
-        Err(Error::Invalid(format!(
-            "training diverged (log loss {log_loss:.1}, where guessing gives {:.1}), so nothing was written: lower the learning rate",
-            self.chance
-        )))
+        trainer.train(&mut Vec::from_iter(&*examples), &mut random, progress)
     }
 
     fn validate(&self, model: &Intuition) -> Validation {
         let judge = |example: &Example| {
-            let mut candidates = Vec::with_capacity(64);
-            model.rank(example.question(), &mut candidates);
+            let mut ranking = Ranking::default();
+            model.predict(example.question(), &mut ranking);
+            let candidates = ranking.candidates;
             let played = candidates.iter().find(|candidate| candidate.step == example.played);
             (rank_of(&candidates, &[example.played]) == 1, -played.map_or(0.0, |played| played.probability).ln())
         };

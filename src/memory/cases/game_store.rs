@@ -103,19 +103,19 @@ impl Pile {
 
     /// The games of such sections.
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
-        let shelf = Shelf::open(file)?;
-        let players = shelf.players()?;
+        let game_store = GameStore::open(file)?;
+        let players = game_store.players()?;
         let name = |line: u32| players.get(line as usize).map_or_else(String::new, |(name, _)| (*name).to_owned());
-        let cards = shelf
+        let cards = game_store
             .starts
             .all()?
             .iter()
-            .zip(shelf.cards.all()?)
+            .zip(game_store.cards.all()?)
             .map(|(&start, &card)| (u32::from_le_bytes(start), card, { card.players }.map(name)));
         Ok(Self {
             cards: cards.collect(),
-            codes: shelf.moves.all()?.to_vec(),
-            headings: String::from_utf8_lossy(shelf.headings.all()?).into(),
+            codes: game_store.moves.all()?.to_vec(),
+            headings: String::from_utf8_lossy(game_store.headings.all()?).into(),
         })
     }
 }
@@ -181,7 +181,7 @@ impl Score<'_> {
     }
 }
 
-pub(super) struct Shelf {
+pub(super) struct GameStore {
     file: KnowledgeFile,
     starts: Rows<[u8; 4]>,
     cards: Rows<Card>,
@@ -189,7 +189,7 @@ pub(super) struct Shelf {
     headings: Rows<u8>,
 }
 
-impl Shelf {
+impl GameStore {
     pub fn open(file: &KnowledgeFile) -> Result<Self> {
         let [starts, cards, moves, headings, _] = SECTIONS;
         Ok(Self {
@@ -250,7 +250,7 @@ impl Shelf {
         let (mut position, mut squares) = (game.start.clone(), score.start);
         for &code in &score.codes[..card.plies as usize] {
             let ply = squares.decode(code);
-            if !ply.map_or(!position.is_check(), |step| position.is_legal(step)) {
+            if !ply.map_or(!position.is_check(), |mv| position.is_legal(mv)) {
                 return Err(self.file.damaged(format!("an illegal move in game {number}")));
             }
             play(&mut position, ply);

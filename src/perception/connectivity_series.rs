@@ -18,7 +18,7 @@ pub struct Side {
 
 /// Both sides in one position of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Moment {
+pub struct ConnectivityPoint {
     /// How many plies of the game come before it.
     pub ply: usize,
     /// White.
@@ -27,7 +27,7 @@ pub struct Moment {
     pub black: Side,
 }
 
-impl Moment {
+impl ConnectivityPoint {
     /// One of the two.
     pub fn side(&self, color: Color) -> &Side {
         color.fold_wb(&self.white, &self.black)
@@ -44,7 +44,7 @@ impl Moment {
             });
             phases = [white.phase, black.phase];
             visit(&position, Self { ply, white, black });
-            game.moves.get(ply).into_iter().for_each(|&step| play(&mut position, step));
+            game.moves.get(ply).into_iter().for_each(|&mv| play(&mut position, mv));
         }
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    advisor::{Advisor, Candidate, Confidence, Explanation, Question},
+    advisor::{Advisor, Candidate, Confidence, Explanation, Question, Ranking},
     perception::{Placed, View},
 };
 
@@ -29,12 +29,12 @@ const SHARPNESS: f64 = 0.35;
 
 /// CLAMP as an [`Advisor`].
 #[derive(Clone, Copy)]
-pub struct Prompter<'a> {
+pub struct Scorer<'a> {
     pub(super) clamp: &'a Clamp,
     settings: Settings,
 }
 
-impl<'a> From<&'a Clamp> for Prompter<'a> {
+impl<'a> From<&'a Clamp> for Scorer<'a> {
     fn from(clamp: &'a Clamp) -> Self {
         Self { clamp, settings: Settings::default() }
     }
@@ -46,19 +46,18 @@ impl Clamp {
     /// # Errors
     ///
     /// If the library is out of range, or the settings need what `.MAP` files did not bring.
-    pub fn advisor(&self, settings: Settings) -> Result<Prompter<'_>> {
+    pub fn advisor(&self, settings: Settings) -> Result<Scorer<'_>> {
         settings.library.checked()?;
         if settings.rareness && self.details.positions == 0 {
             return Err(Error::invalid("these collections came from .MAP files, which do not say how rare a move is"));
         }
         let departures = matches!(settings.direction, Direction::From | Direction::Both);
-        if departures && self.details.positions == 0 && End::From.moves().all(|step| self.boards(End::From, step) == 0)
-        {
+        if departures && self.details.positions == 0 && End::From.moves().all(|mv| self.boards(End::From, mv) == 0) {
             return Err(Error::invalid(
                 "these collections came from .MAP files, with no move-from collections among them",
             ));
         }
-        Ok(Prompter { clamp: self, settings })
+        Ok(Scorer { clamp: self, settings })
     }
 }
 
@@ -66,14 +65,14 @@ impl Clamp {
 #[derive(Clone, Copy)]
 pub(super) struct Tally {
     pub end: End,
-    pub step: Placed,
+    pub mv: Placed,
     pub chunks: u32,
     pub score: f64,
 }
 
 /// A move's score, and the one or two tallies that it comes from.
 pub(super) struct Scored {
-    pub step: Move,
+    pub mv: Move,
     pub score: f64,
     pub tallies: ArrayVec<Tally, 2>,
 }
@@ -100,7 +99,7 @@ impl Asked {
     }
 }
 
-impl Prompter<'_> {
+impl Scorer<'_> {
     /// What each of a tally's `chunks` adds to its score, if it has this support. Above the threshold, that is linear.
     pub(super) fn worth(&self, collection: &Collection, support: f64, chunks: u32) -> f64 {
         let (exact, unfilled) = (collection.exact_threshold(), 1.0 - collection.fullness());
@@ -115,8 +114,8 @@ impl Prompter<'_> {
         }
     }
 
-    fn tally(&self, asked: &Asked, end: End, step: Placed) -> Tally {
-        let collection = self.clamp.collection(end, step);
+    fn tally(&self, asked: &Asked, end: End, mv: Placed) -> Tally {
+        let collection = self.clamp.collection(end, mv);
         let (mut chunks, mut marginal, mut support) = (0, 0, 0);
         asked.mine(collection, |index, _, last| {
             chunks += last.len() as u32;
@@ -133,18 +132,18 @@ impl Prompter<'_> {
             score + f64::from(count) * self.worth(collection, support as f64 / f64::from(count), chunks)
         });
         // Rounding undoes the division above, so that whole scores stay whole and ties stay ties.
-        Tally { end, step, chunks, score: (score * 1e7).round() / 1e7 }
+        Tally { end, mv, chunks, score: (score * 1e7).round() / 1e7 }
     }
 
     fn score(&self, asked: &Asked, legal: &[Move]) -> Vec<Scored> {
         let mut known: Vec<Tally> = Vec::with_capacity(legal.len() + 16);
-        let mut tally = |end: End, step: Placed| {
-            known.iter().find(|tally| (tally.end, tally.step) == (end, step)).copied().unwrap_or_else(|| {
-                known.push(self.tally(asked, end, step));
+        let mut tally = |end: End, mv: Placed| {
+            known.iter().find(|tally| (tally.end, tally.mv) == (end, mv)).copied().unwrap_or_else(|| {
+                known.push(self.tally(asked, end, mv));
                 known[known.len() - 1]
             })
         };
-        let adjusted = |tally: &Tally| match self.clamp.rareness(tally.step) {
+        let adjusted = |tally: &Tally| match self.clamp.rareness(tally.mv) {
             Some(rareness) if self.settings.rareness && tally.end == End::To => tally.score / (rareness / 1e6),
             _ => tally.score,
         };
@@ -153,11 +152,11 @@ impl Prompter<'_> {
             Direction::From => &[End::From],
             Direction::Both => &[End::To, End::From],
         };
-        let score_move = |&step: &Move| {
-            let turned = asked.view.step(step);
+        let score_move = |&mv: &Move| {
+            let turned = asked.view.mv(mv);
             let place = |end| if end == End::To { Placed::arrival(turned) } else { Placed::departure(turned) };
             let tallies: ArrayVec<Tally, 2> = ends.iter().map(|&end| tally(end, place(end))).collect();
-            Scored { step, score: tallies.iter().map(adjusted).product(), tallies }
+            Scored { mv, score: tallies.iter().map(adjusted).product(), tallies }
         };
         let mut scored: Vec<Scored> = legal.iter().map(score_move).collect();
         match self.settings.direction {
@@ -168,10 +167,10 @@ impl Prompter<'_> {
                 scored.iter_mut().for_each(|scored| scored.score = 100.0 * (scored.score / whole));
             }
             Direction::Best => {
-                let best = |step: Move| {
-                    let same_piece = scored.iter().filter(|other| other.step.from() == step.from());
+                let best = |mv: Move| {
+                    let same_piece = scored.iter().filter(|other| other.mv.from() == mv.from());
                     same_piece.max_by(|a, b| a.score.total_cmp(&b.score)).map(|best| Scored {
-                        step,
+                        mv,
                         score: best.score,
                         tallies: best.tallies.clone(),
                     })
@@ -193,11 +192,11 @@ impl Prompter<'_> {
             scored = self.score(&asked, &legal);
             return (asked, scored, None);
         }
-        for (step, &(library, _)) in CASCADE.iter().enumerate() {
+        for (stage, &(library, _)) in CASCADE.iter().enumerate() {
             asked.library = library;
             scored = self.score(&asked, &legal);
             if scored.iter().any(|scored| scored.score > 0.0) {
-                return (asked, scored, Some(step));
+                return (asked, scored, Some(stage));
             }
         }
         (asked, scored, None)
@@ -209,27 +208,28 @@ impl Prompter<'_> {
     }
 }
 
-impl Advisor for Prompter<'_> {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+impl Advisor for Scorer<'_> {
+    fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
         let (_, scored, _) = self.answer(question);
         let spread = scored.iter().map(|scored| scored.score).population_std_dev().max(f64::MIN_POSITIVE);
         let best = scored.iter().map(|scored| scored.score).fold(0.0, f64::max);
         let odds = |scored: &Scored| (SHARPNESS * (scored.score - best) / spread).exp();
         let total: f64 = scored.iter().map(odds).sum();
-        candidates.clear();
-        candidates.extend(scored.iter().map(|scored| Candidate {
-            step: scored.step,
+        ranking.candidates.clear();
+        ranking.candidates.extend(scored.iter().map(|scored| Candidate {
+            step: scored.mv,
             score: scored.score,
             probability: odds(scored) / total,
             chunks: if scored.score > 0.0 { scored.tallies.iter().map(|tally| tally.chunks).sum() } else { 0 },
         }));
+        Ok(())
     }
 
-    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        self.explanations(question, moves)
+    fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
+        Ok(self.explanations(question, moves))
     }
 
     fn confidence(&self, question: Question<'_>) -> Option<Confidence> {
-        self.cascade_step(question).map(|step| cascade::confidence(self.clamp, step))
+        self.cascade_step(question).map(|stage| cascade::confidence(self.clamp, stage))
     }
 }
