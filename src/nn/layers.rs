@@ -19,7 +19,7 @@ pub(crate) fn sparse<S: Simd, T: Number>(
     inputs: impl Iterator<Item = (usize, f32)> + Clone,
     out: &mut [f32],
 ) {
-    for_each_tile!(weights.width, |N, at| {
+    for_each_tile!(weights.width, [24, 16, 12], |N, at| {
         let mut sum = Tile::<S, N>::load(simd, out, at);
         for (row, value) in inputs.clone() {
             let scale = Tile::splat(simd, value * weights.scale(row));
@@ -38,7 +38,7 @@ pub(crate) fn sparse_backward<S: Simd>(
 ) {
     let (width, touched) = (gradient.sums[layer].width(), &mut gradient.touched[layer][..]);
     let sums = gradient.sums[layer].values_mut();
-    for_each_tile!(width, |N, at| {
+    for_each_tile!(width, [24, 16, 12], |N, at| {
         let error = Tile::<S, N>::load(simd, error, at);
         for (row, value) in inputs.clone() {
             touched[row] = true;

@@ -52,7 +52,14 @@ pub(super) struct Tile<S: Simd, const N: usize>([f32x16<S>; N]);
 /// Runs `$body` for each tile of a row, with its first column as `$at` and its number of vectors as `$n`.
 macro_rules! for_each_tile {
     ($width:expr, |$n:ident, $at:ident| $body:block) => {
+        for_each_tile!($width, [], |$n, $at| $body);
+    };
+    // AVX-512 has registers for wider tiles, which save passes over the rows of a sum.
+    ($width:expr, [$($wide:literal),*], |$n:ident, $at:ident| $body:block) => {
         let (width, mut $at): (usize, usize) = ($width, 0);
+        $(if S::f32s::LEN == LANES {
+            for_each_tile!(@sized $wide, width, $n, $at, $body);
+        })*
         for_each_tile!(@sized 8, width, $n, $at, $body);
         for_each_tile!(@sized 4, width, $n, $at, $body);
         for_each_tile!(@sized 1, width, $n, $at, $body);
@@ -125,19 +132,20 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     (sums.0[0] + sums.0[1]).reduce_sum()
 }
 
-/// Replaces `active` with the place and value of each positive input.
+/// Replaces `active` with the inputs of a layer that follows a ReLU: its bias, and the place and value of each positive one.
 #[inline(always)]
 pub(crate) fn list_active<S: Simd>(simd: S, inputs: &[f32], active: &mut Vec<(usize, f32)>) {
     active.clear();
+    active.push((inputs.len(), 1.0));
     for (word, inputs) in inputs.chunks(64).enumerate() {
         let mut bits = 0;
         for (part, inputs) in inputs.as_chunks::<LANES>().0.iter().enumerate() {
             bits |= f32::widen(simd, inputs).simd_gt(0.0).to_bitmask() << (part * LANES);
         }
-        active.extend((0..bits.count_ones()).map(|_| {
+        while bits != 0 {
             let place = bits.trailing_zeros() as usize;
+            active.push((64 * word + place, inputs[place]));
             bits &= bits - 1;
-            (64 * word + place, inputs[place])
-        }));
+        }
     }
 }

@@ -46,6 +46,13 @@ fn logistic(centipawns: f32) -> f32 {
 }
 
 impl Sample {
+    /// The inputs of the mover's accumulator, or with `order` 1 of the other side's.
+    #[inline(always)]
+    fn features(&self, order: usize) -> impl Iterator<Item = (usize, f32)> + Clone {
+        let (planes, perspective) = (self.planes, Perspective::of(self.planes, self.mover ^ (order == 1)));
+        planes.occupied().into_iter().map(move |square| (perspective.row(planes, square), 1.0))
+    }
+
     pub fn new(position: &Chess, value: Value) -> Self {
         let (board, mover) = (position.board(), position.turn());
         let material = (PAWN * material(board, mover)) as i16;
@@ -58,24 +65,18 @@ impl Sample {
 struct ValueLoss {
     /// Each side's accumulator, its SCReLU, and then an error.
     buffers: Matrix,
-    features: [Vec<usize>; 2],
 }
 
 impl ValueLoss {
     /// The expected score.
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, weights: &Parameters, sample: &Sample) -> f32 {
-        let (planes, bucket, width) = (sample.planes, bucket_of(sample.planes), weights[BIAS].width());
+        let (bucket, width) = (bucket_of(sample.planes), weights[BIAS].width());
         let (mut output, buffers) = (weights[OFFSETS].values()[bucket], self.buffers.reshape(5, width));
-        for (order, (features, buffers)) in
-            self.features.iter_mut().zip(buffers.chunks_exact_mut(2 * width)).enumerate()
-        {
-            let (perspective, (accumulator, active)) =
-                (Perspective::of(planes, sample.mover ^ (order == 1)), buffers.split_at_mut(width));
-            features.clear();
-            features.extend(planes.occupied().into_iter().map(|square| perspective.row(planes, square)));
+        for (order, buffers) in buffers.chunks_exact_mut(2 * width).take(2).enumerate() {
+            let (accumulator, active) = buffers.split_at_mut(width);
             accumulator.copy_from_slice(weights[BIAS].values());
-            sparse(simd, weights.rows(PIECES), features.iter().map(|&row| (row, 1.0)), accumulator);
+            sparse(simd, weights.rows(PIECES), sample.features(order), accumulator);
             screlu(accumulator, active);
             output += dot(simd, active, weights[OUTPUT].row(2 * bucket + order));
         }
@@ -111,7 +112,7 @@ impl Model for ValueLoss {
         gradient.row(OFFSETS, 0)[bucket] += slope;
         let width = self.buffers.width();
         let (buffers, error) = self.buffers.values_mut().split_at_mut(4 * width);
-        for (order, (features, buffers)) in self.features.iter().zip(buffers.chunks_exact(2 * width)).enumerate() {
+        for (order, buffers) in buffers.chunks_exact(2 * width).enumerate() {
             add_scaled(simd, gradient.row(OUTPUT, 2 * bucket + order), &buffers[width..], slope);
             error
                 .iter_mut()
@@ -119,11 +120,12 @@ impl Model for ValueLoss {
                 .for_each(|(error, weight)| *error = slope * weight);
             screlu_backward(error, buffers);
             add_scaled(simd, gradient.row(BIAS, 0), error, 1.0);
-            sparse_backward(simd, (gradient, PIECES), features.iter().map(|&row| (row, 1.0)), error);
+            sparse_backward(simd, (gradient, PIECES), sample.features(order), error);
         }
-        let [win, loss] = [predicted, 1.0 - predicted].map(|chance| chance.max(1e-6).ln());
-        (0.5 * (predicted - expected).powi(2) - CROSS_ENTROPY * (expected * win + (1.0 - expected) * loss)) * SPREAD
-            / SCALE as f32
+        // Only the check of the gradient needs the logarithms, which are slow.
+        let surprise =
+            if cfg!(test) { -expected * predicted.ln() - (1.0 - expected) * (1.0 - predicted).ln() } else { 0.0 };
+        (0.5 * (predicted - expected).powi(2) + CROSS_ENTROPY * surprise) * SPREAD / SCALE as f32
     }
 }
 

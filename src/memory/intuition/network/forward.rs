@@ -90,16 +90,16 @@ impl Activations {
 fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, sign: f32, ids: &[ChunkId], pass: &mut Activations) {
     let (board, [seen, active]) = (pass.board.values_mut(), &mut pass.active_units);
     sparse(simd, weights.rows(BOARD), inputs(ids, sign), board);
-    let (bias, mixed) = ((board.len(), 1.0), pass.mixed.reshape(1, board.len()));
+    let mixed = pass.mixed.reshape(1, board.len());
     list_active(simd, board, seen);
-    seen.insert(0, bias);
+
     mixed.fill(0.0);
     sparse(simd, weights.rows(MIX), seen.iter().copied(), mixed);
     // A residual connection.
     mixed.iter_mut().zip(&*board).for_each(|(mixed, &board)| *mixed += if board > 0.0 { board } else { 0.0 });
     relu(mixed);
     list_active(simd, mixed, active);
-    active.insert(0, bias);
+
     let context = pass.context.reshape(1, weights.rows(CONTEXT).width);
     context.fill(0.0);
     sparse(simd, weights.rows(CONTEXT), active.iter().copied(), context);
