@@ -6,10 +6,10 @@ use degroot::{
     Result,
     advisor::{Advisor, Question},
     games::{self, Game, Player, Reader, Source},
-    judgement::{Bot, Budget, Thinker, beauty::Prospector, review::Reviewer},
+    judgement::{Bot, Budget, Thinker, beauty::LineFinder, review::Reviewer},
     lab::{self, Selection},
     memory::{Knowledge, Recipe, Showing, intuition::Intuition},
-    perception::Moment,
+    perception::ConnectivityPoint,
     search::{
         Limits, Searcher,
         mate::{Problem, Solver},
@@ -37,13 +37,13 @@ fn of_games(feature: &str, reader: &Reader<'_>, knowledge: &Knowledge, output: &
         ("learn-ggha", _) => learn(Recipe::Ggha(Default::default(), 0), None),
         ("learn-chrest", _) => learn(Recipe::Chrest(10_000, 0), None),
         ("find", Knowledge::Cases(library)) => library.find(&"Nd5 pe6".parse()?, &Default::default()).map(drop),
-        ("connectivity", _) => each(&reader.collect()?.0, |game| Ok(Moment::along(game))),
+        ("connectivity", _) => each(&reader.collect()?.0, |game| Ok(ConnectivityPoint::along(game))),
         ("beauty", _) => {
-            let prospector = || Prospector::new(None, std::time::Duration::from_secs(2), Default::default());
+            let prospector = || LineFinder::new(None, std::time::Duration::from_secs(2), Default::default());
             let games = reader.collect()?.0;
             games.par_chunks(8).try_for_each(|games| {
                 let mut prospector = prospector()?;
-                games.iter().try_for_each(|game| prospector.gems(game).map(drop))
+                games.iter().try_for_each(|game| prospector.scored_lines(game).map(drop))
             })
         }
         ("review", _) => {
@@ -61,9 +61,10 @@ fn of_games(feature: &str, reader: &Reader<'_>, knowledge: &Knowledge, output: &
 fn of_positions(feature: &str, games: &[Game], knowledge: &Knowledge) -> Result<()> {
     let ask = |advisor: &dyn Advisor, explains: bool| {
         each(games, |game| {
-            let question = Question { position: &game.end(), recent: &game.moves, rating: None };
-            let moves = Vec::from_iter(advisor.ranked(question).iter().map(|candidate| candidate.step));
-            Ok(explains.then(|| advisor.explain(question, &moves)))
+            let position = game.end();
+            let question = Question::new(&position).after(&game.moves);
+            let moves = Vec::from_iter(advisor.ranked(question).unwrap().iter().map(|candidate| candidate.step));
+            Ok(explains.then(|| advisor.explain(question, &moves).unwrap()))
         })
     };
     match (feature, knowledge) {

@@ -11,7 +11,6 @@ use crate::{
 };
 
 /// The most reasons that an [`Explanation`] shows.
-#[doc(hidden)]
 pub const MAX_REASONS: usize = 5;
 
 /// The end of `moves`: more of it than any method looks back on.
@@ -26,7 +25,7 @@ pub(crate) fn latest(moves: &[Ply]) -> &[Ply] {
 /// let game = games::parse_position("e4 e5")?;
 /// let position = game.end();
 /// let question = Question::new(&position).after(&game.moves).rated(1500);
-/// assert_eq!(Intuition::built_in().ranked(question).len(), 29);
+/// assert_eq!(Intuition::built_in().ranked(question)?.len(), 29);
 /// # Ok::<(), degroot::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +67,7 @@ impl<'a> From<Turn<'a>> for Question<'a> {
 /// ```
 /// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
-/// let ranked = Intuition::built_in().ranked(Question::new(&position));
+/// let ranked = Intuition::built_in().ranked(Question::new(&position))?;
 /// assert!((ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-5);
 /// # Ok::<(), degroot::Error>(())
 /// ```
@@ -98,14 +97,15 @@ pub struct Ranking {
 /// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
 /// let retreat = games::parse_move("Nd5", &position)?;
-/// let why = Intuition::built_in().explain(Question::new(&position), &[retreat]).remove(0);
+/// let why = Intuition::built_in().explain(Question::new(&position), &[retreat])?.remove(0);
 /// assert!(why.reasons.iter().any(|reason| reason.weight > 0.0 && reason.text.contains("knight")));
 /// # Ok::<(), degroot::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Reason {
     /// The squares it covers, on the real board.
     #[serde(serialize_with = "serialize_squares")]
+    #[schemars(with = "Vec<String>")]
     pub squares: Bitboard,
     /// What it says, in a player's words.
     pub text: String,
@@ -123,13 +123,13 @@ pub(crate) fn serialize_squares<S: Serializer>(squares: &Bitboard, out: S) -> Re
 /// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
 /// let (model, question) = (Intuition::built_in(), Question::new(&position));
-/// let best = model.ranked(question)[0];
-/// let why = model.explain(question, &[best.step]).remove(0);
+/// let best = model.ranked(question)?[0];
+/// let why = model.explain(question, &[best.step])?.remove(0);
 /// let weights: f64 = why.reasons.iter().map(|reason| reason.weight).sum();
 /// assert!((weights + why.remainder - best.score).abs() < 1e-6);
 /// # Ok::<(), degroot::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Explanation {
     /// The strongest reasons, strongest first.
     pub reasons: Vec<Reason>,
@@ -147,8 +147,7 @@ impl Explanation {
 }
 
 /// How far a ranking can be trusted.
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Confidence {
     /// How often, in percent, the move played is among the first four of such a ranking.
     pub top4: f64,
@@ -168,7 +167,7 @@ pub(crate) fn rank_of(candidates: &[Candidate], played: &[Move]) -> usize {
 /// ```
 /// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
-/// let ranked = Intuition::built_in().ranked(Question::new(&position));
+/// let ranked = Intuition::built_in().ranked(Question::new(&position))?;
 /// assert_eq!(games::san(&position, ranked[0].step), "Nd5");
 /// # Ok::<(), degroot::Error>(())
 /// ```
@@ -192,7 +191,7 @@ pub trait Advisor: Send + Sync {
         None
     }
 
-    /// The rating that it assumes for a mover who has none, if it heeds ratings.
+    /// The rating that it assumes for a mover who has none, if its advice depends on ratings.
     fn usual_rating(&self) -> Option<u16> {
         None
     }

@@ -56,3 +56,13 @@ impl<T, E: Display> InFile<T> for Result<T, E> {
         self.map_err(|error| Error::file(path, error))
     }
 }
+
+/// Returns [`Error::Invalid`] with this message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Error::Invalid(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;

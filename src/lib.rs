@@ -5,9 +5,9 @@
 //!
 //! let position = games::parse_fen("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq -")?;
 //! let (model, question) = (Intuition::built_in(), Question::new(&position));
-//! let best = model.ranked(question)[0];
+//! let best = model.ranked(question)?[0];
 //! assert_eq!(games::san(&position, best.step), "Nxh4");
-//! for reason in &model.explain(question, &[best.step])[0].reasons {
+//! for reason in &model.explain(question, &[best.step])?[0].reasons {
 //!     println!("{:+.1} {}", reason.weight, reason.text);
 //! }
 //! # Ok::<(), degroot::Error>(())
@@ -21,11 +21,6 @@
 //! | search a library of games | [`memory::cases::Cases`] |
 //! | play, review and solve | [`judgement::Bot`], [`judgement::review::Reviewer`], [`search::mate::Solver`] |
 //! | measure a method, or your own | [`lab::Score`] |
-//!
-//! What these pages show is the interface. Whatever else is `pub` serves the Python package and the tests, and may change.
-
-// Much is there for the command line alone. The build that has it finds what nothing uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod advisor;
 pub mod answers;
@@ -43,8 +38,11 @@ pub mod perception;
 mod progress;
 mod render;
 pub mod search;
-#[doc(hidden)]
+#[cfg(feature = "cli")]
+mod server;
 pub mod store;
+#[cfg(feature = "cli")]
+mod uci;
 
 pub use error::{Error, Result};
 pub use progress::Progress;

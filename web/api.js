@@ -2,21 +2,15 @@
 
 import { byId } from "./dom.js";
 
-/** @typedef {{ uci: string, san: string, from: string | null, to: string | null, fen: string }} Move */
-/** @typedef {{ fen: string, check: boolean, ending: string | null, result: string, moves: Move[] }} Position */
-/** @typedef {{ squares: string[], text: string, weight: number }} Reason */
-/** @typedef {{ uci: string, san: string, probability: number, reasons: Reason[] }} Choice */
-/** @typedef {{ text: string, mate: number | null, winning_chance: number }} Value */
-/** @typedef {Move & { parent: number | null, comments: string[], glyph?: string }} ListedMove */
-/** @typedef {{ title: string, result: string, fen: string, moves: ListedMove[], pgn: string }} Game */
-/** @typedef {{ name: string, method: string, player: string[] | null, elo: number | null }} Knowledge */
+/** @import { Answers } from "./types.js" */
 /** @typedef {Record<string, string | number | boolean | undefined>} Options */
 
 /**
- * @param {string} command
+ * @template {keyof Answers} Command
+ * @param {Command} command
  * @param {Options} options
  * @param {{ signal?: AbortSignal, body?: string }} more
- * @returns {Promise<any>}
+ * @returns {Promise<Answers[Command]>}
  */
 export async function ask(command, options = {}, { signal, body } = {}) {
   const given = Object.entries(options).flatMap(([name, value]) =>

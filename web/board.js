@@ -2,7 +2,7 @@
 
 import { html, svg } from "./dom.js";
 
-/** @import { Move } from "./api.js" */
+/** @import { BoardMove } from "./types.js" */
 /** @typedef {{ from: string, to: string, weight: number, kind: "likely" | "pointed" | "best" | "mistake" }} Arrow */
 /** @typedef {{ arrows?: Arrow[], lit?: string[], labels?: Record<string, string> }} Overlay */
 
@@ -46,9 +46,9 @@ export function placementOf(pieces) {
 }
 
 export class Board {
-  /** @type {Move[]} The moves that may be made. */
+  /** @type {BoardMove[]} The moves that may be made. */
   moves = [];
-  /** @type {(move: Move) => void} */
+  /** @type {(move: BoardMove) => void} */
   onMove = () => {};
   /** @type {((square: string) => void) | null} Takes the place of moving, while a position is set up. */
   onSquare = null;
@@ -97,7 +97,7 @@ export class Board {
 
   /**
    * Shows the position after a move, with no move allowed until `moves` is set.
-   * @param {Pick<Move, "fen" | "from" | "to" | "san">} move
+   * @param {Pick<BoardMove, "fen" | "from" | "to" | "san">} move
    */
   show({ fen, from, to, san }, slides = false) {
     this.#pieces = piecesOf(fen);
@@ -181,7 +181,7 @@ export class Board {
     else if (choices.length > 1) this.#choose(choices);
   }
 
-  /** @param {Move[]} promotions */
+  /** @param {BoardMove[]} promotions */
   #choose(promotions) {
     const buttons = [..."qnrb"]
       .flatMap((role) => promotions.filter(({ uci }) => uci.endsWith(role)))

@@ -6,7 +6,7 @@ const DASHES = ["", "7 3", "2 3", "9 3 2 3"];
 
 /**
  * How likely each move is, by rating.
- * @param {{ ratings: number[], moves: { san: string, probabilities: number[] }[] }} curves
+ * @param {import("./types.js").RatingCurves} curves
  * @param {number} chosen
  */
 export function ratingChart({ ratings, moves }, chosen) {
@@ -48,37 +48,20 @@ export function ratingChart({ ratings, moves }, chosen) {
 }
 
 /**
- * White's winning chance along a game. A cross is a mistake, and a ring a move that few would find.
- * @param {{ chance: number, glyph: string }[]} points The first is the start.
- * @param {number} current
+ * The review's chart of winning chances, with a cursor that a click moves.
+ * @param {string} picture
+ * @param {number} moves How many it shows.
+ * @param {number} current 0 is the start.
  * @param {(index: number) => void} go
  */
-export function chanceChart(points, current, go) {
-  const x = (/** @type {number} */ index) => 5 + (294 * index) / Math.max(1, points.length - 1);
-  const y = (/** @type {number} */ chance) => 105 - chance;
-  const curve = points.map(({ chance }, index) => `${x(index)},${y(chance)}`).join(" ");
-  const marks = points.map(({ chance, glyph }, index) => {
-    if (glyph === "!") return svg("circle", { class: "find", cx: x(index), cy: y(chance), r: 3.5 });
-    return glyph && svg("path", { class: "cross", d: `M${x(index) - 3.5} ${y(chance) - 3.5}l7 7m0 -7l-7 7` });
-  });
-  const chart = svg(
-    "svg",
-    {
-      viewBox: "0 0 304 110",
-      class: "chart chances",
-      role: "img",
-      "aria-label": "White's winning chance after each move",
-    },
-    svg("rect", { class: "black", x: 5, y: 5, width: 294, height: 100 }),
-    svg("polygon", { class: "white", points: `5,105 ${curve} 299,105` }),
-    svg("path", { class: "grid", d: "M5 55H299" }),
-    current >= 0 && svg("path", { class: "cursor", d: `M${x(current)} 1V109` }),
-    ...marks,
-  );
+export function chanceChart(picture, moves, current, go) {
+  const chart = document.adoptNode(new DOMParser().parseFromString(picture, "image/svg+xml").documentElement);
+  const plot = /** @type {SVGRectElement} */ (chart.querySelector("rect"));
+  const x = plot.x.baseVal.value + (plot.width.baseVal.value * current) / Math.max(1, moves);
+  if (current >= 0) chart.append(svg("path", { class: "cursor", d: `M${x} 1V109` }));
   chart.addEventListener("click", (event) => {
-    const box = chart.getBoundingClientRect();
-    const share = ((304 * (event.clientX - box.x)) / box.width - 5) / 294;
-    go(Math.round(Math.min(1, Math.max(0, share)) * (points.length - 1)));
+    const box = plot.getBoundingClientRect();
+    go(Math.round(Math.min(1, Math.max(0, (event.clientX - box.x) / box.width)) * moves));
   });
   return chart;
 }

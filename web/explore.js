@@ -8,15 +8,15 @@ import { LISTED, resting, showLikely } from "./likely.js";
 import { enter, knowledge } from "./stage.js";
 import { START, Tree, lineFrom, turnOf } from "./tree.js";
 
-/** @import { Knowledge, Position } from "./api.js" */
+/** @import { Loaded, BoardPosition } from "./types.js" */
 /** @import { View } from "./stage.js" */
 
 /** Searches wait this long, so that stepping through a game starts none. */
 const PAUSE_MILLISECONDS = 120;
 
-/** @type {Knowledge[]} */
+/** @type {Loaded[]} */
 export const loaded = [];
-/** @type {{ position: Position, signal: AbortSignal, curves?: Parameters<typeof ratingChart>[0] } | null} */
+/** @type {{ position: BoardPosition, signal: AbortSignal, curves?: Parameters<typeof ratingChart>[0] } | null} */
 let shown = null;
 let asked = 0;
 

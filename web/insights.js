@@ -6,32 +6,18 @@ import { arrowOf, rest, resting } from "./likely.js";
 import { board, gauge, play } from "./stage.js";
 import { turnOf } from "./tree.js";
 
-/** @import { Position, Value } from "./api.js" */
-/** @typedef {{ connectivity: number, entropy: number, mobility: number, pieces: { square: string, connectivity: number }[] }} Side */
-/**
- * @typedef {object} Case
- * @property {number} similarity
- * @property {string} white
- * @property {string} black
- * @property {string} result
- * @property {string | null} date
- * @property {string[]} next
- * @property {string[]} shared
- * @property {boolean} swapped
- * @property {number} ply
- * @property {string} pgn
- */
+/** @import { Case, BoardPosition, SideWithPieces } from "./types.js" */
 
 /** Mates this short are looked for even if the engine sees none, and longer ones than the second are not solved. */
 const MATE_LENGTHS = [4, 7];
 
-/** @type {{ position: Position, uci: string } | null} */
+/** @type {{ position: BoardPosition, uci: string } | null} */
 let best = null;
-/** @type {Side[]} */
+/** @type {SideWithPieces[]} */
 let sides = [];
 
 /**
- * @param {Position} position
+ * @param {BoardPosition} position
  * @param {string} text The position with its moves.
  * @param {AbortSignal} signal
  */
@@ -40,7 +26,6 @@ export async function showEngine(position, text, signal) {
   byId("mate-panel").hidden = true;
   byId("depth").textContent = "thinking…";
   byId("best-line").textContent = "";
-  /** @type {{ value: Value, depth: number, line: string[], text: string }} */
   const verdict = await ask("evaluate", { position: text }, { signal });
   best = { position, uci: verdict.line[0] };
   gauge(verdict.value);
@@ -58,7 +43,7 @@ export async function showEngine(position, text, signal) {
   );
   if (length === null) return;
   let mate = await ask("mate", { position: position.fen, in: length, solution: true, seconds: 2 }, { signal });
-  if (mate.solution && mate.mate_in < length)
+  if (mate.solution && mate.mate_in && mate.mate_in < length)
     mate = await ask("mate", { position: position.fen, in: mate.mate_in, solution: true }, { signal });
   if (!mate.solution) return;
   byId("mate-title").textContent = `Mate in ${mate.mate_in}`;
@@ -74,7 +59,7 @@ function labelPieces() {
 }
 
 /**
- * @param {Position} position
+ * @param {BoardPosition} position
  * @param {AbortSignal} signal
  */
 export async function showConnectivity(position, signal) {
@@ -90,7 +75,7 @@ export async function showConnectivity(position, signal) {
 }
 
 /**
- * @param {Position} position
+ * @param {BoardPosition} position
  * @param {string | undefined} library
  * @param {(pgn: string, ply: number) => void} open
  * @param {AbortSignal} signal
@@ -117,7 +102,7 @@ export async function showSimilar(position, library, open, signal) {
       players,
       details,
     );
-    button.addEventListener("click", () => open(found.pgn, found.ply));
+    button.addEventListener("click", () => open(found.pgn ?? "", found.ply));
     const squares = found.shared.slice(0, 3).flatMap((chunk) => chunk.match(/[a-h][1-8]/g) ?? []);
     const lit = squares.map((square) => (found.swapped ? square[0] + (9 - Number(square[1])) : square));
     return onPointing(html("li", {}, button), () => board.draw({ lit }), rest);

@@ -3,7 +3,7 @@
 import { byId, html, onPointing, percent } from "./dom.js";
 import { board, play } from "./stage.js";
 
-/** @import { Choice, Position, Reason } from "./api.js" */
+/** @import { Ranked, BoardPosition, Reason } from "./types.js" */
 /** @import { Arrow } from "./board.js" */
 
 export const LISTED = 6;
@@ -15,7 +15,7 @@ export const resting = { arrows: [], labels: {} };
 export const rest = () => board.draw(resting);
 
 /**
- * @param {Position} position
+ * @param {BoardPosition} position
  * @param {string} uci
  * @param {Arrow["kind"]} kind
  * @returns {Arrow[]}
@@ -26,7 +26,7 @@ export function arrowOf(position, uci, kind, weight = 0.6) {
 }
 
 /**
- * @param {Choice} choice
+ * @param {Ranked} choice
  * @param {(squares: string[]) => void} light
  */
 function listReasons(choice, light) {
@@ -39,13 +39,13 @@ function listReasons(choice, light) {
     return onPointing(html("li", { tabindex: 0 }, size, html("span", {}, text)), () => light(squares), rest);
   };
   byId("reasons-title").textContent = `Why ${choice.san}`;
-  byId("reasons").replaceChildren(...choice.reasons.map(item));
-  if (choice.reasons.length === 0) byId("reasons").append(html("li", { class: "note" }, "No chunk stands out."));
+  byId("reasons").replaceChildren(...(choice.reasons ?? []).map(item));
+  if (!choice.reasons?.length) byId("reasons").append(html("li", { class: "note" }, "No chunk stands out."));
 }
 
 /**
- * @param {Position} position
- * @param {Choice[]} choices Best first.
+ * @param {BoardPosition} position
+ * @param {Ranked[]} choices Best first.
  */
 export function showLikely(position, choices) {
   const list = byId("likely");
@@ -60,7 +60,7 @@ export function showLikely(position, choices) {
     const point = () => {
       explain();
       light(
-        choice.reasons
+        (choice.reasons ?? [])
           .filter(({ weight }) => weight > 0)
           .slice(0, 2)
           .flatMap(({ squares }) => squares),

@@ -8,7 +8,7 @@ import { reviewGame } from "./review.js";
 import { board, enter, go, play } from "./stage.js";
 import { Tree, lineFrom, turnOf } from "./tree.js";
 
-/** @import { Choice, Position } from "./api.js" */
+/** @import { BoardPosition } from "./types.js" */
 /** @import { View } from "./stage.js" */
 
 /** A reply that comes at once is hard to follow. */
@@ -72,12 +72,10 @@ function pgn() {
 /** Lights the chunk behind a good move, and names neither the move nor the chunk. */
 async function hint() {
   const [asked, position] = [playing.tree.current, playing.tree.position()];
-  /** @type {{ moves: Choice[] }} */
   const { moves } = await ask("suggest", { position, elo: 2800, think: 200, top: 1, with: "built-in" });
   const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, with: "built-in" })];
   if (asked !== playing.tree.current || document.body.dataset.view !== "play") return;
-  /** @type {Choice} */
-  const { reasons } = plain.moves.find((/** @type {Choice} */ { uci }) => uci === own.uci);
+  const reasons = plain.moves.find(({ uci }) => uci === own.uci)?.reasons ?? [];
   const pieces = piecesOf(asked.move.fen);
   const squares = reasons
     .filter(({ weight }) => weight > 0)

@@ -6,33 +6,12 @@ import { byId, download, field, html, onClick, onSubmit, percent, row } from "./
 import { board, enter, gauge, go, knowledge } from "./stage.js";
 import { Tree, lineFrom, numberOf } from "./tree.js";
 
-/** @import { Choice, Game, Value } from "./api.js" */
+/** @import { Answers, ReviewedMove } from "./types.js" */
 /** @import { Arrow } from "./board.js" */
 /** @import { View } from "./stage.js" */
 /** @import { Ply } from "./tree.js" */
-/**
- * @typedef {Choice & { mistake: boolean, cost: number, kind: string | null, glyph: string | null, text?: string, elo: number,
- *   value: Value, best: Choice, stronger: Choice & { elo: number }, trap: object | null }} Reviewed
- */
-
-/** @type {Record<string, string>} */
-const KINDS = {
-  natural_mistake: "Natural mistake",
-  oversight: "Oversight",
-  easy: "Best, and easy",
-  rare: "Best, and hard to find",
-};
-const TOTALS = {
-  mean_cost: "Points lost a move",
-  natural_mistakes: "Natural mistakes",
-  oversights: "Oversights",
-  easy: "Best moves that are easy",
-  rare: "Best moves that few find",
-  traps: "Traps set",
-};
-
-/** @type {{ moves: Reviewed[], pgn: string, html: string, plies: Ply[] }} The first of the plies is the start. */
-let done = { moves: [], pgn: "", html: "", plies: [] };
+/** @type {(Answers["review"] & { plies: Ply[] }) | null} The first of the plies is the start. */
+let done = null;
 let request = new AbortController();
 
 /**
@@ -44,16 +23,16 @@ const arrow = (uci, kind) => ({ from: uci.slice(0, 2), to: uci.slice(2, 4), weig
 
 /**
  * @param {Ply} ply
- * @param {Reviewed} move
+ * @param {Required<ReviewedMove>} move
  */
 function judge(ply, move) {
-  const tags = [KINDS[move.kind ?? ""], move.trap && "Trap"].flatMap((name) =>
+  const tags = [done?.labels.kind[move.kind ?? ""], move.trap && "Trap"].flatMap((name) =>
     name ? [html("span", { class: `tag ${move.kind}` }, name)] : [],
   );
   byId("judged-move").replaceChildren(`${numberOf(ply)} ${move.san}${move.glyph ?? ""}`, ...tags);
   byId("judged-text").textContent = move.text ?? "";
   const figures = [
-    [`Likely at ${move.elo}`, percent(move.probability)],
+    [`Likely at ${move.elo}`, percent(move.probability ?? 0)],
     ["Points lost", move.cost.toFixed(0)],
     ["Best", move.best.san],
     [`Likeliest at ${move.stronger.elo}`, move.stronger.san],
@@ -74,16 +53,14 @@ export const reviewing = {
   tree: new Tree(),
   isFlipped: false,
   show() {
-    const index = done.plies.indexOf(this.tree.current);
-    const move = done.moves[index - 1];
+    byId("judgement").hidden = byId("summary").hidden = !done;
+    if (!done) return gauge(undefined);
+    const { plies, moves, chart } = done;
+    const index = plies.indexOf(this.tree.current);
+    const move = moves[index - 1];
     gauge(move?.value);
-    byId("judgement").hidden = byId("summary").hidden = done.plies.length === 0;
-    const points = done.plies.map((_, at) => ({
-      chance: done.moves[at - 1]?.value?.winning_chance ?? 50,
-      glyph: done.moves[at - 1]?.glyph ?? "",
-    }));
-    byId("chances").replaceChildren(chanceChart(points, index, (at) => go(done.plies[at])));
-    if (move?.text) return judge(this.tree.current, move);
+    byId("chances").replaceChildren(chanceChart(chart, moves.length, index, (at) => go(plies[at])));
+    if (move?.best) return judge(this.tree.current, /** @type {Required<ReviewedMove>} */ (move));
     byId("judged-move").textContent = index === 0 ? "The start" : "Not a move of the game";
     byId("judged-text").textContent = "Step through the game with the arrow keys, or go from mistake to mistake.";
     byId("judged-figures").replaceChildren();
@@ -92,8 +69,9 @@ export const reviewing = {
 
 /** @param {number} direction */
 function toMistake(direction) {
-  const here = done.plies.indexOf(reviewing.tree.current);
-  const mistakes = done.plies.filter((_, index) => done.moves[index - 1]?.mistake && direction * (index - here) > 0);
+  const { plies = [], moves = [] } = done ?? {};
+  const here = plies.indexOf(reviewing.tree.current);
+  const mistakes = plies.filter((_, index) => moves[index - 1]?.mistake && direction * (index - here) > 0);
   go(mistakes.at(direction > 0 ? 0 : -1));
 }
 
@@ -102,7 +80,6 @@ async function review() {
   const { signal } = (request = new AbortController());
   byId("review-error").textContent = "";
   byId("review-status").textContent = "Reviewing…";
-  /** @type {{ games: Game[] }} */
   const { games } = await ask("games", {}, { body: field("review-pgn").value, signal });
   const index = Math.min(Number(field("review-game").value), games.length - 1);
   field("review-game").replaceChildren(
@@ -114,14 +91,15 @@ async function review() {
   const options = { elo: field("review-elo").value || undefined, with: knowledge(), pgn: true, html: true };
   const answer = await ask("review", options, { body: games[index].pgn, signal });
   const tree = Tree.of(games[index]);
-  done = { ...answer, plies: [tree.root, ...lineFrom(tree.root)] };
-  done.moves.forEach(({ glyph }, ply) => (done.plies[ply + 1].glyph = glyph ?? done.plies[ply + 1].glyph));
-  const totals = Object.entries(TOTALS).map(([key, name]) =>
+  const plies = [tree.root, ...lineFrom(tree.root)];
+  done = { ...answer, plies };
+  answer.moves.forEach(({ glyph }, ply) => (plies[ply + 1].glyph = glyph ?? plies[ply + 1].glyph));
+  const totals = answer.labels.summary.map(([key, name]) =>
     row([name, answer.summary.white[key], answer.summary.black[key]]),
   );
   byId("totals").replaceChildren(row(["", "White", "Black"], "th"), ...totals);
   byId("review-status").textContent = "";
-  tree.current = done.plies.find((_, ply) => done.moves[ply - 1]?.mistake) ?? tree.root;
+  tree.current = plies.find((_, ply) => answer.moves[ply - 1]?.mistake) ?? tree.root;
   reviewing.tree = tree;
   if (document.body.dataset.view === "review") enter(reviewing);
 }
@@ -148,5 +126,5 @@ onSubmit("review-form", start);
 field("review-game").addEventListener("change", start);
 onClick("previous-mistake", () => toMistake(-1));
 onClick("next-mistake", () => toMistake(1));
-onClick("download-review", () => download("review.pgn", done.pgn));
-onClick("download-report", () => download("review.html", done.html));
+onClick("download-review", () => download("review.pgn", done?.pgn ?? ""));
+onClick("download-report", () => download("review.html", done?.html ?? ""));

@@ -6,7 +6,7 @@ import { byId, field, onClick, onSubmit } from "./dom.js";
 import { listMoves } from "./moves.js";
 import { Tree, lineFrom, numberOf } from "./tree.js";
 
-/** @import { Move, Position, Value } from "./api.js" */
+/** @import { BoardMove, BoardPosition, Evaluation } from "./types.js" */
 /** @import { Ply } from "./tree.js" */
 
 /**
@@ -14,8 +14,8 @@ import { Tree, lineFrom, numberOf } from "./tree.js";
  * @property {string} name
  * @property {Tree} tree
  * @property {boolean} isFlipped
- * @property {(position: Position, signal: AbortSignal) => Promise<unknown> | void} show Fills its panels.
- * @property {(position: Position) => boolean} [allowsMoves]
+ * @property {(position: BoardPosition, signal: AbortSignal) => Promise<unknown> | void} show Fills its panels.
+ * @property {(position: BoardPosition) => boolean} [allowsMoves]
  */
 
 export const board = new Board(byId("board"));
@@ -55,7 +55,7 @@ export function go(ply = view.tree.current, slides = ply.parent === view.tree.cu
   byId("status").textContent = ply.parent ? `${numberOf(ply)} ${ply.move.san}` : "The first position";
   byId("board").setAttribute("aria-busy", "true");
   ask("position", { position: shown.tree.position() }, { signal })
-    .then((/** @type {Position} */ position) => {
+    .then((/** @type {BoardPosition} */ position) => {
       board.moves = shown.allowsMoves?.(position) === false ? [] : position.moves;
       byId("board").setAttribute("aria-busy", "false");
       return shown.show(position, signal);
@@ -65,11 +65,11 @@ export function go(ply = view.tree.current, slides = ply.parent === view.tree.cu
 
 /**
  * Makes a move in the game that is shown.
- * @param {Move} move
+ * @param {BoardMove} move
  */
 export const play = (move, slides = true) => go(view.tree.add(move), slides);
 
-/** @param {Value | undefined} value */
+/** @param {Evaluation | undefined} value */
 export function gauge(value) {
   byId("gauge").style.setProperty("--white", `${value?.winning_chance ?? 50}%`);
 }

@@ -1,10 +1,10 @@
 // A game with its variations.
 
-/** @import { Game, Move } from "./api.js" */
+/** @import { GameTree, BoardMove } from "./types.js" */
 
 /**
  * @typedef {object} Ply
- * @property {Move} move At the root, only its FEN is set.
+ * @property {BoardMove} move At the root, only its FEN is set.
  * @property {Ply | null} parent
  * @property {Ply[]} next The main line first.
  * @property {string} glyph
@@ -59,7 +59,7 @@ export class Tree {
     this.title = title;
   }
 
-  /** @param {Game} game */
+  /** @param {GameTree} game */
   static of(game) {
     const tree = new Tree(game.fen, game.title.startsWith("? - ?") ? "" : game.title);
     /** @type {Ply[]} */
@@ -79,7 +79,7 @@ export class Tree {
 
   /**
    * The move after `parent`, which is added unless it is there.
-   * @param {Move} move
+   * @param {BoardMove} move
    */
   add(move, parent = this.current) {
     const known = parent.next.find((ply) => ply.move.uci === move.uci);

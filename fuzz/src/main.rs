@@ -2,15 +2,14 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use degroot::{
     advisor::{Advisor, Question},
-    answers::{Found, Likeness, Measures, Show, Suggestion},
+    answers::{Command, Context, Given, Model, Show, Suggestion},
     games::{self, Game, Reader, Source},
     judgement::{Blend, Budget, Thinker},
     memory::{
-        Knowledge, Showing,
         cases::{Cases, Filter, Pattern},
         intuition::Intuition,
     },
@@ -43,7 +42,7 @@ fn pgn(bytes: &[u8]) {
     for game in Reader::new(&sources, &()).collect().unwrap_or_default().0 {
         let again = games::parse(game.to_string()).unwrap();
         assert!(again.len() == 1 && again[0].moves == game.moves, "{game}");
-        let _ = (game.stipulation(), game.title(), degroot::answers::game_tree(&game));
+        let _ = (game.stipulation(), game.title(), ask("trees", Given::Games(vec![game.clone()]), &[], None));
     }
 }
 
@@ -53,19 +52,25 @@ fn epd(bytes: &[u8]) {
     let _ = (games::parse_board(&text), games::parse_batch_line(&text));
     for game in games::parse(bytes).unwrap_or_default().into_iter().take(1).chain(games::parse_problem(&text)) {
         let (position, _) = (game.end(), game.stipulation());
-        let total: f64 = Intuition::built_in().ranked(Question::new(&position)).iter().map(|one| one.probability).sum();
+        let total: f64 =
+            Intuition::built_in().ranked(Question::new(&position)).unwrap().iter().map(|one| one.probability).sum();
         assert!(total == 0.0 || (total - 1.0).abs() < 1e-4);
         thread_local!(static SOLVER: std::cell::RefCell<Solver> = Solver::new(1).unwrap().into());
         SOLVER
             .with_borrow_mut(|solver| solver.start(None, &Default::default()).solve(&Problem::new(&position, Some(2))));
-        Measures { game, along: false }.json();
+        ask("connectivity", Given::Games(vec![game]), &[], None);
     }
 }
 
 fn pattern(text: &str) {
     static LIBRARY: LazyLock<Cases> =
         LazyLock::new(|| Cases::learn_games(std::slice::from_ref(&GAME), None, Default::default(), None, &()).unwrap());
-    let _ = (text.parse::<degroot::perception::Chunk>(), degroot::answers::parse_range(text, true));
+    let _ = (
+        text.parse::<degroot::perception::Chunk>(),
+        Command::named("find")
+            .unwrap()
+            .ask(&[("year".into(), text), ("with".into(), "")], &Context::new(Given::Arguments, &())),
+    );
     if let Ok(pattern) = text.parse::<Pattern>() {
         LIBRARY.find(&pattern, &Filter { either_colour: true, ..Filter::default() }).unwrap();
     }
@@ -75,22 +80,29 @@ fn pattern(text: &str) {
 fn knowledge(bytes: &[u8]) {
     let Ok(file) = KnowledgeFile::from_bytes("input", bytes.to_vec()) else { return };
     if let Ok(blend) = Blend::load(&file) {
-        Suggestion::new(&Thinker::new(Intuition::built_in(), Budget::Nodes(100)).with_blend(blend), &GAME, None, 1);
+        let _ =
+            Suggestion::new(&Thinker::new(Intuition::built_in(), Budget::Nodes(100)).with_blend(blend), &GAME, None, 1);
     }
     if let Ok(evaluation) = Evaluation::load(&file) {
         let mut engine = Engine::new();
         engine.set_evaluation(evaluation);
         engine.search(&GAME, &Limits::nodes(100), &mut |_| ()).unwrap();
     }
-    let Ok(knowledge) = Knowledge::load(&file) else { return };
-    Suggestion::new(&knowledge, &GAME, None, 2).text();
-    let _ = knowledge.recall(degroot::shakmaty::Position::board(&GAME.end()), Showing::default()).map(|one| one.text());
-    if let Knowledge::Cases(library) = &knowledge {
-        let _ = Likeness::new(library, GAME.end(), 3).map(|likeness| (likeness.json(), likeness.pgn()));
-        let filter = Filter { player: Some("Steinitz".into()), ..Filter::default() };
-        for filter in [Filter::default(), filter] {
-            let matches = library.find(&"Pe4".parse().unwrap(), &filter).unwrap_or_default();
-            let _ = Found::new(library, &matches, 3).map(|found| found.text());
-        }
+    let Ok(model) = Model::new(file).map(Arc::new) else { return };
+    let _ = Suggestion::new(&model.knowledge, &GAME, None, 2).map(|suggestion| suggestion.text());
+    for command in ["recall", "similar"] {
+        ask(command, Given::Text(GAME.uci()), &[("with", "input")], Some(&model));
     }
+    for sought in [("pattern", "Pe4"), ("player", "Steinitz")] {
+        ask("find", Given::Arguments, &[("with", "input"), sought], Some(&model));
+    }
+}
+
+/// Runs a command, and shows its answers in every form.
+fn ask(command: &str, given: Given<'_>, options: &[(&str, &str)], model: Option<&Arc<Model>>) {
+    let mut context = Context::new(given, &());
+    context.models.extend(model.map(|model| ("input".into(), Arc::clone(model))));
+    let options = Vec::from_iter(options.iter().map(|&(name, value)| (name.into(), value)));
+    let _ = Command::named(command).unwrap().ask(&options, &context);
+    context.answers().iter().for_each(|answer| drop((answer.json(), answer.text(), answer.pgn())));
 }

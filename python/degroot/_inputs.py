@@ -48,20 +48,6 @@ def records(games: object) -> str | list[str]:
     return "\n".join(texts) if texts else paths(path for part in parts for path in part)
 
 
-def turns(first_ply: int, min_moves: int, elo: int | None) -> dict[str, int | None]:
-    return {"first_ply": count("first_ply", first_ply), "min_moves": count("min_moves", min_moves), "elo": elo}
-
-
-def count(name: str, number: int) -> int:
-    if not 0 <= number < 1 << 32:
-        raise ValueError(f"{name} is from 0 to {(1 << 32) - 1}")
-    return number
-
-
-def limit(top: int | None) -> int | None:
-    return None if top is None else count("top", top)
-
-
 def check_output(output: File, inputs: Iterable[str]) -> None:
     if os.path.exists(output) and any(os.path.samefile(output, path) for path in inputs):
         raise ValueError(f"{os.fspath(output)}: the output would overwrite an input")

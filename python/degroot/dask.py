@@ -5,24 +5,30 @@ can die. Workers must see the folder of the output, or `scratch`, under the same
 a cluster of one process a core is started on this machine.
 """
 
-import json
+from __future__ import annotations
+
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from distributed import Client, LocalCluster
 
 from . import _native
-from ._inputs import File, Files, check_output, paths, turns
+from ._inputs import File, Files, check_output, paths
 from .games import Skipped, Summary, parse_summary, reported
-from .models import Model, native
+from .models import Model, native, question
 from .results import Result
 from .tables import to_parquet
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._types import TableOptions
 
 __all__ = ["learn", "local_client", "score", "table"]
 
@@ -60,11 +66,12 @@ class _Job(NamedTuple):
         finally:
             self.client.cancel(futures)
 
-    def share(self, model: Model | File | None) -> Path | None:
-        if model is None:
-            return None
-        native(model).save(self.folder / "model")
-        return self.folder / "model"
+    def share(self, options: Mapping[str, object]) -> dict[str, object]:
+        """The options, with their model where the workers can open it."""
+        if options.get("model") is None:
+            return dict(options)
+        native(options["model"]).save(self.folder / "model")
+        return {**options, "model": self.folder / "model"}
 
     def outputs(self, suffix: str) -> list[Path]:
         return [self.folder / f"part-{number:06}{suffix}" for number in range(len(self.shards))]
@@ -101,16 +108,16 @@ def _count(shard: Path) -> int:
     return _native.count(shard)
 
 
-def _table_part(shard: Path, first: int, output: Path, *, model: Path | None, selection: dict[str, Any]) -> str:
-    return to_parquet(output, lambda write: _native.table(native(model), [shard], selection, first, write))
+def _table_part(shard: Path, first: int, output: Path, *, options: dict[str, object]) -> str:
+    return to_parquet(output, lambda write: _native.table(question(paths(shard), options), first, write))
 
 
-def _score_part(shard: Path, *, model: Path | None, selection: dict[str, Any]) -> tuple[str, str]:
-    return _native.score_part(native(model), shard, selection)
+def _score_part(shard: Path, *, options: dict[str, object]) -> tuple[str, str]:
+    return _native.score_part(question(paths(shard), options))
 
 
-def _learn_part(shard: Path, output: Path, *, method: str, options: str) -> str:
-    return _native.learn_part(shard, method, options, output)
+def _learn_part(shard: Path, output: Path, *, options: dict[str, object]) -> str:
+    return _native.learn_part(question(None, options), shard, output)
 
 
 def table(
@@ -118,19 +125,15 @@ def table(
     output: File,
     client: Client | None = None,
     *,
-    model: Model | File | None = None,
-    elo: int | None = None,
-    first_ply: int = 0,
-    min_moves: int = 0,
     shard_bytes: int | None = None,
+    **options: Unpack[TableOptions],
 ) -> Summary:
     """Writes the rows of `degroot.table` as a new folder of Parquet files, which appears only once it is complete."""
     if os.path.lexists(output):
         raise FileExistsError(f"{os.fspath(output)}: the folder exists already")
-    selection = turns(first_ply, min_moves, elo)
     with _job(paths(files), client, Path(output).parent, shard_bytes) as job:
         starts, parts = [0, *accumulate(job.run(_count)[:-1])], job.outputs(".parquet")
-        summary = job.summary(job.run(partial(_table_part, model=job.share(model), selection=selection), starts, parts))
+        summary = job.summary(job.run(partial(_table_part, options=job.share(options)), starts, parts))
         finished = job.folder / "finished"
         finished.mkdir()
         for part in parts:
@@ -143,17 +146,13 @@ def score(
     files: Files,
     client: Client | None = None,
     *,
-    model: Model | File | None = None,
-    elo: int | None = None,
-    first_ply: int = 0,
-    min_moves: int = 0,
     scratch: File | None = None,
     shard_bytes: int | None = None,
+    **options: Unpack[TableOptions],
 ) -> Result:
     """Scores a model as `degroot.score` does. On a real cluster, `scratch` must be a folder that all machines share."""
-    selection = turns(first_ply, min_moves, elo)
     with _job(paths(files), client, scratch, shard_bytes) as job:
-        parts = job.run(partial(_score_part, model=job.share(model), selection=selection))
+        parts = job.run(partial(_score_part, options=job.share(options)))
         summary = reported(job.summary(read for _, read in parts))
     merged = _native.merge_scores([part for part, _ in parts])
     return Result(merged, skipped_games=summary.skipped_games, skipped=summary.skipped)
@@ -169,12 +168,12 @@ def learn(
     **options: float,
 ) -> Model:
     """Learns by `clamp` or `cases`, and writes the very file that `degroot.learn` would."""
-    sources, settings = paths(files), json.dumps(options, allow_nan=False)
+    sources, settings = paths(files), {**options, "method": method}
     check_output(output, sources)
     if method.lower() not in ("clamp", "cases"):
         raise ValueError("only the methods clamp and cases can be learned in parts")
     with _job(sources, client, Path(output).parent, shard_bytes) as job:
         parts = job.outputs(".part")
-        summary = job.summary(job.run(partial(_learn_part, method=method, options=settings), parts))
-        _native.merge(parts, method, settings, output)
+        summary = job.summary(job.run(partial(_learn_part, options=settings), parts))
+        _native.merge(question(None, settings), parts, output)
     return Model(_native.Model.open(output), reported(summary))

@@ -1,13 +1,24 @@
 """Knowledge files: learning, loading and saving them."""
 
+from __future__ import annotations
+
 import functools
 import json
 import os
-from typing import Any
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._inputs import File, Files, paths
 from .games import Summary, parse_summary, reported
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._native import _Question
+    from ._types import LearnOptions
 
 
 class Model:
@@ -42,21 +53,17 @@ def load(path: File | None = None) -> Model:
 
 
 def learn(
-    files: Files,
-    method: str = "intuition",
-    *,
-    player: str | None = None,
-    start: Model | File | None = None,
-    output: File | None = None,
-    **options: float,
+    files: Files, method: str = "intuition", *, start: Model | File | None = None, **options: Unpack[LearnOptions]
 ) -> Model:
     """Learns as `degroot learn` does, by `intuition`, `clamp`, `cases`, `ggha` or `chrest`.
 
-    Options have the command's names, such as `epochs=2` or `min_frequency=11`. Intuition goes on from `start`, or else
-    from the built-in model. Without `output` the model is kept in memory.
+    Intuition goes on from `start`, or else from the built-in model. Without `output` the model is kept in memory.
     """
-    first = None if start is None else native(start)
-    learned, summary = _native.learn(paths(files), method, json.dumps(options, allow_nan=False), first, player, output)
+    output = options.get("output")
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "model") if output is None else os.path.abspath(output)
+        summary = _native.learn(question(paths(files), {**options, "method": method, "model": start, "output": path}))
+        learned = _native.Model.from_bytes(Path(path).read_bytes()) if output is None else _native.Model.open(path)
     return Model(learned, reported(parse_summary(summary)))
 
 
@@ -65,16 +72,20 @@ def _built_in() -> Model:
     return Model(_native.Model.open(None))
 
 
-@functools.cache
-def _sample_library() -> _native.Model:
-    return _native.Model.sample()
-
-
-def native(model: Model | File | None) -> _native.Model:
+def native(model: object) -> _native.Model:
     if model is not None and not isinstance(model, Model | str | os.PathLike):
         raise TypeError("a model is a degroot.Model or the path of a knowledge file")
     return (model if isinstance(model, Model) else load(model))._native
 
 
-def library(model: Model | File | None) -> _native.Model:
-    return _sample_library() if model is None else native(model)
+def question(given: _native.Position | str | list[str] | None, options: Mapping[str, object]) -> _Question:
+    """A command's input, and its options as the command line would get them."""
+    named, models = [], []
+    for name, value in options.items():
+        if value is not None and name in ("model", "against"):
+            models.append((f"<{name}>", native(value)))
+            named.append(("with" if name == "model" else name, f"<{name}>"))
+        elif value is not None:
+            each = value if isinstance(value, list | tuple) else [value]
+            named += [(name, str(one).lower() if isinstance(one, bool) else str(one)) for one in each]
+    return given, named, models

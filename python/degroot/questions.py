@@ -1,124 +1,103 @@
-"""The other commands. Each `Result` has the keys of its command's JSON."""
+"""The other commands. Each takes its command's options as keywords, and its `Result` has the keys of its JSON."""
+
+from __future__ import annotations
 
 import warnings
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
-from ._inputs import File, Files, Position, count, limit, paths, records, turns
+from ._inputs import File, Files, Position, paths, records
 from .games import parse_summary, reported
-from .models import Model, library, native
+from .models import Model, question
 from .results import Result, Reviews
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _types as types
+
 Range: TypeAlias = int | str | tuple[int | None, int | None] | None
+_ALL = (1 << 32) - 1
 
 
-def _range(given: Range) -> str | None:
-    if isinstance(given, tuple):
-        return "-".join("" if end is None else str(end) for end in given)
-    return None if given is None else str(given)
+def _range(given: Range) -> object:
+    return "-".join("" if end is None else str(end) for end in given) if isinstance(given, tuple) else given
 
 
-def _stipulation(within: int | str | None) -> str | None:
-    return None if within is None else str(within)
+def _text(position: Position) -> str:
+    return position if isinstance(position, str) else position.fen()
 
 
-def score(
-    files: Files,
-    *,
-    model: Model | File | None = None,
-    against: Model | File | None = None,
-    elo: int | None = None,
-    player: str | None = None,
-    first_ply: int = 0,
-    min_moves: int = 0,
-) -> Result:
+def _ask(command: str, given: _native.Position | str | list[str] | None, options: Mapping[str, object]) -> Any:  # noqa: ANN401
+    [answer], read, notes = _native.ask(command, question(given, options))
+    if command == "score":
+        summary = reported(parse_summary(read))
+        return Result(answer, notes, skipped_games=summary.skipped_games, skipped=summary.skipped)
+    if command == "review":
+        notes += [f"skipped {game}" for game in parse_summary(read).skipped]
+    return Result(answer, notes)
+
+
+def score(files: Files, **options: Unpack[types.ScoreOptions]) -> types.ScoreResult:
     """Measures how often the played move was predicted: `top1`, `top4`, `log_loss` and the rest."""
-    other = None if against is None else native(against)
-    answer, read = _native.score(native(model), other, paths(files), turns(first_ply, min_moves, elo), player)
-    summary = reported(parse_summary(read))
-    return Result(answer, skipped_games=summary.skipped_games, skipped=summary.skipped)
+    return _ask("score", paths(files), options)
 
 
-def similar(position: Position, *, model: Model | File | None = None, top: int = 10) -> Result:
+def similar(position: Position, **options: Unpack[types.SimilarOptions]) -> types.SimilarResult:
     """The nearest `cases` in a library, which defaults to the bundled sample, and what is `known` of the position."""
-    return Result(_native.similar(library(model), _native.Position(position), count("top", top)))
+    return _ask("similar", _native.Position(position), options)
 
 
 def find(
     pattern: str = "",
     *,
-    model: Model | File | None = None,
     pawns: Position | None = None,
-    player: str | None = None,
-    white: str | None = None,
-    black: str | None = None,
     rating: Range = None,
     year: Range = None,
-    result: str | None = None,
-    either_colour: bool = False,
     top: int | None = 20,
-) -> Result:
+    **options: Unpack[types.FindOptions],
+) -> types.FindResult:
     """The `games` of a library with a pattern such as "Nd5 pe6" or "KRP*vKR". A range is "1960-1969" or a pair."""
-    sought = {
-        "pawns": pawns if pawns is None or isinstance(pawns, str) else pawns.fen(),
-        "player": player,
-        "white": white,
-        "black": black,
-        "rating": _range(rating),
-        "year": _range(year),
-        "result": result,
-        "either_colour": either_colour,
-    }
-    return Result(_native.find(library(model), pattern, sought, limit(top)))
+    sought = {"pattern": pattern, "rating": _range(rating), "year": _range(year), "top": _ALL if top is None else top}
+    return _ask("find", None, {**options, **sought, "pawns": None if pawns is None else _text(pawns)})
 
 
-def recall(
-    position: Position, model: Model | File, *, seconds: float = 5, threshold: float = 0.5, seed: int = 0
-) -> Result:
+def recall(position: Position, model: Model | File, **options: Unpack[types.RecallOptions]) -> types.RecallResult:
     """Shows any placement of pieces to CHREST or GGHA, and counts those that are `correct`, `missed` and `wrong`."""
-    board = position if isinstance(position, str) else position.fen()
-    return Result(_native.recall(native(model), board, seconds, threshold, count("seed", seed)))
+    return _ask("recall", _native.Position(_text(position)), {**options, "model": model})
 
 
-def connectivity(position: Position, *, along: bool = False) -> Result:
+def connectivity(position: Position, **options: Unpack[types.ConnectivityOptions]) -> types.ConnectivityResult:
     """Kopec's measures for `white` and `black`, and with `along` for every position on the way."""
-    return Result(_native.connectivity(_native.Position(position), along))
+    return _ask("connectivity", _native.Position(position), options)
 
 
-def mate(
-    position: Position,
-    within: int | str | None = None,
-    *,
-    first: bool = False,
-    seconds: float = 60,
-    depth: int | None = 2,
-) -> Result:
+def mate(position: Position, within: int | str | None = None, **options: Unpack[types.MateOptions]) -> types.MateResult:
     """Proves the shortest mate and all its `keys`, or that there is none `within` so many moves.
 
     `first` stops at any one mate. The `solution` branches for `depth` of the defender's moves; None leaves it out.
     """
-    branches = None if depth is None else count("depth", depth)
-    return Result(_native.mate(_native.Position(position), _stipulation(within), first, seconds, branches))
+    solution = options.get("depth", True) is not None and not options.get("first")
+    return _ask("mate", _native.Position(position), {"solution": solution, **options, "in": within})
 
 
-def beauty(games: object, within: int | None = None, *, seconds: float = 2, top: int | None = None) -> Result:
+def beauty(games: object, within: int | None = None, **options: Unpack[types.BeautyOptions]) -> types.BeautyResult:
     """Scores the mates of problems or games, and lists them in `found`, the most beautiful first.
 
     `games` is a path, PGN, a position, a game or board of python-chess, a `Game`, or a list of one kind.
     """
-    return Result(_native.beauty(records(games), _stipulation(within), seconds, limit(top)))
+    return _ask("beauty", records(games), {**options, "in": within})
 
 
-def review(
-    games: object, *, model: Model | File | None = None, elo: int | None = None, think: float | None = None
-) -> Reviews:
+def review(games: object, **options: Unpack[types.ReviewOptions]) -> Reviews:
     """Annotates each of `games`, which are given as for `beauty`. `think` is the milliseconds for a position."""
-    answers, notes = _native.review(native(model), records(games), elo, think)
+    answers, _, notes = _native.ask("review", question(records(games), options))
     if notes:
         warnings.warn(f"games skipped: {len(notes)}; {notes[0]}", stacklevel=2)
     return Reviews(map(Result, answers), notes)
 
 
-def profile(files: Files, player: str, *, model: Model | File | None = None, games: int = 100) -> Result:
+def profile(files: Files, player: str, **options: Unpack[types.ProfileOptions]) -> types.ProfileResult:
     """The chunks that a player has `missed` or `over_trusted` in their latest `games`, and their `openings`."""
-    return Result(_native.profile(native(model), paths(files), player, count("games", games)))
+    return _ask("review", paths(files), {**options, "player": player})

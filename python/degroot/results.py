@@ -26,27 +26,24 @@ class Record(SimpleNamespace):
 class Result(Record):
     """A command's answer. It prints as the command does, draws itself in a notebook, and pickles as a `Record`."""
 
-    __slots__ = ("_answer",)
+    __slots__ = ("_answer", "notes")
 
-    def __init__(self, answer: _native.Answer, **more: object) -> None:
+    def __init__(self, answer: _native.Answer, notes: Iterable[str] = (), **more: object) -> None:
         found = json.loads(answer.json(), object_hook=lambda keys: Record(**keys))
         super().__init__(**(vars(found) if isinstance(found, Record) else {"found": found}) | more)
         self._answer = answer
+        self.notes = list(notes)
+        """What was passed over, and why."""
 
     @property
     def pgn(self) -> str | None:
         """Its games, solution or puzzles, if it has any."""
-        return self._answer.pgn
+        return self._answer.pgn()
 
     @property
     def html(self) -> str | None:
         """A review or a profile as a page that stands alone."""
-        return self._answer.html
-
-    @property
-    def notes(self) -> list[str]:
-        """What was passed over, and why."""
-        return self._answer.notes
+        return self._answer.html()
 
     def svg(self) -> str:
         """Its picture."""

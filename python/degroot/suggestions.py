@@ -1,12 +1,18 @@
 """Which move a person would play, and why."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
-from ._inputs import File, Position
-from .models import Model, native
+from ._inputs import Position
+from .models import question
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._types import SuggestOptions
 
 
 class Reason(NamedTuple):
@@ -45,20 +51,15 @@ class Suggestion(list[Move]):
 
 
 def suggest(
-    position: Position,
-    elo: int | None = None,
-    reasons: bool = True,
-    *,
-    model: Model | File | None = None,
-    think: float | None = None,
+    position: Position, elo: int | None = None, reasons: bool = True, **options: Unpack[SuggestOptions]
 ) -> Suggestion:
     """Ranks the legal moves by how likely a player of this rating is to choose them.
 
     `think` checks them with a search of so many milliseconds. Without `reasons` it is several times as fast.
     """
-    asked, given = native(model), _native.Position(position)
+    given, asked = _native.Position(position), {"top": None if reasons else 0, **options, "elo": elo}
     moves = [
         Move(uci, san, probability, score, why and [Reason(*reason) for reason in why])
-        for uci, san, probability, score, why in _native.suggest(asked, given, elo, reasons, think)
+        for uci, san, probability, score, why in _native.suggest(question(given, asked))
     ]
-    return Suggestion(moves, partial(_native.suggestion, asked, given, elo))
+    return Suggestion(moves, lambda move: _native.ask("suggest", question(given, {**asked, "move": move}))[0][0].svg())

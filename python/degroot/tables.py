@@ -11,15 +11,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._inputs import File, Files, Position, check_output, limit, paths, turns
+from ._inputs import File, Files, Position, check_output, paths
 from .games import Summary, parse_summary, reported
-from .models import Model, native
+from .models import Model, native, question
 
 # Arrow takes longer to import than most commands take to run, so it waits until it is needed.
 if TYPE_CHECKING:
     import pyarrow as pa
+    from typing_extensions import Unpack
 
     from ._native import _Columns
+    from ._types import TableOptions
 
 
 def _arrow(columns: _Columns) -> pa.Table:
@@ -52,35 +54,26 @@ def predict(
     ratings = [None if rating is None else index(rating) for rating in each]
     if len(ratings) != len(given):
         raise ValueError(f"there are {len(given)} positions and {len(ratings)} ratings")
-    return _arrow(_native.predict(native(model), given, ratings, limit(top)))
+    if top is not None and top < 0:
+        raise ValueError("top is 0 or more")
+    return _arrow(_native.predict(native(model), given, ratings, top))
 
 
-def table(
-    files: Files, *, model: Model | File | None = None, elo: int | None = None, first_ply: int = 0, min_moves: int = 0
-) -> pa.Table:
+def table(files: Files, **options: Unpack[TableOptions]) -> pa.Table:
     """A row for every move, as `degroot table` gives. Its metadata's `summary` lists the skipped games, as JSON."""
     import pyarrow as pa
 
     parts: list[pa.Table] = []
-    selection = turns(first_ply, min_moves, elo)
-    summary = _native.table(native(model), paths(files), selection, None, lambda part: parts.append(_arrow(part)))
+    summary = _native.table(question(paths(files), options), None, lambda part: parts.append(_arrow(part)))
     reported(parse_summary(summary))
     return pa.concat_tables(parts).replace_schema_metadata({"summary": summary})
 
 
-def write_table(
-    files: Files,
-    output: File,
-    *,
-    model: Model | File | None = None,
-    elo: int | None = None,
-    first_ply: int = 0,
-    min_moves: int = 0,
-) -> Summary:
+def write_table(files: Files, output: File, **options: Unpack[TableOptions]) -> Summary:
     """Streams the same rows to a Parquet file, which appears only once it is complete."""
-    sources, asked, selection = paths(files), native(model), turns(first_ply, min_moves, elo)
+    sources, model = paths(files), options.get("model")
     check_output(output, [*sources, os.fspath(model)] if isinstance(model, str | os.PathLike) else sources)
-    summary = to_parquet(Path(output), lambda write: _native.table(asked, sources, selection, None, write))
+    summary = to_parquet(Path(output), lambda write: _native.table(question(sources, options), None, write))
     return reported(parse_summary(summary))
 
 

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 
 use degroot::{
     Error, Progress, Result,
-    advisor::{Advisor, Question},
-    games::{self, Game, Player, Reader, Summary},
-    lab::{self, PartialScore, Row, Score, Selection},
+    advisor::{self, Advisor},
+    answers::{ScoreRequest, TableRequest},
+    games::{self, Game, MAX_RATING, Reader},
+    lab::{self, PartialScore, Row},
 };
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{
+    ask::{Answer, Question, sources, summary_json},
     model::Model,
     position::Given,
-    questions::{Answer, rating, sources},
     work::{exception, perform},
 };
 
@@ -72,8 +73,9 @@ fn columns(rows: &[Row]) -> Vec<(&'static str, Column)> {
     Row::COLUMNS.into_iter().zip(all).collect()
 }
 
-pub fn summary_json(summary: &Summary) -> String {
-    json!(summary).to_string()
+fn rating(elo: Option<i64>) -> Result<Option<u16>> {
+    let checked = |elo| u16::try_from(elo).ok().filter(|&elo| elo <= MAX_RATING);
+    elo.map(|elo| checked(elo).ok_or_else(|| Error::Invalid(format!("elo is from 0 to {MAX_RATING}")))).transpose()
 }
 
 #[pyfunction]
@@ -93,14 +95,14 @@ pub fn predict(
                 .map_err(|error| Error::Invalid(format!("position {place}: {error}")))?;
             let position = game.end();
             let ranked =
-                model.knowledge.ranked(Question { position: &position, recent: &game.moves, rating: rating(elo)? });
+                model.0.knowledge.ranked(advisor::Question::new(&position).after(&game.moves).rated(rating(elo)?))?;
             let kept = (1_i32..).zip(ranked).take(top.unwrap_or(usize::MAX));
             Ok(Vec::from_iter(
                 kept.map(|(rank, found)| (place as i64, rank, games::uci(&position, found.step), found.probability)),
             ))
         };
         let ranked = positions.par_iter().zip(&ratings).enumerate().map(predict).collect::<Result<Vec<_>>>()?;
-        model.knowledge.check()?;
+
         let rows = || ranked.iter().flatten();
         Ok(vec![
             ("position", numbers("int64", rows().map(|row| row.0.to_ne_bytes()))),
@@ -111,81 +113,29 @@ pub fn predict(
     })
 }
 
-/// Which turns are asked about.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Turns {
-    first_ply: u32,
-    min_moves: usize,
-    elo: Option<i64>,
-}
-
-impl Turns {
-    fn selection(&self) -> Result<Selection> {
-        Ok(Selection {
-            first_ply: self.first_ply,
-            min_moves: self.min_moves,
-            rating: rating(self.elo)?,
-            ..Selection::default()
-        })
-    }
-}
-
 /// Calls `write` with the columns of some rows at a time, and at least once. A shard numbers its games from its start.
 #[pyfunction]
-pub fn table(
-    python: Python<'_>,
-    model: &Model,
-    paths: Vec<PathBuf>,
-    turns: Turns,
-    shard_start: Option<u64>,
-    write: Py<PyAny>,
-) -> PyResult<String> {
-    let (first, alone) = (shard_start.unwrap_or(0), shard_start.is_some());
-    let summary = perform(python, alone, |watch| {
-        lab::table(&Reader::new(&sources(&paths), watch), &turns.selection()?, &model.knowledge, first, |rows| {
+pub fn table(python: Python<'_>, question: Question, shard_start: Option<u64>, write: Py<PyAny>) -> PyResult<String> {
+    perform(python, shard_start.is_some(), |watch| {
+        let context = question.context(watch)?;
+        question.request::<TableRequest>("table")?.rows(shard_start.unwrap_or(0), &context, |rows| {
             let columns = columns(&rows);
             Python::attach(|python| write.call1(python, (columns,)))
                 .map(drop)
                 .map_err(|error| Error::Output(error.into()))
-        })
-    })?;
-    if !alone {
-        summary.require_games().map_err(exception)?;
-    }
-    Ok(summary_json(&summary))
-}
-
-#[pyfunction]
-pub fn score(
-    python: Python<'_>,
-    model: &Model,
-    against: Option<&Model>,
-    paths: Vec<PathBuf>,
-    turns: Turns,
-    player: Option<&str>,
-) -> PyResult<(Answer, String)> {
-    perform(python, false, |watch| {
-        let (sources, selection, against) =
-            (sources(&paths), turns.selection()?, against.map(|other| &other.knowledge as &dyn Advisor));
-        let reader = Reader::new(&sources, watch);
-        let (score, summary) = match player.map(|name| Player::find(name, &reader)).transpose()? {
-            None => lab::score(&reader, &selection, &model.knowledge, against)?,
-            Some((player, games, summary)) => (
-                Score::of_games(&games, &Selection { player: Some(player), ..selection }, &model.knowledge, against)?,
-                summary,
-            ),
-        };
-        Ok((Answer::new(score, None), summary_json(&summary)))
+        })?;
+        if shard_start.is_none() {
+            context.summary().require_games()?;
+        }
+        Ok(summary_json(&context))
     })
 }
 
 #[pyfunction]
-pub fn score_part(python: Python<'_>, model: &Model, path: PathBuf, turns: Turns) -> PyResult<(String, String)> {
+pub fn score_part(python: Python<'_>, question: Question) -> PyResult<(String, String)> {
     perform(python, true, |watch| {
-        let (part, summary) =
-            PartialScore::new(&Reader::new(&sources(&[path]), watch), &turns.selection()?, &model.knowledge)?;
-        Ok((json!(part).to_string(), summary_json(&summary)))
+        let context = question.context(watch)?;
+        Ok((json!(question.request::<ScoreRequest>("score")?.part(&context)?).to_string(), summary_json(&context)))
     })
 }
 
@@ -195,7 +145,7 @@ pub fn merge_scores(parts: Vec<String>) -> PyResult<Answer> {
     parts
         .collect::<Result<Vec<_>>>()
         .and_then(|parts| PartialScore::merge(&parts))
-        .map(|score| Answer::new(score, None))
+        .map(|score| Answer(Box::new(score)))
         .map_err(exception)
 }
 
@@ -238,6 +188,6 @@ pub fn read_games(python: Python<'_>, paths: Vec<PathBuf>) -> PyResult<(Vec<Reco
                 Ok(())
             },
         )?;
-        Ok((all, summary_json(&summary)))
+        Ok((all, json!(summary).to_string()))
     })
 }

@@ -1,10 +1,11 @@
 //! The native half of `import degroot`. It converts and calls; `python/degroot` gives it its shape and its words.
 
+mod ask;
 mod batches;
 mod learning;
 mod model;
 mod position;
-mod questions;
+
 mod work;
 
 use pyo3::prelude::*;
@@ -21,11 +22,11 @@ mod _native {
 
     #[pymodule_export]
     use super::{
-        batches::{count, merge_scores, predict, read_games, score, score_part, split, table},
+        ask::{Answer, ask, suggest},
+        batches::{count, merge_scores, predict, read_games, score_part, split, table},
         learning::{learn, learn_part, merge},
         model::Model,
         position::Position,
-        questions::{Answer, beauty, connectivity, find, mate, profile, recall, review, similar, suggest, suggestion},
         run,
     };
 

@@ -1,7 +1,7 @@
 //! Positions from text and from python-chess.
 
 use degroot::{
-    Error, Result,
+    Error, Result, answers,
     games::{self, Game},
     shakmaty::{
         Bitboard, Board, ByColor, ByRole, CastlingMode, Color, Position as _, Role, Setup, Square, fen::Fen,
@@ -59,14 +59,12 @@ fn setup_of(board: &Bound<'_, PyAny>) -> PyResult<Setup> {
     })
 }
 
-fn move_of(step: &Bound<'_, PyAny>) -> PyResult<UciMove> {
-    let python = step.py();
-    let (from, to) = (step.getattr(intern!(python, "from_square"))?, step.getattr(intern!(python, "to_square"))?);
+fn move_of(mv: &Bound<'_, PyAny>) -> PyResult<UciMove> {
+    let python = mv.py();
+    let (from, to) = (mv.getattr(intern!(python, "from_square"))?, mv.getattr(intern!(python, "to_square"))?);
     let (from, to) = (square(from.extract()?)?, square(to.extract()?)?);
-    let promotion = step
-        .getattr(intern!(python, "promotion"))?
-        .extract::<Option<u32>>()?
-        .and_then(|role| Role::try_from(role).ok());
+    let promotion =
+        mv.getattr(intern!(python, "promotion"))?.extract::<Option<u32>>()?.and_then(|role| Role::try_from(role).ok());
     Ok(if from == to { UciMove::Null } else { UciMove::Normal { from, to, promotion } })
 }
 
@@ -85,11 +83,18 @@ impl Given {
         let moves = position
             .getattr(intern!(python, "move_stack"))?
             .try_iter()?
-            .map(|step| move_of(&step?))
+            .map(|mv| move_of(&mv?))
             .collect::<PyResult<Vec<_>>>()?;
         let root = if moves.is_empty() { position.clone() } else { position.call_method0(intern!(python, "root"))? };
         let mode = CastlingMode::from_chess960(position.getattr(intern!(python, "chess960"))?.is_truthy()?);
         Ok(Self::Board(Box::new([setup_of(&root)?, setup_of(position)?]), mode, moves))
+    }
+
+    pub fn given(&self) -> answers::Given<'_> {
+        match self {
+            Self::Text(text) => answers::Given::Text(text.clone()),
+            Self::Board(..) => answers::Given::Position(Box::new(|parse| self.game(parse))),
+        }
     }
 
     /// The game that leads to it. `parse` reads text, and judges a board that the rules do not allow.
@@ -107,11 +112,11 @@ impl Given {
             )?,
         };
         let mut position = game.start.clone();
-        for step in moves {
-            let ply = match step.to_move(&position) {
-                _ if *step == UciMove::Null && !position.is_check() => None,
+        for mv in moves {
+            let ply = match mv.to_move(&position) {
+                _ if *mv == UciMove::Null && !position.is_check() => None,
                 Ok(legal) => Some(legal),
-                Err(_) => Some(games::parse_move(&step.to_string(), &position)?),
+                Err(_) => Some(games::parse_move(&mv.to_string(), &position)?),
             };
             position = Game { start: position, moves: vec![ply], ..Game::default() }.end();
             game.moves.push(ply);

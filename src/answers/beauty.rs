@@ -1,101 +1,136 @@
 //! The most beautiful mates and combinations of some records.
 
-use std::{cell::RefCell, sync::Arc, time::Duration};
+use std::{cell::RefCell, ffi::OsString, path::PathBuf, sync::Arc, time::Duration};
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 use shakmaty::{Color, Position};
 use thread_local::ThreadLocal;
 
-use super::Show;
+use super::{
+    Context, Request, Show,
+    context::{Forms, draw, output},
+    options::positive,
+};
 use crate::{
     Progress, Result,
-    games::{Game, Skipped, fen, numbered},
-    judgement::beauty::{LineFinder, ScoredLine},
+    games::{Game, fen, numbered, parse_stipulation},
+    judgement::beauty::{Beauty, LineFinder, ScoredLine},
     render::{Diagram, thousands},
-    search::Signals,
 };
 
 /// So many records are shared out among the threads at a time.
 const TOGETHER: usize = 256;
+const LISTED: usize = 10;
 const DRAWN: usize = 60;
 
-/// A gem, with the tags of its record.
-type Found = (ScoredLine, Game);
-
-/// Gems, most beautiful first.
-pub struct Gems {
-    best: Vec<Found>,
-    total: u64,
+/// Score mates and combinations for beauty, and find them in games
+#[derive(clap::Args)]
+pub struct BeautyRequest {
+    /// A file of games or problems, or - for standard input; or a FEN, or a game's moves
+    #[arg(required = true, value_name = "FILE|POSITION")]
+    subject: Vec<OsString>,
+    /// The longest mates to look for [default: a problem's own length, and 3 in games]
+    #[arg(long = "in", value_name = "N", value_parser = parse_stipulation)]
+    within: Option<i32>,
+    /// The most time for one position
+    #[arg(long, value_name = "S", default_value_t = 2.0, value_parser = positive(1e7))]
+    seconds: f64,
+    /// How many to give [default: 10 as diagrams, and all as JSON or PGN]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// Print them as puzzles in PGN
+    #[arg(long, conflicts_with = "json")]
+    pgn: bool,
+    /// Draw them into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
-impl Gems {
-    /// Judges each record that `read` hands over, and keeps the `top` best. Mates are looked for `within` so many
-    /// moves, for at most `time` each. `progress` is told of each record that is skipped.
-    ///
-    /// # Errors
-    ///
-    /// If `read` fails.
-    pub fn new(
-        read: impl FnOnce(&mut dyn FnMut(Result<Game, Skipped>) -> Result<()>) -> Result<()>,
-        (within, time, top): (Option<i32>, Duration, usize),
-        signals: &Arc<Signals>,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let (finders, mut scored_lines) = (ThreadLocal::new(), Self { best: Vec::new(), total: 0 });
+impl Request for BeautyRequest {
+    fn answer(&self, context: &Context<'_>) -> Result<()> {
+        let files = context.files_among(&self.subject);
+        let picture = output(&self.svg, &files)?;
+        let is_read = context.terminal.is_some() && !context.is_json && !self.pgn;
+        let top = self.top.map_or(if is_read { LISTED } else { usize::MAX }, |top| top as usize);
+        let (finders, mut results) = (ThreadLocal::new(), BeautyResults { best: Vec::new(), total: 0 });
         let find = |(_, game): &(usize, Game)| {
-            let new = || LineFinder::new(within, time, Arc::clone(signals)).map(RefCell::new);
-            finders.get_or_try(new)?.borrow_mut().scored_lines(game)
+            let (time, signals) = (Duration::from_secs_f64(self.seconds), Arc::clone(&context.signals));
+            finders
+                .get_or_try(|| LineFinder::new(self.within, time, signals).map(RefCell::new))?
+                .borrow_mut()
+                .scored_lines(game)
         };
         let mut judge = |records: &mut Vec<(usize, Game)>| {
             let found: Vec<_> = records.par_iter().with_max_len(1).map(find).collect();
             for (found, (number, game)) in found.into_iter().zip(records.drain(..)) {
                 let found = found
-                    .map_err(|error| progress.note(&format!("skipped record {number}: {error}")))
+                    .map_err(|error| context.note(&format!("skipped record {number}: {error}")))
                     .unwrap_or_default();
                 let record = Game { tags: game.tags, task: game.task, ..Game::default() };
-                scored_lines.total += found.len() as u64;
-                scored_lines.best.extend(found.into_iter().map(|scored| (scored, record.clone())));
+                results.total += found.len() as u64;
+                results.best.extend(found.into_iter().map(|scored| (scored, record.clone())));
             }
-            if scored_lines.best.len() / 2 > top {
-                scored_lines.keep(top);
+            if results.best.len() / 2 > top {
+                results.keep(top);
             }
         };
         let (mut waiting, mut number) = (Vec::new(), 0);
-        read(&mut |record| {
+        context.for_each((&self.subject, &files), context, |record| {
             number += 1;
-            waiting.extend(
-                record.map_err(|skipped| progress.note(&format!("skipped {skipped}"))).map(|game| (number, game)),
-            );
+            let game = record.map_err(|skipped| context.note(&format!("skipped {skipped}")));
+            waiting.extend(game.map(|game| (number, game)));
             if waiting.len() == TOGETHER {
                 judge(&mut waiting);
             }
-            signals.check()
+            context.signals.check()
         })?;
         judge(&mut waiting);
-        scored_lines.keep(top);
-        signals.check().map(|()| scored_lines)
+        results.keep(top);
+        context.signals.check()?;
+        draw(&results, picture)?;
+        context.show(results, Forms { pgn: self.pgn, html: false })
     }
+}
 
+/// A line, with the tags of its record.
+type Found = (ScoredLine, Game);
+
+/// Lines, most beautiful first.
+struct BeautyResults {
+    best: Vec<Found>,
+    total: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct BeautifulLine<'a> {
+    fen: String,
+    line: Vec<String>,
+    #[serde(flatten)]
+    beauty: &'a Beauty,
+    mate_in: Option<i32>,
+    played: Option<bool>,
+    white: Option<&'a str>,
+    black: Option<&'a str>,
+    event: Option<&'a str>,
+}
+
+impl BeautyResults {
     fn keep(&mut self, top: usize) {
         self.best.sort_by(|a, b| b.0.beauty.beauty.total_cmp(&a.0.beauty.beauty));
         self.best.truncate(top);
     }
-
-    /// Each as a line of JSON.
-    pub fn json_lines(&self) -> impl Iterator<Item = String> {
-        self.best.iter().map(|found| format!("{}\n", describe(found)))
-    }
-
-    /// Each as a puzzle in PGN.
-    pub fn puzzles(&self) -> impl Iterator<Item = String> {
-        self.best.iter().map(|found| format!("{}\n", puzzle(found)))
-    }
 }
 
-impl Show for Gems {
+impl Show for BeautyResults {
     fn json(&self) -> Value {
         self.best.iter().map(describe).collect()
+    }
+
+    fn json_lines(&self) -> String {
+        self.best.iter().map(|found| format!("{}\n", describe(found))).collect()
     }
 
     fn text(&self) -> String {
@@ -105,6 +140,10 @@ impl Show for Gems {
 
     fn svg(&self) -> Result<String> {
         Ok(Diagram::svg_sheet(&Vec::from_iter(self.best.iter().take(DRAWN).map(diagram))))
+    }
+
+    fn pgn(&self) -> Result<Option<String>> {
+        Ok(Some(self.best.iter().map(|found| format!("{}\n", puzzle(found))).collect()))
     }
 }
 
@@ -117,20 +156,17 @@ fn mate_in(scored: &ScoredLine) -> Option<i32> {
 }
 
 fn describe((scored, record): &Found) -> Value {
-    json!({
-        "fen": fen(&scored.position),
-        "line": line(scored).uci().split(' ').collect::<Vec<_>>(),
-        "beauty": scored.beauty.beauty,
-        "principles": scored.beauty.principles,
-        "themes": scored.beauty.themes,
-        "mate_in": mate_in(scored),
-        "played": scored.played,
-        "white": record.player(Color::White),
-        "black": record.player(Color::Black),
-        "event": record.tags.get("Event"),
+    json!(BeautifulLine {
+        fen: fen(&scored.position),
+        line: line(scored).uci().split(' ').map(str::to_owned).collect(),
+        beauty: &scored.beauty,
+        mate_in: mate_in(scored),
+        played: scored.played,
+        white: record.player(Color::White),
+        black: record.player(Color::Black),
+        event: record.tags.get("Event"),
     })
 }
-
 fn remark(scored: &ScoredLine) -> String {
     let mut themes = Vec::from_iter(scored.beauty.themes.iter().map(ToString::to_string));
     themes.dedup();

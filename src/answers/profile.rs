@@ -1,11 +1,14 @@
 //! One player across many games.
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{
     Show,
-    review::{diagram, heading, move_json},
+    report::profile_html,
+    review::{ReviewedMove, diagram, heading},
 };
 use crate::{
     Result,
@@ -93,27 +96,77 @@ fn tree(openings: &[Opening], depth: usize) -> String {
     openings.iter().map(stretch).map(branch).collect()
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ProfileAnswer<'a> {
+    player: &'a [String],
+    games: usize,
+    reviewed: usize,
+    positions: usize,
+    mistakes: usize,
+    missed: Vec<Habit<'a>>,
+    over_trusted: Vec<Habit<'a>>,
+    openings: Repertoire<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Repertoire<'a> {
+    white: &'a [Opening],
+    black: &'a [Opening],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Habit<'a> {
+    text: &'a str,
+    chances: usize,
+    mistakes: usize,
+    cost: f64,
+    examples: Vec<Instance<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Instance<'a> {
+    #[serde(flatten)]
+    mistake: ReviewedMove<'a>,
+    game: String,
+}
+
+fn habit(weakness: &Weakness) -> Habit<'_> {
+    let examples = weakness
+        .examples
+        .iter()
+        .map(|own| Instance { mistake: ReviewedMove::of(Some(&own.reviewed)), game: own.record.title() });
+    Habit {
+        text: &weakness.text,
+        chances: weakness.chances,
+        mistakes: weakness.mistakes,
+        cost: weakness.cost,
+        examples: examples.collect(),
+    }
+}
+
 impl Show for Profile {
     fn json(&self) -> Value {
-        let example = |Example { reviewed, record }: &Example| {
-            let mut json = move_json(reviewed);
-            json["game"] = record.title().into();
-            json
-        };
-        let list = |weaknesses: &[Weakness]| {
-            let describe = |Weakness { text, chances, mistakes, cost, examples }: &Weakness| json!({ "text": text, "chances": chances, "mistakes": mistakes, "cost": cost, "examples": examples.iter().map(example).collect::<Value>() });
-            weaknesses.iter().map(describe).collect::<Value>()
-        };
-        json!({
-            "player": self.names,
-            "games": self.games[0],
-            "reviewed": self.games[1],
-            "positions": self.moves[0],
-            "mistakes": self.moves[1],
-            "missed": list(&self.missed),
-            "over_trusted": list(&self.over_trusted),
-            "openings": { "white": self.openings.white, "black": self.openings.black },
+        let ([games, reviewed], [positions, mistakes]) = (self.games, self.moves);
+        let [missed, over_trusted] = [&self.missed, &self.over_trusted].map(|list| list.iter().map(habit).collect());
+        let openings = Repertoire { white: &self.openings.white, black: &self.openings.black };
+        json!(ProfileAnswer {
+            player: &self.names,
+            games,
+            reviewed,
+            positions,
+            mistakes,
+            missed,
+            over_trusted,
+            openings
         })
+    }
+
+    fn pgn(&self) -> Result<Option<String>> {
+        Ok(Some(self.puzzles()))
+    }
+
+    fn html(&self) -> Result<Option<String>> {
+        Ok(Some(profile_html(self)))
     }
 
     fn text(&self) -> String {

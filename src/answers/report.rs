@@ -84,11 +84,7 @@ fn game(review: &Review) -> Result<Markup> {
 }
 
 /// Some reviewed games, each with its graphs, its turning points as diagrams, and every move.
-///
-/// # Errors
-///
-/// Never, unless the program is broken.
-pub fn reviews_html(reviews: &[Review]) -> Result<String> {
+pub(super) fn reviews_html(reviews: &[Review]) -> Result<String> {
     let games = reviews.iter().map(game).collect::<Result<Vec<_>>>()?;
     let title = if let [review] = reviews { review.game.title() } else { format!("{} games reviewed", reviews.len()) };
     Ok(page(&title, &html! { @for game in games { (game) } }))
@@ -102,7 +98,7 @@ fn tree(openings: &[Opening], is_open: bool) -> Markup {
 }
 
 /// A player's weaknesses with their examples, and their openings.
-pub fn profile_html(profile: &Profile) -> String {
+pub(super) fn profile_html(profile: &Profile) -> String {
     let name = profile.names.join("; ");
     let body = html! {
         h1 { (name) }

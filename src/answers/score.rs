@@ -1,26 +1,152 @@
 //! How well a method predicted.
 
-use serde_json::{Map, Value, json};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use super::Show;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{
+    Context, Request, Show,
+    options::{AdvisorOptions, TurnOptions, source},
+};
 use crate::{
-    lab::{Accuracy, Estimate, Score, THRESHOLDS},
+    Result,
+    games::{Player, Reader, Source},
+    lab::{self, Accuracy, Estimate, PartialScore, Score, Selection, THRESHOLDS},
     render::{Cell, Mark, Plot, Table, thousands},
 };
 
 /// The measures that two methods are compared on.
 const COMPARED: [&str; 3] = ["top1", "top4", "log_loss"];
 
+/// Measure how often the played move is predicted
+#[derive(clap::Args)]
+pub struct ScoreRequest {
+    /// PGN, EPD with best moves, or TSV, plain or compressed; - for standard input
+    #[arg(required = true, value_name = "FILE", value_parser = source())]
+    files: Vec<Source>,
+    /// A second knowledge file, to compare with position by position
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    turns: TurnOptions,
+    /// Only this player's moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Withhold the earlier moves, as a FEN does
+    #[arg(long)]
+    bare: bool,
+    #[command(flatten)]
+    advisor: AdvisorOptions,
+}
+
+impl ScoreRequest {
+    fn selection(&self) -> Selection {
+        Selection { bare: self.bare, ..self.turns.selection(&self.advisor) }
+    }
+
+    /// The work on some of the games, which can be merged with that on the others.
+    ///
+    /// # Errors
+    ///
+    /// If the games cannot be read, or the advisor fails.
+    pub fn part(&self, context: &Context<'_>) -> Result<PartialScore> {
+        let (model, reader) = (self.advisor.model(context)?, Reader::new(context.files(&self.files), context));
+        let (part, summary) = PartialScore::new(&reader, &self.selection(), &self.advisor.advisor(&model, context)?)?;
+        context.report(summary);
+        Ok(part)
+    }
+}
+
+impl Request for ScoreRequest {
+    fn answer(&self, context: &Context<'_>) -> Result<()> {
+        let model = self.advisor.model(context)?;
+        let other = self.against.as_deref().map(|path| context.model(Some(path))).transpose()?;
+        // CLAMP's options may be for either file.
+        let mut both = Context::new(Default::default(), context);
+        both.signals = context.signals.clone();
+        both.models.extend(other.iter().chain([&model]).map(|own| (String::new(), own.clone())));
+        let advisor = self.advisor.advisor(&model, &both)?;
+        let against = other.as_ref().map(|other| self.advisor.advisor(other, &both)).transpose()?;
+        let (reader, selection) = (Reader::new(context.files(&self.files), context), self.selection());
+        let (score, summary) = match self.player.as_ref().map(|name| Player::find(name, &reader)).transpose()? {
+            None => lab::score(&reader, &selection, &advisor, against.as_deref())?,
+            Some((player, games, summary)) => {
+                let selection = Selection { player: Some(player), ..selection };
+                (Score::of_games(&games, &selection, &advisor, against.as_deref())?, summary)
+            }
+        };
+        let answer = ScoreAnswer { skipped_games: Some(summary.skipped_games), ..ScoreAnswer::of(&score) };
+        context.report(summary);
+        if context.is_json { context.result(&answer, String::new) } else { context.show(score, Default::default()) }
+    }
+}
+
+/// A figure for each measure, such as `top1` and `log_loss`.
+type Measures<T> = BTreeMap<String, T>;
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ScoreAnswer {
+    #[serde(flatten)]
+    accuracy: AccuracyAnswer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<AccuracyAnswer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Estimates>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skipped_games: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AccuracyAnswer {
+    #[serde(flatten)]
+    estimates: Estimates,
+    positions: u64,
+    scored: f64,
+    chance: Measures<Value>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Estimates {
+    #[serde(flatten)]
+    values: Measures<f64>,
+    intervals: Measures<[f64; 2]>,
+}
+
+impl Estimates {
+    fn of(all: impl IntoIterator<Item = (String, Estimate)>) -> Self {
+        let (values, intervals) =
+            all.into_iter().map(|(key, own)| ((key.clone(), own.value), (key, own.interval))).unzip();
+        Self { values, intervals }
+    }
+}
+
+impl ScoreAnswer {
+    fn of(score: &Score) -> Self {
+        let describe = |accuracy: &Accuracy| {
+            let chance = measures(accuracy).into_iter().map(|(key, estimate)| (key, estimate.chance.into()));
+            let chance = chance.chain([("positions".into(), accuracy.positions.into())]).collect();
+            AccuracyAnswer {
+                estimates: Estimates::of(measures(accuracy)),
+                positions: accuracy.positions,
+                scored: accuracy.scored,
+                chance,
+            }
+        };
+        let other = score.against.as_ref();
+        Self {
+            accuracy: describe(&score.accuracy),
+            against: other.map(|other| describe(&other.accuracy)),
+            difference: other.map(|other| Estimates::of(COMPARED.map(String::from).into_iter().zip(other.differences))),
+            skipped_games: None,
+        }
+    }
+}
+
 impl Show for Score {
     fn json(&self) -> Value {
-        let mut json = accuracy_json(&self.accuracy);
-        if let Some(against) = &self.against {
-            json["against"] = accuracy_json(&against.accuracy);
-            let differences: Vec<_> = COMPARED.map(String::from).into_iter().zip(against.differences).collect();
-            json["difference"] = keyed(&differences, |difference| json!(difference.value));
-            json["difference"]["intervals"] = keyed(&differences, |difference| json!(difference.interval));
-        }
-        json
+        json!(ScoreAnswer::of(self))
     }
 
     fn text(&self) -> String {
@@ -49,21 +175,6 @@ fn measures(accuracy: &Accuracy) -> Vec<(String, Estimate)> {
         .chain(success)
         .chain([("effect".into(), accuracy.effect)])
         .collect()
-}
-
-fn keyed(measures: &[(String, Estimate)], part: fn(&Estimate) -> Value) -> Value {
-    measures.iter().map(|(key, estimate)| (key.clone(), part(estimate))).collect::<Map<_, _>>().into()
-}
-
-fn accuracy_json(accuracy: &Accuracy) -> Value {
-    let measures = measures(accuracy);
-    let mut json = keyed(&measures, |estimate| json!(estimate.value));
-    json["positions"] = accuracy.positions.into();
-    json["scored"] = accuracy.scored.into();
-    json["chance"] = keyed(&measures, |estimate| json!(estimate.chance));
-    json["chance"]["positions"] = accuracy.positions.into();
-    json["intervals"] = keyed(&measures, |estimate| json!(estimate.interval));
-    json
 }
 
 fn text(score: &Score) -> String {

@@ -1,16 +1,22 @@
 //! Like positions from a library, and the moves of the very position.
 
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 use shakmaty::{Chess, Position};
 
 use super::{
-    Show,
-    find::{describe, marked_pgn},
+    Context, Request, Show,
+    context::{Forms, draw, output},
+    find::{Cited, marked_pgn},
+    options::inputs,
 };
 use crate::{
     Result,
-    games::{Ply, fen, numbered, play, san, uci},
-    memory::cases::{Cases, Node, Similar},
+    games::{MoveNames, Ply, fen, numbered, parse_position, play},
+    memory::cases::{Node, Similar},
     render::{Cell, Diagram, Table, thousands},
 };
 
@@ -18,46 +24,105 @@ const NEXT_PLIES: usize = 6;
 /// Marking every shared chunk would mark most of the board.
 const DRAWN_CHUNKS: usize = 3;
 
+/// Find positions like this one in a library of games, and what was played there
+#[derive(clap::Args)]
+pub struct SimilarRequest {
+    /// A FEN, or moves from the start in SAN or UCI
+    #[arg(required = true)]
+    position: Vec<String>,
+    /// A library from `learn --method cases` [default: the bundled sample]
+    #[arg(long, value_name = "FILE")]
+    with: Option<PathBuf>,
+    /// How many positions to list
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    top: u32,
+    /// How many of them to draw in the terminal
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    boards: usize,
+    /// Print their games as PGN, or with --json add it to each
+    #[arg(long)]
+    pgn: bool,
+    /// Draw all that are listed into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+impl Request for SimilarRequest {
+    fn answer(&self, context: &Context<'_>) -> Result<()> {
+        let position = context.position(&self.position, parse_position)?.end();
+        let (picture, model) = (output(&self.svg, &inputs(&self.with))?, context.library(self.with.as_deref(), true)?);
+        let (cases, node) =
+            (model.library()?.similar(&position, self.top as usize)?, model.library()?.node(&position)?);
+        let likeness = Likeness { position, cases, node, with_games: self.pgn, boards: self.boards };
+        draw(&likeness, picture)?;
+        context.show(likeness, Forms { pgn: self.pgn && !context.is_json, html: false })
+    }
+}
+
 /// What a library knows of a position.
-pub struct Likeness {
+struct Likeness {
     position: Chess,
     cases: Vec<Similar>,
     node: Option<Node>,
-    /// Whether its JSON has each case's game as PGN.
-    pub with_games: bool,
-    /// How many of the cases its text draws.
-    pub boards: usize,
+    with_games: bool,
+    boards: usize,
 }
 
-impl Likeness {
-    /// Looks up the position itself, and the `top` most like it.
-    ///
-    /// # Errors
-    ///
-    /// If the library is damaged.
-    pub fn new(library: &Cases, position: Chess, top: usize) -> Result<Self> {
-        Ok(Self {
-            cases: library.similar(&position, top)?,
-            node: library.node(&position)?,
-            position,
-            with_games: false,
-            boards: 3,
-        })
-    }
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SimilarAnswer {
+    fen: String,
+    known: Option<Known>,
+    cases: Vec<Case>,
+}
 
-    /// The cases' games, each with a comment at its position.
-    pub fn pgn(&self) -> String {
-        self.cases.iter().map(pgn).collect()
-    }
+#[derive(Serialize, JsonSchema)]
+struct Case {
+    #[serde(flatten)]
+    game: Cited,
+    similarity: f64,
+    swapped: bool,
+    #[serde(rename = "move")]
+    uci: String,
+    san: String,
+    next: Vec<String>,
+    shared: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pgn: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Known {
+    #[serde(flatten)]
+    results: Results,
+    ended: u64,
+    moves: Vec<KnownMove>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct KnownMove {
+    #[serde(flatten)]
+    results: Results,
+    #[serde(flatten)]
+    names: MoveNames,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Results {
+    games: u64,
+    white_wins: u32,
+    draws: u32,
+    black_wins: u32,
 }
 
 impl Show for Likeness {
     fn json(&self) -> Value {
-        json!({
-            "fen": fen(&self.position),
-            "known": self.node.as_ref().map(|node| explorer_json(node, &self.position)),
-            "cases": self.cases.iter().map(|case| case_json(case, &self.position, self.with_games)).collect::<Value>(),
-        })
+        let known = self.node.as_ref().map(|node| known(node, &self.position));
+        let cases = self.cases.iter().map(|found| case(found, &self.position, self.with_games)).collect();
+        json!(SimilarAnswer { fen: fen(&self.position), known, cases })
+    }
+
+    fn pgn(&self) -> Result<Option<String>> {
+        Ok(Some(self.cases.iter().map(pgn).collect()))
     }
 
     fn text(&self) -> String {
@@ -110,50 +175,46 @@ fn diagram(case: &Similar) -> Diagram {
     }
 }
 
-/// A ply in UCI and in SAN.
-pub(super) fn names(position: &Chess, ply: Ply) -> (String, String) {
-    ply.map_or(("0000".into(), "--".into()), |mv| (uci(position, mv), san(position, mv)))
-}
-
-fn case_json(case: &Similar, asked: &Chess, with_pgn: bool) -> Value {
-    let (mut json, mut position) = (describe(&case.game, case.number, case.ply, &case.position), case.position.clone());
+fn case(case: &Similar, asked: &Chess, with_pgn: bool) -> Case {
+    let (MoveNames { uci, san }, mut position) = (MoveNames::new(&case.position, next(case)[0]), case.position.clone());
     let name = |&ply: &Ply| {
-        let (_, san) = names(&position, ply);
+        let san = MoveNames::new(&position, ply).san;
         play(&mut position, ply);
         san
     };
-    let (uci, san) = names(&case.position, next(case)[0]);
-    json["similarity"] = case.similarity.into();
-    json["swapped"] = (case.position.turn() != asked.turn()).into();
-    (json["move"], json["san"]) = (uci.into(), san.into());
-    json["next"] = next(case).iter().map(name).collect();
-    json["shared"] = case.shared.iter().map(ToString::to_string).collect();
-    if with_pgn {
-        json["pgn"] = pgn(case).into();
+    Case {
+        game: Cited::new(&case.game, case.number, case.ply, &case.position),
+        similarity: case.similarity,
+        swapped: case.position.turn() != asked.turn(),
+        uci,
+        san,
+        next: next(case).iter().map(name).collect(),
+        shared: case.shared.iter().map(ToString::to_string).collect(),
+        pgn: with_pgn.then(|| pgn(case)),
     }
-    json
 }
 
 fn games(outcomes: [u32; 4]) -> u64 {
     outcomes.into_iter().map(u64::from).sum()
 }
 
-fn explorer_json(node: &Node, position: &Chess) -> Value {
-    let counts = |outcomes: [u32; 4]| json!({ "games": games(outcomes), "white_wins": outcomes[0], "draws": outcomes[1], "black_wins": outcomes[2] });
-    let mut json = counts(node.outcomes());
-    json["ended"] = games(node.endings).into();
-    let arcs = node.arcs.iter().map(|arc| {
-        let (mut json, (uci, san)) = (counts(arc.outcomes), names(position, arc.step));
-        (json["uci"], json["san"]) = (uci.into(), san.into());
-        json
-    });
-    json["moves"] = arcs.collect();
-    json
+fn known(node: &Node, position: &Chess) -> Known {
+    let results = |all @ [white_wins, draws, black_wins, _]: [u32; 4]| Results {
+        games: games(all),
+        white_wins,
+        draws,
+        black_wins,
+    };
+    let moves = node
+        .arcs
+        .iter()
+        .map(|arc| KnownMove { results: results(arc.outcomes), names: MoveNames::new(position, arc.step) });
+    Known { results: results(node.outcomes()), ended: games(node.endings), moves: moves.collect() }
 }
 
 fn explorer(node: &Node, position: &Chess) -> String {
     let mut table = Table::new(&["move", "games", "White won, %", "drawn", "Black won", "such as"]);
-    let arcs = node.arcs.iter().map(|arc| (names(position, arc.step).1, arc.outcomes, arc.game.title()));
+    let arcs = node.arcs.iter().map(|arc| (MoveNames::new(position, arc.step).san, arc.outcomes, arc.game.title()));
     for (name, outcomes, example) in
         arcs.chain((games(node.endings) > 0).then(|| ("none".into(), node.endings, String::new())))
     {

@@ -1,31 +1,6 @@
-//! The command line: one file a command, and no chess logic.
+//! The command line. It parses and prints, and [`answers`](crate::answers) has the commands.
 
-mod advisor;
-mod beauty;
-mod bench;
-mod chunks;
-mod connectivity;
 mod console;
-mod engine;
-mod export;
-mod find;
-mod games;
-mod info;
-mod learn;
-mod library;
-mod matches;
-mod mate;
-mod recall;
-mod review;
-mod score;
-mod serve;
-mod similar;
-mod study;
-mod subject;
-mod suggest;
-mod table;
-mod teach;
-mod uci;
 
 use std::{
     ffi::OsString,
@@ -34,19 +9,26 @@ use std::{
     sync::Arc,
 };
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, parser::ValueSource};
 
 use self::console::Console;
 #[cfg(fuzzing)]
-pub use self::uci::fuzz as fuzz_uci;
-use crate::{games::Source, search::Signals, store::is_source};
+pub use crate::uci::fuzz as fuzz_uci;
+use crate::{
+    Error, Progress, Result,
+    answers::{COMMANDS, Command, Context, Given, Named, Request, study::StudyRequest},
+    games::Source,
+    search::Signals,
+    server::ServeRequest,
+    store::is_source,
+    uci::UciRequest,
+};
 
 /// Chess intuition that you can inspect: learn patterns from games, predict human moves, and see why.
 #[derive(Parser)]
 #[command(name = "degroot", bin_name = "degroot", version, max_term_width = 110)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
+#[command(subcommand_required = true, arg_required_else_help = true)]
+struct Everywhere {
     /// Print JSON, for programs
     #[arg(long, global = true, help_heading = "Everywhere")]
     json: bool,
@@ -55,53 +37,32 @@ struct Arguments {
     threads: Option<u16>,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Rank every legal move of a position, with the chunks behind each
-    Suggest(suggest::Arguments),
-    /// Open a board in the browser: explore, play and review
-    Serve(serve::Arguments),
-    /// Annotate games: how likely each move was, what it cost, and why
-    Review(review::Arguments),
-    /// Learn from games, and write a knowledge file
-    Learn(learn::Arguments),
-    /// Measure how often the played move is predicted
-    Score(score::Arguments),
-    /// Find positions like this one in a library of games, and what was played there
-    Similar(similar::Arguments),
-    /// Find games by pieces on squares, pawn structure or material
-    Find(find::Arguments),
-    /// Measure how well each side's pieces protect each other, in a position or along games
-    Connectivity(connectivity::Arguments),
-    /// Prove a mate or that there is none, and write out the solution
-    Mate(mate::Arguments),
-    /// Score mates and combinations for beauty, and find them in games
-    Beauty(beauty::Arguments),
-    /// Show a board to a model of memory, and see what comes back
-    Recall(recall::Arguments),
-    /// Write a CSV row for every move, with the model's view of it
-    Table(table::Arguments),
-    /// Read and check games
-    Games(games::Arguments),
-    /// Describe a knowledge file
-    Info(info::Arguments),
-    /// List and draw the strongest chunks of a knowledge file
-    Chunks(chunks::Arguments),
-    /// Write CLAMP's collections as the thesis's .MAP files
-    Export(export::Arguments),
-    /// Play two engines or settings against each other
-    Match(matches::Arguments),
-    /// Be a chess engine; this also runs with no arguments, when standard input is not a terminal
-    Uci(uci::Arguments),
-    /// Rerun an experiment: a report, its plots, and the CSV behind each
-    Study(study::Arguments),
-    /// Time a fixed workload
-    Bench,
-    /// Print completions for a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
+/// Print completions for a shell
+#[derive(Args)]
+struct CompletionsRequest {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Request for CompletionsRequest {
+    fn answer(&self, context: &Context<'_>) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut parser(), "degroot", &mut script);
+        Ok(context.stream(&script)?)
+    }
+}
+
+fn commands() -> impl Iterator<Item = Command> {
+    COMMANDS.iter().copied().chain([
+        Command::of::<ServeRequest>("serve"),
+        Command::of::<UciRequest>("uci"),
+        Command::of::<StudyRequest>("study"),
+        Command::of::<CompletionsRequest>("completions"),
+    ])
+}
+
+fn parser() -> clap::Command {
+    Everywhere::command().subcommands(commands().map(|command| (command.declare)(clap::Command::new(command.name))))
 }
 
 /// Runs the command line, program name first, and returns the exit status.
@@ -115,8 +76,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     if arguments.len() == 1 && !io::stdin().is_terminal() {
         arguments.push("uci".into());
     }
-    let parse = |matches| Ok((Arguments::from_arg_matches(&matches)?, matches));
-    let (arguments, matches) = match Arguments::command().try_get_matches_from(arguments).and_then(parse) {
+    let parse = |matches| Ok((Everywhere::from_arg_matches(&matches)?, matches));
+    let (arguments, matches) = match parser().try_get_matches_from(arguments).and_then(parse) {
         Ok(parsed) => parsed,
         Err(usage) => {
             let _ = usage.print();
@@ -127,63 +88,61 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         // A program that calls this twice keeps its first pool.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
     }
-    let (inputs, paths) = named_files(&matches);
-    let console = Console::new(
-        arguments.json,
-        paths.iter().any(|path| path == "-") && !matches!(arguments.command, Command::Study(_)),
-    );
-    let files = inputs.into_iter().chain(paths.into_iter().filter(|path| path != "-").map(Source::File));
-    let outcome = match arguments.command {
-        _ if let Err(error) = require_own_stdout(files) => Err(error),
-        Command::Suggest(arguments) => suggest::run(&arguments, &console),
-        Command::Learn(arguments) => learn::run(&arguments, &console),
-        Command::Score(arguments) => score::run(&arguments, &console),
-        Command::Similar(arguments) => similar::run(&arguments, &console),
-        Command::Find(arguments) => find::run(&arguments, &console),
-        Command::Connectivity(arguments) => connectivity::run(&arguments, &console),
-        Command::Mate(arguments) => mate::run(&arguments, &console),
-        Command::Beauty(arguments) => beauty::run(&arguments, &console),
-        Command::Recall(arguments) => recall::run(&arguments, &console),
-        Command::Serve(arguments) => serve::run(arguments, &console),
-        Command::Review(arguments) => review::run(&arguments, &console),
-        Command::Table(arguments) => table::run(&arguments, &console),
-        Command::Completions { shell } => completions(shell, &console),
-        Command::Games(arguments) => games::run(&arguments, &console),
-        Command::Info(arguments) => info::run(&arguments, &console),
-        Command::Chunks(arguments) => chunks::run(&arguments, &console),
-        Command::Export(arguments) => export::run(&arguments, &console),
-        Command::Study(arguments) => study::run(&arguments, &console),
-        Command::Match(arguments) => matches::run(&arguments, &console),
-        Command::Uci(arguments) => uci::run(&arguments),
-        Command::Bench => bench::run(&console),
+    let Some((command, own)) =
+        commands().find_map(|command| Some((command, matches.subcommand_matches(command.name)?)))
+    else {
+        return 2;
     };
+    let (inputs, paths) = named_files(own);
+    let console = Console::new(paths.iter().any(|path| path == "-") && command.name != "study");
+    let mut context = Context::new(Given::Arguments, &console);
+    context.terminal = Some(&console);
+    context.is_json = arguments.json;
+    context.typed = typed(own);
+    let files = inputs.into_iter().chain(paths.into_iter().filter(|path| path != "-").map(Source::File));
+    let outcome = require_own_stdout(files).and_then(|()| {
+        if matches!(command.name, "mate" | "match") {
+            stop_on_interrupt(&context.signals)?;
+        }
+        (command.run)(own, &context)
+    });
     console.clear();
     // A program that embeds this one does not flush on our behalf when it ends.
     let outcome = outcome.and_then(|()| Ok(io::stdout().flush()?));
     match outcome {
-        Err(error) if !is_closed_pipe(&error) => {
-            console.warn(format!("error: {error}"));
+        // A reader such as `head` that has seen enough is not a failure.
+        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            console.note(&format!("error: {error}"));
             1
         }
-        _ => 0,
+        Ok(()) => 0,
     }
+}
+
+fn typed(matches: &ArgMatches) -> Vec<Named> {
+    let given =
+        matches.ids().map(clap::Id::as_str).filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
+    let values = |id: &str| {
+        Vec::from_iter(matches.get_raw(id).into_iter().flatten().map(|raw| (id.into(), raw.to_string_lossy().into())))
+    };
+    given.flat_map(values).collect()
 }
 
 /// The files that a command is given: those that it reads games from, and all others.
 fn named_files(matches: &ArgMatches) -> (Vec<Source>, Vec<PathBuf>) {
-    fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches) -> impl Iterator<Item = T> {
-        let own = matches.subcommand().map_or(matches, |(_, own)| own);
+    fn all<T: Clone + Send + Sync + 'static>(own: &ArgMatches) -> impl Iterator<Item = T> {
         own.ids().filter_map(|id| own.try_get_many::<T>(id.as_str()).ok().flatten()).flatten().cloned()
     }
     (all(matches).chain(all::<OsString>(matches).map(Source::from)).collect(), all(matches).collect())
 }
 
 /// Appending to an input would never end, and printing into an output would be lost.
-fn require_own_stdout(mut files: impl Iterator<Item = Source>) -> anyhow::Result<()> {
+fn require_own_stdout(mut files: impl Iterator<Item = Source>) -> Result<()> {
     let stdout =
         same_file::Handle::stdout().ok().filter(|out| out.as_file().metadata().is_ok_and(|file| file.is_file()));
     match stdout.and_then(|stdout| files.find(|file| !file.name().starts_with("/dev/") && is_source(&stdout, file))) {
-        Some(file) => anyhow::bail!("{}: is standard output too; send that to another file", file.name()),
+        Some(file) => Err(Error::file(file.name(), "is standard output too; send that to another file")),
         None => Ok(()),
     }
 }
@@ -191,14 +150,13 @@ fn require_own_stdout(mut files: impl Iterator<Item = Source>) -> anyhow::Result
 /// How long work may go on after an interrupt.
 const GRACE: std::time::Duration = std::time::Duration::from_secs(5);
 
-/// Signals that stop at an interrupt, for work that has something to keep.
-fn stop_on_interrupt() -> io::Result<Arc<Signals>> {
-    let signals = Arc::new(Signals::default());
+/// For work that has something to keep.
+fn stop_on_interrupt(signals: &Arc<Signals>) -> io::Result<()> {
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
         signal_hook::flag::register(signal, signals.flag())?;
     }
     // Work that waits for input would never notice.
-    let watched = Arc::clone(&signals);
+    let watched = Arc::clone(signals);
     std::thread::spawn(move || {
         while !watched.is_stopped() {
             std::thread::sleep(GRACE / 50);
@@ -206,39 +164,5 @@ fn stop_on_interrupt() -> io::Result<Arc<Signals>> {
         std::thread::sleep(GRACE);
         std::process::exit(1)
     });
-    Ok(signals)
-}
-
-fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("expected NAME=VALUE")
-}
-
-fn completions(shell: clap_complete::Shell, console: &Console) -> anyhow::Result<()> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "degroot", &mut script);
-    Ok(console.stream(&script)?)
-}
-
-/// A reader such as `head` that has seen enough is not a failure.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(crate::Error::Output(cause)) => Some(cause),
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Reads a file argument, where `-` is standard input.
-fn source() -> impl clap::builder::TypedValueParser<Value = crate::games::Source> {
-    clap::builder::TypedValueParser::map(clap::builder::PathBufValueParser::new(), crate::games::Source::from)
-}
-
-/// Reads a number above 0 and at most `most`.
-fn positive(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        text.parse()
-            .ok()
-            .filter(|&number| number > 0.0 && number <= most)
-            .ok_or(format!("expected a number above 0 and at most {most}"))
-    }
+    Ok(())
 }

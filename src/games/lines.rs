@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use super::{Source, blocks::Blocks, text::normalise};
-use crate::{Error, Progress, Result, error::InFile, parallel::map_in_order};
+use crate::{Progress, Result, error::InFile, parallel::map_in_order};
 
 impl Source {
     /// Visits the text in pieces of whole games, each of about `bytes` or else the last of its file. With each
     /// come its file's name and how many lines precede it.
+    #[cfg(native)]
     pub(crate) fn for_each_piece(
         &self,
         bytes: usize,
@@ -28,7 +29,7 @@ impl Source {
             }
             piece += &held;
             if piece.is_empty() {
-                Err(Error::file(name, super::NO_GAMES))
+                Err(crate::Error::file(name, super::NO_GAMES))
             } else {
                 visit(piece.as_bytes(), name, lines)
             }

@@ -29,13 +29,15 @@ mod tags;
 mod text;
 mod tsv;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::position::{parse_playable, with_moves};
 pub(crate) use self::{
     date::latest_first,
     diagram::ASSUMED_CASTLING,
     game::{Annotation, Turn, play, polyglot_key},
+    notation::MoveNames,
     packed_move::PackedMove,
     player::Duplicates,
-    position::{parse_playable, with_moves},
     stipulation::MAX_MATE,
     text::{excerpt, printable},
 };
@@ -49,7 +51,6 @@ pub use self::{
     source::Source,
     tags::Tags,
 };
-#[doc(hidden)]
 pub use self::{
     game::{Note, Task},
     notation::numbered,
@@ -62,7 +63,6 @@ pub use self::{
 };
 
 /// The most text that one game, or one line of EPD or TSV, may take.
-#[doc(hidden)]
 pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 /// The rules end every game before this.

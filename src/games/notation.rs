@@ -323,3 +323,17 @@ pub fn numbered(position: &Chess, plies: impl IntoIterator<Item = Ply>) -> Strin
     }
     words.join(" ")
 }
+
+/// A move as answers name it.
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+pub(crate) struct MoveNames {
+    pub uci: String,
+    pub san: String,
+}
+
+impl MoveNames {
+    pub fn new(position: &Chess, ply: impl Into<Ply>) -> Self {
+        let (uci, san) = ply.into().map_or(("0000".into(), "--".into()), |mv| (uci(position, mv), san(position, mv)));
+        Self { uci, san }
+    }
+}

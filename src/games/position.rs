@@ -1,14 +1,17 @@
 //! Positions as people give them: a FEN, or moves from the start.
 
 use shakmaty::{
-    Board, CastlingMode, Chess, Color, EnPassantMode, File, FromSetup, Position, PositionError,
-    PositionErrorKinds as Kinds, Rank, Setup, Square, fen::Fen,
+    Board, CastlingMode, Chess, Color, EnPassantMode, FromSetup, Position, PositionError, PositionErrorKinds as Kinds,
+    Setup, fen::Fen,
 };
+#[cfg(feature = "cli")]
+use shakmaty::{File, Rank, Square};
 
 use super::{Game, diagram, epd, excerpt, parse_move, pgn, play, tsv};
 use crate::{Error, Result};
 
 /// A list of moves holds 270. Only some two dozen queens come near this, and a game never has more than 218.
+#[cfg(feature = "cli")]
 const MAX_REACH: usize = 240;
 
 const IMPOSSIBLE: [(Kinds, &str); 9] = [
@@ -135,6 +138,7 @@ pub(super) fn parse_lenient(text: &str, chess960: bool) -> Result<Chess> {
 /// Reads a position that an interface sends, which may be any that a person can set up in Lichess's editor.
 ///
 /// Stale castling rights look like those of Chess960, so they are dropped unless something else says that it is.
+#[cfg(feature = "cli")]
 pub(crate) fn parse_playable(text: &str, chess960: bool) -> Result<Chess> {
     let setup = fields(text)?;
     let board = &setup.board;

@@ -8,14 +8,12 @@ pub const MAX_RATING: u16 = 4000;
 /// ```
 /// assert_eq!(degroot::games::Scale::Online.to_fide(2000), 1850);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     /// Over-the-board ratings, used as they are.
     Fide,
     /// Lichess or Chess.com ratings: FIDE = 150 + 0.85 x online.
-    #[cfg_attr(feature = "cli", value(alias = "lichess", alias = "chesscom", alias = "chess.com"))]
     Online,
 }
 

@@ -91,6 +91,9 @@ fn unpack(name: &str, stored: &mut dyn Read, depth: u32, progress: &dyn Progress
     stored.take(4).read_to_end(&mut magic).map_err(describe).in_file(name)?;
     let mut stored = BufReader::with_capacity(1 << 16, Cursor::new(magic.clone()).chain(stored));
     let mut inner: Box<dyn Read> = match magic[..] {
+        #[cfg(not(native))]
+        [0x28, 0xB5, 0x2F, 0xFD] => Box::new(ruzstd::decoding::StreamingDecoder::new(stored).in_file(name)?),
+        #[cfg(native)]
         [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => {
             let mut decoder = zstd::Decoder::with_buffer(stored).in_file(name)?;
             // As `zstd --long` needs. Memory is taken only as the window fills.

@@ -1,11 +1,13 @@
 use std::time::Duration;
-
-use shakmaty::Move;
+#[cfg(feature = "cli")]
+use {
+    crate::advisor::{Candidate, Question, Reason},
+    shakmaty::Move,
+};
 
 use super::{OPTIONS, human::Human};
 use crate::{
     Error, Result,
-    advisor::{Candidate, Question, Reason},
     games::{Game, excerpt},
     search::{Clock, Engine, Limits, Line, Searcher},
 };
@@ -69,6 +71,7 @@ impl Bot {
     }
 
     /// Every legal move at the end of `game`, likeliest first, with its main reason.
+    #[cfg(feature = "cli")]
     pub(crate) fn impressions(&self, game: &Game) -> Result<Vec<(Candidate, Option<Reason>)>> {
         let (position, advisor) = (game.end(), self.engine.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };

@@ -1,6 +1,6 @@
 //! Searching as a person does: a glance at every move, a search for the best, and a close look at a few candidates.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use shakmaty::{Chess, Move, Position};
 
@@ -27,7 +27,7 @@ const FORESEEN: usize = 4;
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
 /// # use degroot::judgement::{Budget, Thinker};
 /// let repeatable = || Thinker::new(Intuition::built_in(), Budget::Nodes(5000)).ranked(Question::new(&position));
-/// assert_eq!(repeatable(), repeatable());
+/// assert_eq!(repeatable()?, repeatable()?);
 /// # Ok::<(), degroot::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Choosing a move as a person of some rating would.
 
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 use shakmaty::{Chess, Position};
 

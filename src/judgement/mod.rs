@@ -5,7 +5,7 @@
 //!
 //! let position = games::parse_fen("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -")?;
 //! let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(50_000));
-//! assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))[0].step), "Qd8+");
+//! assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))?[0].step), "Qd8+");
 //! # Ok::<(), degroot::Error>(())
 //! ```
 
@@ -21,7 +21,6 @@ mod reranker;
 pub mod review;
 mod thinker;
 
-#[doc(hidden)]
 pub use self::{blend::Blend, options::Kind};
 pub use self::{bot::Bot, calculation::Budget, thinker::Thinker};
 pub(crate) use self::{calculation::Calculation, human::Human, options::OPTIONS, reranker::Example, thinker::rewound};

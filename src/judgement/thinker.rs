@@ -21,7 +21,7 @@ use crate::{
 /// let position = games::parse_position("e4 Nf6 e5")?.end();
 /// # use degroot::judgement::{Budget, Thinker};
 /// let thinker = Thinker::new(Intuition::built_in(), Budget::Nodes(20_000));
-/// assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))[0].step), "Nd5");
+/// assert_eq!(games::san(&position, thinker.ranked(Question::new(&position))?[0].step), "Nd5");
 /// # Ok::<(), degroot::Error>(())
 /// ```
 pub struct Thinker<'a> {

@@ -22,6 +22,7 @@ pub(super) struct Verdict {
     answered: bool,
     pub log_loss: f64,
     /// The probability of the likeliest move.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub confidence: f64,
 }
 
@@ -179,6 +180,7 @@ impl Tally {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Accuracy {
     pub(super) fn of<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
         let mut tally = Tally::default();

@@ -1,6 +1,6 @@
 //! A fixed workload on the bundled sample. Its counts change only when behaviour does.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use serde::Serialize;
 

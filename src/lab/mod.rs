@@ -1,27 +1,29 @@
-//! Measuring and distillation: how well a method predicts, matches, learning that needs a search, the papers' experiments, and a fixed benchmark.
+//! Measuring: how well a method predicts, matches, learning that needs a search, the papers' experiments, and a fixed benchmark.
 
 mod accuracy;
 mod bench;
 mod distillation;
-#[doc(hidden)]
 pub mod matches;
+#[cfg(feature = "cli")]
 mod preference;
 mod score;
+#[cfg(native)]
 mod shards;
 mod stats;
+#[cfg(feature = "cli")]
 pub(crate) mod studies;
 mod table;
 mod trial;
 
+#[cfg(native)]
+pub use self::shards::split;
 pub(crate) use self::{accuracy::THRESHOLDS, bench::Stage, distillation::Teacher};
 pub use self::{
     accuracy::{Accuracy, Estimate},
     score::{Score, Selection, score},
 };
-#[doc(hidden)]
 pub use self::{
     bench::bench,
     score::PartialScore,
-    shards::split,
     table::{Row, table},
 };

@@ -1,6 +1,7 @@
 //! Intervals and correlations.
 
 use serde::{Deserialize, Serialize};
+#[cfg(feature = "cli")]
 use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
 
 /// Standard errors on each side of a 95% interval.
@@ -45,6 +46,7 @@ impl Mean {
         self.sum / self.count
     }
 
+    #[cfg(feature = "cli")]
     pub fn count(self) -> f64 {
         self.count
     }
@@ -58,6 +60,7 @@ impl Mean {
     }
 
     /// Cohen's d against another sample, and the ends of its interval.
+    #[cfg(feature = "cli")]
     pub fn effect_against(self, other: Self) -> [f64; 3] {
         let spread = |sample: Self| (sample.count - 1.0) * sample.deviation().powi(2);
         let both = self.count + other.count;
@@ -76,12 +79,14 @@ impl FromIterator<f64> for Mean {
 }
 
 /// Pearson's correlation.
+#[cfg(feature = "cli")]
 pub(super) fn correlation(pairs: &[(f64, f64)]) -> f64 {
     let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
     (&a).covariance(&b) / ((&a).std_dev() * (&b).std_dev())
 }
 
 /// Spearman's correlation.
+#[cfg(feature = "cli")]
 pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
     let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
     let [a, b] = [a, b].map(|values| Data::new(values).ranks(RankTieBreaker::Average));
@@ -89,6 +94,7 @@ pub(super) fn rank_correlation(pairs: &[(f64, f64)]) -> f64 {
 }
 
 /// The chance that one of `higher` is above one of `lower`, where a tie is half, and DeLong's interval for it.
+#[cfg(feature = "cli")]
 pub(super) fn area_under_curve(higher: &[f64], lower: &[f64]) -> [f64; 3] {
     let beats = |a: f64, b: f64| f64::from(a > b) + f64::from(a == b) / 2.0;
     let above = Mean::from_iter(higher.iter().map(|&a| Mean::from_iter(lower.iter().map(|&b| beats(a, b))).value()));
@@ -97,6 +103,7 @@ pub(super) fn area_under_curve(higher: &[f64], lower: &[f64]) -> [f64; 3] {
     [0.0, -Z, Z].map(|errors| above.value() + errors * error)
 }
 
+#[cfg(feature = "cli")]
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     Data::new(values.into_iter().collect::<Vec<_>>()).median()
 }

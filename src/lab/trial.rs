@@ -34,6 +34,7 @@ impl Trial {
     }
 
     /// The same, from games in memory.
+    #[cfg(feature = "cli")]
     pub fn sample_of(games: &[Game], selection: &Selection, most: usize) -> Vec<Self> {
         let mut reservoir = Reservoir::new(most);
         games.iter().flat_map(|game| Self::all_of(game, selection)).for_each(|trial| reservoir.offer(trial));

@@ -1,7 +1,6 @@
 //! What is learned from games, one module a method.
 
 pub mod cases;
-#[doc(hidden)]
 pub mod chrest;
 pub mod clamp;
 pub mod ggha;
@@ -15,7 +14,6 @@ use std::{path::Path, time::Duration};
 
 use shakmaty::{Board, Move};
 
-#[doc(hidden)]
 pub use self::sample::{Movers, Sample};
 pub use self::{recipe::Recipe, recollection::Recollection};
 

@@ -21,7 +21,7 @@ const PROTECTING: [f64; 6] = [1.0, 3.0, 4.0, 5.0, 9.0, 6.0];
 /// assert_eq!(Connectivity::of(&position, Color::White).connectivity, 725.0);
 /// # Ok::<(), degroot::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Connectivity {
     /// The revised measure, from Table 1. It rises with protection.
     pub connectivity: f64,

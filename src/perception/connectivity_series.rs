@@ -7,7 +7,7 @@ use super::{Connectivity, Phase};
 use crate::games::{Game, play};
 
 /// One side at one moment of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Side {
     /// Its measures.
     #[serde(flatten)]
@@ -17,7 +17,7 @@ pub struct Side {
 }
 
 /// Both sides in one position of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct ConnectivityPoint {
     /// How many plies of the game come before it.
     pub ply: usize,

@@ -30,10 +30,9 @@ pub(crate) use self::{
     tactics::Tactic,
     view::View,
 };
-#[doc(hidden)]
 pub use self::{
     chunk::{Chunk, Placed},
-    connectivity_series::ConnectivityPoint,
+    connectivity_series::{ConnectivityPoint, Side},
     mobility::mobility,
     phase::Phase,
 };

@@ -7,7 +7,7 @@ use super::value;
 const MIDDLEGAME_POINTS: i32 = 19;
 
 /// How far one side has come, by the bounds of Kopec's paper. The two sides may differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     /// Its rooks have not yet been connected, or parted by only one minor piece.

@@ -23,6 +23,7 @@ pub(crate) enum Mark {
     /// A line without its points.
     Curve,
     /// A thin line, for when there are many.
+    #[cfg(feature = "cli")]
     Hair,
     Dashes,
     Bars,
@@ -57,6 +58,7 @@ impl Plot {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn logarithmic(self, x: bool, y: bool) -> Self {
         Self { logarithmic: [x, y], ..self }
     }
@@ -147,6 +149,7 @@ impl Plot {
                     chart.draw_series(LineSeries::new(points, colour.stroke_width(2).filled()).point_size(3))?
                 }
                 Mark::Curve => chart.draw_series(LineSeries::new(points, colour.stroke_width(2)))?,
+                #[cfg(feature = "cli")]
                 Mark::Hair => chart.draw_series(LineSeries::new(points, colour.mix(0.6)))?,
                 Mark::Dashes => chart.draw_series(DashedLineSeries::new(points, 5, 4, colour.into()))?,
                 Mark::Bars => chart.draw_series(

@@ -1,10 +1,11 @@
 //! A problem's solution as text, as JSON and as PGN.
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 use shakmaty::{Chess, Move};
 
 use crate::{
-    games::{Annotation, Game, Note, Ply, numbered, play, san, uci},
+    games::{Annotation, Game, MoveNames, Note, Ply, numbered, play, san},
     search::mate::{Attack, Defence, Solution},
 };
 
@@ -68,24 +69,58 @@ fn attack_lines(before: &Chess, attack: &Attack, number: u32, mark: &str) -> Vec
     [heading].into_iter().chain(threats.iter().chain(&defences).map(|line| format!("{INDENT}{line}"))).collect()
 }
 
-fn attack_json(before: &Chess, attack: &Attack) -> Value {
-    let position = after(before, Some(attack.mv));
-    let mut json = json!({ "uci": uci(before, attack.mv), "san": san(before, attack.mv), "mate_in": attack.mate_in });
-    if attack.mate_in > 1 {
-        json["threats"] = attack.threats.iter().map(|threat| attack_json(&after(&position, None), threat)).collect();
-        json["zugzwang"] = attack.is_zugzwang.into();
-        json["defences"] = defences_json(&position, &attack.defences);
-    }
-    json
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct SolutionTree {
+    keys: Vec<AttackNode>,
+    tries: Vec<AttackNode>,
+    set_play: Vec<DefenceNode>,
+    complete: bool,
+    text: String,
 }
 
-fn defences_json(position: &Chess, defences: &[Defence]) -> Value {
-    let describe = |Defence { mv, answers }: &Defence| {
-        let answers: Vec<Value> =
-            answers.iter().map(|answer| attack_json(&after(position, Some(*mv)), answer)).collect();
-        json!({ "uci": uci(position, *mv), "san": san(position, *mv), "dual": answers.len() > 1, "answers": answers })
+#[derive(Serialize, JsonSchema)]
+struct AttackNode {
+    #[serde(flatten)]
+    names: MoveNames,
+    mate_in: u32,
+    #[serde(flatten)]
+    sequel: Option<Sequel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refutation: Option<MoveNames>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Sequel {
+    threats: Vec<AttackNode>,
+    zugzwang: bool,
+    defences: Vec<DefenceNode>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DefenceNode {
+    #[serde(flatten)]
+    names: MoveNames,
+    dual: bool,
+    answers: Vec<AttackNode>,
+}
+
+fn attack_node(before: &Chess, attack: &Attack) -> AttackNode {
+    let position = after(before, Some(attack.mv));
+    let sequel = (attack.mate_in > 1).then(|| Sequel {
+        threats: attack.threats.iter().map(|threat| attack_node(&after(&position, None), threat)).collect(),
+        zugzwang: attack.is_zugzwang,
+        defences: defence_nodes(&position, &attack.defences),
+    });
+    AttackNode { names: MoveNames::new(before, attack.mv), mate_in: attack.mate_in, sequel, refutation: None }
+}
+
+fn defence_nodes(position: &Chess, defences: &[Defence]) -> Vec<DefenceNode> {
+    let node = |Defence { mv, answers }: &Defence| DefenceNode {
+        names: MoveNames::new(position, *mv),
+        dual: answers.len() > 1,
+        answers: answers.iter().map(|answer| attack_node(&after(position, Some(*mv)), answer)).collect(),
     };
-    defences.iter().map(describe).collect()
+    defences.iter().map(node).collect()
 }
 
 /// A move of either side with its notes, and the moves that may follow it, the main one first.
@@ -158,18 +193,22 @@ impl Solution {
     }
 
     /// As a tree of moves.
-    pub fn json(&self, position: &Chess) -> Value {
-        let tries = self.tries.iter().map(|near| {
-            let (mut json, next) = (attack_json(position, &near.attack), after(position, Some(near.attack.mv)));
-            json["refutation"] = json!({ "uci": uci(&next, near.refutation), "san": san(&next, near.refutation) });
-            json
+    pub fn json(&self, position: &Chess) -> serde_json::Value {
+        serde_json::json!(self.tree(position))
+    }
+
+    pub(crate) fn tree(&self, position: &Chess) -> SolutionTree {
+        let tries = self.tries.iter().map(|near| AttackNode {
+            refutation: Some(MoveNames::new(&after(position, Some(near.attack.mv)), near.refutation)),
+            ..attack_node(position, &near.attack)
         });
-        json!({
-            "keys": self.keys.iter().map(|key| attack_json(position, key)).collect::<Value>(),
-            "tries": tries.collect::<Value>(),
-            "set_play": defences_json(&after(position, None), &self.set_play),
-            "complete": self.is_complete,
-        })
+        SolutionTree {
+            keys: self.keys.iter().map(|key| attack_node(position, key)).collect(),
+            tries: tries.collect(),
+            set_play: defence_nodes(&after(position, None), &self.set_play),
+            complete: self.is_complete,
+            text: self.text(position).trim_start().into(),
+        }
     }
 
     /// As a game: the key is its main line, and cooks and tries are variations. Set play is a comment, since not every

@@ -112,6 +112,7 @@ impl Table {
     /// # Errors
     ///
     /// If `out` fails.
+    #[cfg(feature = "cli")]
     pub fn write_csv(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         let field = |cell: &Cell| if let Cell::Text(text) = cell { inert(text) } else { cell.plain() };
         let mut writer = csv::Writer::from_writer(out);

@@ -111,6 +111,7 @@ impl Signals {
     }
 
     /// What [`Signals::stop`] sets, for a signal handler.
+    #[cfg(feature = "cli")]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.stopped)
     }

@@ -24,7 +24,6 @@ use std::time::Duration;
 use shakmaty::{Chess, Move, Position};
 
 pub use self::{engine::Engine, limits::Limits, outside::EngineCommand, value::Value};
-#[doc(hidden)]
 pub use self::{
     engine::{Guidance, Tablebases},
     limits::Signals,
@@ -69,7 +68,6 @@ impl Line {
 }
 
 /// What a search has spent.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effort {
     /// Positions visited.

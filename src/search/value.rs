@@ -57,6 +57,7 @@ impl Value {
     }
 
     /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
+    #[cfg(feature = "cli")]
     pub(crate) fn chances(self) -> [u32; 3] {
         let [win, loss] = [self.0, -self.0].map(|lead| (1000.0 / (1.0 + (f64::from(100 - lead) / 35.0).exp())).round());
         [win, 1000.0 - win - loss, loss].map(|share| share as u32)

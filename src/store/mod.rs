@@ -10,12 +10,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
+pub(crate) use self::atomic::is_source;
 pub use self::{
     atomic::{Output, write_atomically},
     reader::KnowledgeFile,
 };
 pub(crate) use self::{
-    atomic::{is_source, is_stored, scratch_folder},
+    atomic::{is_stored, scratch_folder},
     rows::Rows,
     spool::{Spool, scratch},
     writer::{write, write_spools},
@@ -31,8 +33,7 @@ const ALIGNMENT: usize = 64;
 const BLOCK_BYTES: usize = 256 << 10;
 
 /// A way of learning from games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Method {
     /// Chunks of pieces and their relations, with learned weights.
     #[default]
@@ -48,7 +49,6 @@ pub enum Method {
     #[serde(rename = "ggha")]
     Ggha,
     /// Gobet's model of a player's memory, with CHUMP's links to moves.
-    #[cfg_attr(feature = "cli", value(alias = "chump"))]
     #[serde(rename = "chrest")]
     Chrest,
     /// The engine's evaluation, learned from the scores of searches.
@@ -58,11 +58,11 @@ pub enum Method {
     #[serde(rename = "blend")]
     Blend,
     /// An unfinished run of learning, which can only be resumed.
-    #[cfg_attr(feature = "cli", value(skip))]
+    #[value(skip)]
     #[serde(rename = "checkpoint")]
     Checkpoint,
     /// The work on some of the games, which can only be merged with that on the others.
-    #[cfg_attr(feature = "cli", value(skip))]
+    #[value(skip)]
     #[serde(rename = "part")]
     Part,
 }

@@ -45,6 +45,7 @@ impl KnowledgeFile {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut file = File::open(path).in_file(path)?;
+        #[cfg(native)]
         if file.metadata().in_file(path)?.is_file() {
             // SAFETY: the program replaces knowledge files by renaming, and never changes one in place.
             #[expect(unsafe_code)]
@@ -106,6 +107,10 @@ impl KnowledgeFile {
             ));
         }
         T::deserialize(&self.header.details).map_err(|error| self.damaged(error))
+    }
+
+    pub(crate) fn name(&self) -> &Path {
+        &self.path
     }
 
     pub(crate) fn section_names(&self) -> impl Iterator<Item = &str> {

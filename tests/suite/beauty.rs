@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use degroot::{
     games::{self, Game},
-    judgement::beauty::{Beauty, Prospector, Theme},
+    judgement::beauty::{Beauty, LineFinder, Theme},
     shakmaty::Position,
 };
 
@@ -59,9 +59,9 @@ fn themes_are_seen_where_they_are() {
 #[test]
 fn a_game_gives_each_forced_mate_once_as_played_or_missed() {
     let legal = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1";
-    let mut prospector = Prospector::new(None, Duration::from_secs(60), Default::default()).unwrap();
+    let mut prospector = LineFinder::new(None, Duration::from_secs(60), Default::default()).unwrap();
     for (ending, played) in [("6. Bxf7+ Ke7 7. Nd5#", true), ("6. Kxd1 dxe5", false)] {
-        let gems = prospector.gems(&games::parse(format!("{legal} {ending}")).unwrap()[0]).unwrap();
+        let gems = prospector.scored_lines(&games::parse(format!("{legal} {ending}")).unwrap()[0]).unwrap();
         assert!(gems.len() == 1 && gems[0].played == Some(played));
         assert_eq!(games::numbered(&gems[0].position, gems[0].line.iter().copied().map(Some)), "6.Bxf7+ Ke7 7.Nd5#");
     }

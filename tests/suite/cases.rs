@@ -117,9 +117,9 @@ fn cases_predict_unseen_moves_and_name_their_games() {
     let top4 = Score::of_games(&SAMPLE_GAMES[3000..3010], &selection, &*LIBRARY, None).unwrap().accuracy.top[3];
     assert!(top4.value > 1.8 * top4.chance, "{top4:?}");
     let position = games::parse_position("d4 Nf6 c4 e6 h3").unwrap().end();
-    let ranked = LIBRARY.ranked(Question::new(&position));
+    let ranked = LIBRARY.ranked(Question::new(&position)).unwrap();
     assert!((ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-9);
-    let explanation = &LIBRARY.explain(Question::new(&position), &[ranked[0].step])[0];
+    let explanation = &LIBRARY.explain(Question::new(&position), &[ranked[0].step]).unwrap()[0];
     let explained = explanation.reasons.iter().map(|reason| reason.weight).sum::<f64>() + explanation.remainder;
     assert!((explained - ranked[0].score).abs() < 1e-6);
     assert!(GAMES.iter().any(|game| explanation.reasons[0].text.contains(&game.title())));

@@ -19,7 +19,7 @@ static CLAMP: LazyLock<Clamp> =
     LazyLock::new(|| Clamp::learn_games(&SAMPLE_GAMES[..LEARNED], None, Options::default()).unwrap());
 
 fn scores(position: &Chess, settings: Settings) -> HashMap<String, f64> {
-    let ranked = CLAMP.advisor(settings).unwrap().ranked(Question::new(position));
+    let ranked = CLAMP.advisor(settings).unwrap().ranked(Question::new(position)).unwrap();
     ranked.iter().map(|candidate| (games::san(position, candidate.step), candidate.score)).collect()
 }
 
@@ -95,8 +95,10 @@ fn every_setting_is_colour_blind_and_explains_its_scores() {
         all.into_iter().flat_map(|settings| SAMPLE_GAMES[LEARNED..][..6].iter().map(move |game| (settings, game)))
     {
         let (advisor, position) = (CLAMP.advisor(settings).unwrap(), game.end());
-        let (ranked, other) =
-            (advisor.ranked(Question::new(&position)), advisor.ranked(Question::new(&mirrored(&position))));
+        let (ranked, other) = (
+            advisor.ranked(Question::new(&position)).unwrap(),
+            advisor.ranked(Question::new(&mirrored(&position))).unwrap(),
+        );
         let score = |candidate: &Candidate| candidate.score;
         assert!(ranked.iter().map(score).eq(other.iter().map(score)));
         assert_eq!(ranked.len(), position.legal_moves().len());
@@ -104,7 +106,7 @@ fn every_setting_is_colour_blind_and_explains_its_scores() {
             ranked.is_empty() || (ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-9
         );
         let moves: Vec<_> = ranked.iter().map(|candidate| candidate.step).collect();
-        for (candidate, explanation) in ranked.iter().zip(advisor.explain(Question::new(&position), &moves)) {
+        for (candidate, explanation) in ranked.iter().zip(advisor.explain(Question::new(&position), &moves).unwrap()) {
             assert_eq!(explanation.reasons.is_empty(), candidate.chunks == 0);
             assert!(explanation.remainder > -1e-4 && explanation.remainder <= candidate.score);
             for reason in explanation.reasons {
@@ -151,8 +153,11 @@ fn unfilled_collections_score_about_as_full_ones_do() {
     assert!(small.boards(End::To, placed("Ne5")) < 300);
     for scoring in [Scoring::Count, Scoring::Support] {
         let total = |clamp: &Clamp| {
-            let ranked =
-                clamp.advisor(Settings { scoring, ..Settings::default() }).unwrap().ranked(Question::new(&position));
+            let ranked = clamp
+                .advisor(Settings { scoring, ..Settings::default() })
+                .unwrap()
+                .ranked(Question::new(&position))
+                .unwrap();
             ranked.iter().map(|candidate| candidate.score).sum::<f64>()
         };
         let ratio = total(&small) / total(&CLAMP);

@@ -133,7 +133,11 @@ fn a_batch_keeps_its_lines_aligned() {
         String::from_utf8(output).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let moves: Vec<_> = lines.iter().map(|line| line["moves"].as_array().map(Vec::len)).collect();
     assert_eq!(moves, [Some(20), None, None, None, Some(5)].repeat(100));
-    assert!(lines[0]["moves"][0]["reasons"].is_null() && lines[498]["line"] == 499 && lines[498]["error"].is_string());
+    assert!(
+        lines[0]["moves"][0]["reasons"].is_null()
+            && lines[498]["line_number"] == 499
+            && lines[498]["error"].is_string()
+    );
     assert_eq!(lines[0]["moves"][0]["score"], json(Path::new("."), "suggest e4 --elo 1500")["moves"][0]["score"]);
 }
 

@@ -1,6 +1,6 @@
 use degroot::{
     games::{parse_fen, parse_position},
-    perception::{Connectivity, Moment, Phase, mobility},
+    perception::{Connectivity, ConnectivityPoint, Phase, mobility},
     shakmaty::{Chess, Color, Position, Square},
 };
 
@@ -52,7 +52,7 @@ fn measures_are_equal_in_the_mirror_and_mobility_counts_the_legal_moves() {
 #[test]
 fn each_side_has_its_own_middlegame() {
     let game = parse_position("e4 e5 Nf3 Nc6 Bc4 d6 O-O Be7 Nc3 Nf6 Qe2 h6").unwrap();
-    let moments = Moment::along(&game);
+    let moments = ConnectivityPoint::along(&game);
     assert_eq!(moments.iter().position(|moment| moment.white.phase == Phase::Middlegame), Some(11));
     assert!(moments.iter().all(|moment| moment.black.phase == Phase::Opening));
     let board = parse_fen("1nbqkb2/pppppppp/8/8/8/8/8/RNB1KB1R w - -").unwrap().board().clone();

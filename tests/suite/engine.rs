@@ -120,17 +120,18 @@ fn tablebases_decide_endings() {
 struct RookPawns(AtomicU64);
 
 impl Advisor for RookPawns {
-    fn rank(&self, question: Question, candidates: &mut Vec<Candidate>) {
+    fn rank(&self, question: Question, ranking: &mut degroot::advisor::Ranking) -> degroot::Result<()> {
         self.0.fetch_add(1, Relaxed);
         let liked = |step: Move| games::san(question.position, step).starts_with(['a', 'h']);
         let judge = |step| {
             let probability = if liked(step) { 0.24 } else { 0.001 };
             Candidate { step, score: probability, probability, chunks: 7 * u32::from(liked(step)) }
         };
-        *candidates = question.position.legal_moves().into_iter().rev().map(judge).collect();
+        ranking.candidates = question.position.legal_moves().into_iter().rev().map(judge).collect();
+        Ok(())
     }
 
-    fn explain(&self, _: Question, _: &[Move]) -> Vec<Explanation> {
+    fn explain(&self, _: Question, _: &[Move]) -> degroot::Result<Vec<Explanation>> {
         unreachable!("a search never pays for words")
     }
 }

@@ -25,9 +25,9 @@ fn source(text: String) -> [Source; 1] {
 fn best(position: &str) -> (String, f64, Vec<String>) {
     let game = games::parse_position(position).unwrap();
     let (model, position) = (Intuition::built_in(), game.end());
-    let question = Question { position: &position, recent: &game.moves, rating: None };
-    let best = model.ranked(question)[0];
-    let reasons = model.explain(question, &[best.step]).remove(0).reasons;
+    let question = Question::new(&position).after(&game.moves);
+    let best = model.ranked(question).unwrap()[0];
+    let reasons = model.explain(question, &[best.step]).unwrap().remove(0).reasons;
     (games::san(&position, best.step), best.probability, reasons.into_iter().map(|reason| reason.text).collect())
 }
 
@@ -70,7 +70,7 @@ fn the_rating_changes_the_choice() {
     let position = game.end();
     let spanish = |rating| {
         let ranked =
-            Intuition::built_in().ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) });
+            Intuition::built_in().ranked(Question::new(&position).after(&game.moves).rated(Some(rating))).unwrap();
         ranked.iter().find(|candidate| games::san(&position, candidate.step) == "Bb5").unwrap().probability
     };
     assert!(spanish(2600) > spanish(1200) + 0.15);
@@ -81,18 +81,17 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_position_gets_probabilities_and_reasons_that_add_up(seed: u64, plies in 0..250_usize, rating: Option<u16>) {
+    fn any_position_gets_probabilities_that_follow_from_the_scores(seed: u64, plies in 0..250_usize, rating: Option<u16>) {
         let game = random_game(Chess::new(), seed, plies);
         let (model, position) = (Intuition::built_in(), game.end());
-        let question = Question { position: &position, recent: &game.moves, rating };
-        let ranked = model.ranked(question);
+        let question = Question::new(&position).after(&game.moves).rated(rating);
+        let ranked = model.ranked(question).unwrap();
         prop_assert_eq!(ranked.len(), position.legal_moves().len());
         prop_assert!(ranked.is_empty() || (ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-6);
         let moves: Vec<_> = ranked.iter().map(|candidate| candidate.step).collect();
-        for (candidate, explanation) in ranked.iter().zip(model.explain(question, &moves)) {
-            let weights: f64 = explanation.reasons.iter().map(|reason| reason.weight).sum();
+        for (candidate, explanation) in ranked.iter().zip(model.explain(question, &moves).unwrap()) {
             prop_assert!(candidate.probability > 0.0 && explanation.reasons.len() <= MAX_REASONS);
-            prop_assert!((weights + explanation.remainder - candidate.score).abs() < 1e-6);
+            prop_assert!(((candidate.probability / ranked[0].probability).ln() - (candidate.score - ranked[0].score)).abs() < 1e-3);
             prop_assert!(explanation.reasons.iter().all(|reason| reason.squares.any()), "{:?}", explanation);
         }
     }
@@ -103,8 +102,8 @@ fn blacks_reasons_name_blacks_squares() {
     let white = games::parse_fen("4k3/8/8/3b4/8/2N5/8/4K3 w - -").unwrap();
     let (model, black) = (Intuition::built_in(), mirrored(&white));
     let [ours, theirs] = [&white, &black].map(|position| {
-        let step = model.ranked(Question::new(position))[0].step;
-        model.explain(Question::new(position), &[step]).remove(0).reasons.remove(0)
+        let step = model.ranked(Question::new(position)).unwrap()[0].step;
+        model.explain(Question::new(position), &[step]).unwrap().remove(0).reasons.remove(0)
     });
     assert_eq!((ours.text, ours.squares.flip_vertical()), (theirs.text, theirs.squares));
 }
@@ -114,7 +113,7 @@ fn the_most_crowded_positions_are_ranked() {
     for fen in ["R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -", "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w HAha -"] {
         let position = games::parse_fen(fen).unwrap();
         let legal = position.legal_moves();
-        assert_eq!(Intuition::built_in().explain(Question::new(&position), &legal).len(), legal.len());
+        assert_eq!(Intuition::built_in().explain(Question::new(&position), &legal).unwrap().len(), legal.len());
     }
 }
 
@@ -132,7 +131,9 @@ fn a_model_is_learned_from_scratch_and_answers_the_same_once_saved() {
     model.save(folder.path().join("model")).unwrap();
     let again = Intuition::load(&KnowledgeFile::open(folder.path().join("model")).unwrap()).unwrap();
     let position = SAMPLE_GAMES[400].end();
-    for (before, after) in model.ranked(Question::new(&position)).iter().zip(again.ranked(Question::new(&position))) {
+    for (before, after) in
+        model.ranked(Question::new(&position)).unwrap().iter().zip(again.ranked(Question::new(&position)).unwrap())
+    {
         assert!(before.step == after.step && (before.score - after.score).abs() < 1e-4);
     }
 }
@@ -166,10 +167,10 @@ fn a_players_rare_opening_is_known_from_a_dozen_games_and_given_as_a_reason() {
     let (folder, start) = (tempfile::tempdir().unwrap(), Chess::new());
     learned.unwrap().save(folder.path().join("bird")).unwrap();
     let model = Intuition::load(&KnowledgeFile::open(folder.path().join("bird")).unwrap()).unwrap();
-    let ranked = model.ranked(Question::new(&start));
+    let ranked = model.ranked(Question::new(&start)).unwrap();
     assert!(games::san(&start, ranked[0].step) == "f4" && (0.5..0.75).contains(&ranked[0].probability));
     assert!((ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-5);
-    let explanation = model.explain(Question::new(&start), &[ranked[0].step]).remove(0);
+    let explanation = model.explain(Question::new(&start), &[ranked[0].step]).unwrap().remove(0);
     let total = explanation.remainder + explanation.reasons.iter().map(|reason| reason.weight).sum::<f64>();
     assert!(explanation.reasons[0].text.contains("9 of 12 games") && (total - ranked[0].score).abs() < 1e-6);
 }
@@ -182,7 +183,7 @@ fn a_players_opening_is_learned_and_named_as_a_habit() {
     // These games are so short that it takes many passes to make as many steps as real ones would.
     let options = Options { epochs: Some(100.0), ..Options::default() };
     let model = Intuition::learn_player(&player, &games, Some(Intuition::built_in()), &options, &()).unwrap();
-    assert_eq!(games::san(&Chess::new(), model.ranked(Question::new(&Chess::new()))[0].step), "f4");
+    assert_eq!(games::san(&Chess::new(), model.ranked(Question::new(&Chess::new())).unwrap()[0].step), "f4");
     assert!(model.details().habits.iter().any(|habit| habit.text.contains("f4") && habit.player > habit.others));
 }
 

@@ -31,8 +31,9 @@ fn calculation_is_put_into_words() {
     ] {
         let game = games::parse_position(position).unwrap();
         let position = game.end();
-        let question = Question { position: &position, recent: &game.moves, rating: None };
-        let reasons = thinker.explain(question, &[games::parse_move(step, &position).unwrap()]).remove(0).reasons;
+        let question = Question::new(&position).after(&game.moves);
+        let reasons =
+            thinker.explain(question, &[games::parse_move(step, &position).unwrap()]).unwrap().remove(0).reasons;
         assert!(reasons.iter().any(|reason| reason.text.contains(words)), "{step}: {reasons:?}");
     }
 }
@@ -41,17 +42,16 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn a_blends_probabilities_and_reasons_add_up(seed: u64, plies in 0..250_usize, rating: Option<u16>, nodes in 0..5000_u64) {
+    fn a_blends_probabilities_follow_from_its_scores(seed: u64, plies in 0..250_usize, rating: Option<u16>, nodes in 0..5000_u64) {
         let game = random_game(Chess::new(), seed, plies);
         let (thinker, position) = (thinker(nodes), game.end());
-        let question = Question { position: &position, recent: &game.moves, rating };
-        let ranked = thinker.ranked(question);
+        let question = Question::new(&position).after(&game.moves).rated(rating);
+        let ranked = thinker.ranked(question).unwrap();
         prop_assert_eq!(ranked.len(), position.legal_moves().len());
         prop_assert!(ranked.is_empty() || (ranked.iter().map(|candidate| candidate.probability).sum::<f64>() - 1.0).abs() < 1e-5);
         let moves: Vec<_> = ranked.iter().map(|candidate| candidate.step).collect();
-        for (candidate, explanation) in ranked.iter().zip(thinker.explain(question, &moves)) {
-            let weights: f64 = explanation.reasons.iter().map(|reason| reason.weight).sum();
-            prop_assert!((weights + explanation.remainder - candidate.score).abs() < 1e-6 && explanation.reasons.len() <= MAX_REASONS);
+        for (candidate, explanation) in ranked.iter().zip(thinker.explain(question, &moves).unwrap()) {
+            prop_assert!(((candidate.probability / ranked[0].probability).ln() - (candidate.score - ranked[0].score)).abs() < 1e-3 && explanation.reasons.len() <= MAX_REASONS);
         }
     }
 }

@@ -35,6 +35,7 @@ mod store;
 #[cfg(feature = "cli")]
 mod studies;
 #[cfg(feature = "cli")]
+mod types;
 mod uci;
 
 use std::sync::LazyLock;

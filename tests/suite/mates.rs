@@ -152,7 +152,7 @@ fn a_solution_is_written_as_problemists_write_it() {
             game.end().is_checkmate() && games::parse(game.to_string()).unwrap()[0].annotations == game.annotations
         );
         for near in &solution.tries {
-            let tried = after(&position, near.attack.step);
+            let tried = after(&position, near.attack.mv);
             let holding = Vec::from_iter(
                 tried.legal_moves().into_iter().filter(|&reply| keys(&after(&tried, reply), 1).is_empty()),
             );

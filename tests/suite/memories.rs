@@ -7,7 +7,7 @@ use degroot::{
     memory::{
         Knowledge, Movers, Sample, Showing,
         chrest::Chrest,
-        ggha::{Course, Ggha, Map, Options, Projection},
+        ggha::{Ggha, Map, Options, Projection, Schedule},
     },
     shakmaty::{Board, Position, Square},
 };
@@ -27,7 +27,7 @@ fn unseen_boards() -> Vec<Board> {
 fn the_ramp_matrix_comes_back_to_a_thousandth() {
     let columns =
         Vec::from_iter((1..=200).map(|column| Vec::from_iter((0..100).map(|row| (200 * row + column) as f32))));
-    let map = Map::learn(&columns, 100, Course { count: 100, active: 4, epochs: 30, seed: 5 }, |_, _| ());
+    let map = Map::learn(&columns, 100, Schedule { count: 100, active: 4, epochs: 30, seed: 5 }, |_, _| ());
     let (mut error, mut size) = (0.0, 0.0);
     for column in &columns {
         for (entry, found) in column.iter().zip(map.reconstruct(&map.analyse(column))) {
@@ -43,7 +43,7 @@ fn an_analysis_is_that_of_subtracting_each_prototype_in_turn() {
     let inputs = Vec::from_iter((0..300).map(|_| Vec::from_iter((0..21).map(|_| random.f32() - 0.3))));
     let mut errors = Vec::new();
     let map =
-        Map::learn(&inputs, 21, Course { count: 18, active: 3, epochs: 8, seed: 1 }, |_, error| errors.push(error));
+        Map::learn(&inputs, 21, Schedule { count: 18, active: 3, epochs: 8, seed: 1 }, |_, error| errors.push(error));
     assert!(errors[7] < errors[0]);
     for input in &inputs {
         let (mut left, mut taken) = (input.clone(), Vec::new());
@@ -122,16 +122,16 @@ fn both_memories_advise_above_chance_and_are_the_same_from_a_file_and_on_any_thr
             Knowledge::open(folder.path().join("memory")).unwrap(),
             games::parse_position("d4 Nf6 c4 e6").unwrap().end(),
         );
-        let (ranked, showing) = (knowledge.ranked(Question::new(&position)), Showing::default());
+        let (ranked, showing) = (knowledge.ranked(Question::new(&position)).unwrap(), Showing::default());
         assert!(
-            ranked == loaded.ranked(Question::new(&position))
+            ranked == loaded.ranked(Question::new(&position)).unwrap()
                 && ranked.is_sorted_by(|a, b| a.chunks >= b.chunks && a.probability >= b.probability)
         );
         assert_eq!(
             knowledge.recall(position.board(), showing).unwrap(),
             loaded.recall(position.board(), showing).unwrap()
         );
-        let explanation = &loaded.explain(Question::new(&position), &[ranked[0].step])[0];
+        let explanation = &loaded.explain(Question::new(&position), &[ranked[0].step]).unwrap()[0];
         assert!(
             (explanation.reasons.iter().map(|reason| reason.weight).sum::<f64>() + explanation.remainder
                 - ranked[0].score)

@@ -77,13 +77,26 @@ fn our_own_program_serves_as_an_outside_engine() {
     assert!(suggestion["moves"][0]["reasons"].to_string().contains("is checkmate"), "{suggestion}");
     fs::write(at.join("shuffled.epd"), "bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w GEge -\n").unwrap();
     let standing =
-        json(at, "match ./engine degroot --first Hash=2 --games 2 --depth 3 --openings shuffled.epd --pgn out.pgn");
+        json(at, "match ./engine degroot --first Hash=2 --games 2 --depth 3 --openings shuffled.epd -o out.pgn");
     assert!(standing["games"] == 2 && json(at, "games out.pgn")["games"] == 2);
     let learned =
         json(at, "learn games.pgn --method evaluation --engine ./engine --depth 1 --positions 10000 -o values");
     assert!(learned["details"]["error"].as_f64() < learned["details"]["error_of_material"].as_f64(), "{learned}");
     assert_eq!(json(at, "match --first EvalFile=values --games 2 --depth 2")["games"], 2);
     assert_eq!(json(at, "learn games.pgn --method blend --positions 100 --think 5 -o blend")["method"], "blend");
+    // It must learn to follow a search that finds a mate which intuition overlooks.
+    let blend =
+        degroot::judgement::Blend::load(&degroot::store::KnowledgeFile::open(at.join("blend")).unwrap()).unwrap();
+    let intuition = degroot::memory::intuition::Intuition::built_in();
+    let thinker =
+        degroot::judgement::Thinker::new(intuition, degroot::judgement::Budget::Nodes(50_000)).with_blend(blend);
+    let position = degroot::games::parse_fen("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -").unwrap();
+    let mate = degroot::games::parse_move("Qd8+", &position).unwrap();
+    let [alone, blended] = [intuition as &dyn degroot::advisor::Advisor, &thinker].map(|advisor| {
+        let ranked = advisor.ranked(degroot::advisor::Question::new(&position)).unwrap();
+        ranked.iter().find(|candidate| candidate.step == mate).unwrap().probability
+    });
+    assert!(blended > alone, "{blended} {alone}");
     assert_eq!(json(at, "suggest e4_d5_exd5_Qxd5_Nc3_Nf6 --think 20 --blend blend")["moves"][0]["san"], "Nxd5");
     assert!(failure(at, "suggest e4 --with values").contains("EvalFile"));
 }

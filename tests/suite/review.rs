@@ -1,5 +1,5 @@
 use degroot::{
-    answers::{self, Show},
+    answers::Show,
     games::{self, Note, Player},
     judgement::review::{Kind, Review, Reviewer},
     memory::intuition::Intuition,
@@ -50,7 +50,7 @@ fn the_annotated_game_keeps_all_that_it_had_and_the_report_escapes_it() {
         assert!(notes.any(|kept| kept.after == own.after && is_kept(&kept.note)), "{own:?}");
     }
     assert_eq!(review.text().matches("[%eval").count(), 12);
-    let report = answers::reviews_html(&[review]).unwrap();
+    let report = review.html().unwrap().unwrap();
     assert!(report.contains("&lt;i&gt;Own") && !report.contains("<b>") && !report.contains("<i>"));
 }
 
@@ -58,7 +58,7 @@ fn the_annotated_game_keeps_all_that_it_had_and_the_report_escapes_it() {
 fn null_moves_and_games_without_moves_are_reviewed_too() {
     assert_eq!(review("1. e4 -- 2. d4").json()["moves"][1]["uci"], "0000");
     let empty = review("[White \"A\"]\n\n*");
-    assert!(empty.moves.is_empty() && answers::reviews_html(&[empty]).is_ok());
+    assert!(empty.moves.is_empty() && empty.html().is_ok());
 }
 
 #[test]
@@ -76,5 +76,5 @@ fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
             .iter()
             .all(|puzzle| !puzzle.moves.is_empty() && puzzle.start.clone() != Default::default())
     );
-    assert!(!answers::profile_html(&profile).contains("<b>"));
+    assert!(!profile.html().unwrap().unwrap().contains("<b>"));
 }

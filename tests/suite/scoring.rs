@@ -11,17 +11,18 @@ struct Simple {
 }
 
 impl Advisor for Simple {
-    fn rank(&self, question: Question<'_>, candidates: &mut Vec<Candidate>) {
+    fn rank(&self, question: Question<'_>, ranking: &mut degroot::advisor::Ranking) -> degroot::Result<()> {
         let legal = question.position.legal_moves();
         let score = |step: Move| f64::from(self.favours_pawns && step.is_zeroing());
-        *candidates = legal
+        ranking.candidates = legal
             .iter()
             .map(|&step| Candidate { step, score: score(step), probability: 1.0 / legal.len() as f64, chunks: 1 })
             .collect();
+        Ok(())
     }
 
-    fn explain(&self, _: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
-        vec![Explanation::default(); moves.len()]
+    fn explain(&self, _: Question<'_>, moves: &[Move]) -> degroot::Result<Vec<Explanation>> {
+        Ok(vec![Explanation::default(); moves.len()])
     }
 }
 

@@ -42,7 +42,11 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
         assert!(fs::read_to_string(at.join(name).join(picture)).unwrap().contains("</svg>"), "{name}");
     }
     let sizes = fs::read_to_string(at.join("libraries/sizes.csv")).unwrap();
-    assert!(sizes.lines().count() == 43 && sizes.contains("27127049"));
+    let mined = json(at, "info tiny --size 3")["chunks"].to_string();
+    assert!(
+        sizes.lines().count() == 43 && mined != "0" && sizes.split([',', '\n']).any(|cell| cell == mined),
+        "{sizes}"
+    );
 }
 
 #[test]

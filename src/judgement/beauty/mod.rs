@@ -8,7 +8,6 @@ use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
 pub(crate) use self::{principles::Principles, search::ScoredLine};
-#[doc(hidden)]
 pub use self::{search::LineFinder, themes::Theme};
 
 /// A line's beauty.
@@ -21,13 +20,14 @@ pub use self::{search::LineFinder, themes::Theme};
 /// assert!(beauty.themes.contains(&Theme::Sacrifice) && beauty.themes.contains(&Theme::SmotheredMate));
 /// # Ok::<(), degroot::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Beauty {
     /// The sum of the principles.
     pub beauty: f64,
     /// What each principle adds.
     pub principles: Principles,
     /// Its themes, each as often as it occurs.
+    #[schemars(with = "Vec<String>")]
     pub themes: Vec<Theme>,
 }
 

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Board, Color, Position, Role, Square, attacks};
 use super::{Stroke, Theme};
 
 /// What each principle adds to a line's beauty. None of them grows with its length or its difficulty.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Principles {
     /// Successfully violate heuristics: up to 6.
     pub violate_heuristics: f64,

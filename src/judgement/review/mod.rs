@@ -20,7 +20,6 @@ use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
 use self::analysis::Care;
-#[doc(hidden)]
 pub use self::openings::Opening;
 pub(crate) use self::profile::{Example, Profile, Weakness};
 use super::remark::fault;
@@ -45,8 +44,7 @@ pub(crate) const STRONGER: u16 = 400;
 const USUAL_NODES: u64 = 48_000;
 
 /// What stands out about a move.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A mistake that many of that rating would make: the pattern misleads.
@@ -60,7 +58,6 @@ pub enum Kind {
 }
 
 /// A move, and how likely it is for some player.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Choice {
     /// The move.
@@ -72,7 +69,6 @@ pub struct Choice {
 }
 
 /// Likely replies that lose.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Trap {
     /// The likeliest of them.

@@ -8,7 +8,7 @@ const DEEPEST: usize = 16;
 const RAREST: usize = 50;
 
 /// A move in the openings of one player with one colour.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Opening {
     /// The move, with its number.
     #[serde(rename = "move")]

@@ -1,6 +1,8 @@
 //! One game: the clock, the rules, and its record.
 
-use std::{fmt, time::Instant};
+use std::fmt;
+
+use web_time::Instant;
 
 use shakmaty::{Chess, Color, KnownOutcome, Position};
 

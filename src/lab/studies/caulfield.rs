@@ -11,7 +11,7 @@ use crate::{
     games::parse_position,
     memory::{
         Movers, Recollection, Sample,
-        ggha::{Course, Ggha, Map, Options, Projection},
+        ggha::{Ggha, Map, Options, Projection, Schedule},
     },
     perception::{Placed, Planes},
     render::{Cell, Diagram, Mark, Plot, Table, thousands},
@@ -41,7 +41,7 @@ fn learn(inputs: &Inputs<'_>, report: &mut Report) -> Result<(Sample, Ggha)> {
 fn ramp(seed: u64) -> [f64; 2] {
     let columns =
         Vec::from_iter((1..=200).map(|column| Vec::from_iter((0..100).map(|row| (200 * row + column) as f32))));
-    let map = Map::learn(&columns, 100, Course { count: 100, active: 4, epochs: 30, seed }, |_, _| ());
+    let map = Map::learn(&columns, 100, Schedule { count: 100, active: 4, epochs: 30, seed }, |_, _| ());
     let rebuilt = columns.iter().flat_map(|column| map.reconstruct(&map.analyse(column)));
     let pairs = Vec::from_iter(
         columns.iter().flatten().zip(rebuilt).map(|(&entry, found)| (f64::from(entry), f64::from(found - entry))),
@@ -134,7 +134,7 @@ fn projections(all: &[Planes], seed: u64, report: &mut Report) -> Result<()> {
     let map = Map::learn(
         &boards,
         Placed::COUNT,
-        Course { count: 100, active: 4, epochs: PICTURED[1] as u32, seed },
+        Schedule { count: 100, active: 4, epochs: PICTURED[1] as u32, seed },
         |map, _| {
             epoch += 1;
             if let Some(figure) = PICTURED.iter().position(|&pictured| pictured == epoch) {

@@ -1,6 +1,6 @@
 //! Every method, learned from the same games and measured on the same positions.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::{Inputs, Report, inputs::verdicts};
 use crate::{

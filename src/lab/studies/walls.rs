@@ -1,6 +1,6 @@
 //! Walls's comparison: whether the principles of beauty find mates sooner than standard heuristics.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use rayon::prelude::*;
 

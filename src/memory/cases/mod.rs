@@ -12,6 +12,7 @@
 //! ```
 
 mod adaptation;
+#[cfg(feature = "cli")]
 mod baseline;
 mod build;
 mod find;
@@ -31,15 +32,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-#[doc(hidden)]
+#[cfg(feature = "cli")]
+pub(crate) use self::baseline::Bm25;
 pub use self::graph::Arc;
-pub(crate) use self::{baseline::Bm25, graph::Node, index::BaseChunk};
 use self::{build::Builder, game_store::GameStore, graph::Graph, index::Index, rarity::Census};
 pub use self::{
     find::{Filter, Match},
     pattern::Pattern,
     similar::Similar,
 };
+pub(crate) use self::{graph::Node, index::BaseChunk};
 use crate::{
     Error, Progress, Result,
     games::{Game, Player, Reader, Summary},
@@ -63,7 +65,6 @@ pub struct Options {
 }
 
 /// What a library says about itself.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// The positions of all games, the first and last of each included.

@@ -61,6 +61,7 @@ impl Census {
         self.counts().skip(5 * 64).take(64).sum()
     }
 
+    #[cfg(feature = "cli")]
     pub fn mean_pieces(&self) -> f64 {
         self.counts().sum::<f64>() / self.positions()
     }

@@ -9,7 +9,7 @@
 //!
 //! let (clamp, _) = Clamp::learn(&Reader::new(&[SAMPLE], &()), Options::default())?;
 //! let position = games::parse_position("e4 e5 Nf3 Nc6 Bb5 a6")?.end();
-//! let moves = clamp.advisor(Settings::default())?.ranked(Question::new(&position));
+//! let moves = clamp.advisor(Settings::default())?.ranked(Question::new(&position))?;
 //! assert!(moves[0].score > moves[20].score);
 //! # Ok::<(), degroot::Error>(())
 //! ```
@@ -34,7 +34,6 @@ use shakmaty::{Bitboard, Color, Rank, Role};
 use self::collection::{Collection, PackedBoard};
 pub use self::settings::Settings;
 pub(crate) use self::{cascade::CASCADE, library::Supported, scorer::Scorer};
-#[doc(hidden)]
 pub use self::{
     library::Library,
     settings::{Direction, Scoring},
@@ -90,7 +89,6 @@ impl Default for Options {
 }
 
 /// The end of a move that a collection is about.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     /// The piece's arrival on a square (chapter 6).
@@ -116,7 +114,7 @@ impl End {
 /// # use degroot::{advisor::*, games::{self, Reader, SAMPLE}, memory::clamp::*};
 /// let (clamp, _) = Clamp::learn(&Reader::new(&[SAMPLE], &()), Options::default())?;
 /// let position = games::parse_position("d4 Nf6 c4")?.end();
-/// assert!(clamp.advisor(Settings::default())?.ranked(Question::new(&position))[0].chunks > 0);
+/// assert!(clamp.advisor(Settings::default())?.ranked(Question::new(&position))?[0].chunks > 0);
 /// # Ok::<(), degroot::Error>(())
 /// ```
 pub struct Clamp {
@@ -192,6 +190,7 @@ impl Clamp {
     }
 
     /// The same collections with only some thousandths of their boards, taken evenly.
+    #[cfg(feature = "cli")]
     pub(crate) fn thinned(&self, thousandths: usize) -> Self {
         let thin = |collection: &Collection| {
             let kept = collection.boards.len() * thousandths / 1000;

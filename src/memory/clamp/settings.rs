@@ -3,8 +3,7 @@
 use super::Library;
 
 /// What a matching chunk adds to a score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Scoring {
     /// One, and a trace of its support: the count, with ties broken by support.
     #[default]
@@ -16,8 +15,7 @@ pub enum Scoring {
 }
 
 /// Which collections score a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Direction {
     /// Its arrival's.
     #[default]

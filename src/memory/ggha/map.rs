@@ -80,7 +80,7 @@ pub struct Map {
 
 /// How a map is learned.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct Schedule {
     /// How many prototypes there are.
     pub count: usize,
     /// How many of them make up one input.
@@ -199,10 +199,10 @@ impl Map {
     pub fn learn<I: Input + Clone>(
         inputs: &[I],
         length: usize,
-        course: Course,
+        course: Schedule,
         mut watch: impl FnMut(&Self, f64),
     ) -> Self {
-        let Course { count, active, epochs, seed } = course;
+        let Schedule { count, active, epochs, seed } = course;
         let (mut random, mut inputs) = (fastrand::Rng::with_seed(seed), inputs.to_vec());
         let noise = Vec::from_iter((0..count * length).map(|_| (random.f32() - 0.5) * (12.0 / length as f32).sqrt()));
         let (mut map, mut inertia) = (Self::new(&noise, length, active), vec![0.0; count]);

@@ -19,9 +19,8 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Board, Chess, Move, Position, Square};
 
 pub(crate) use self::map::{Input, Part};
-#[doc(hidden)]
 pub use self::{
-    map::{Course, Map},
+    map::{Map, Schedule},
     projection::Projection,
 };
 use super::{Recollection, Sample, proposals::Proposals};
@@ -78,7 +77,6 @@ impl Default for Options {
 }
 
 /// What a map says about itself.
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// Its options, with the epochs filled in.
@@ -95,7 +93,6 @@ pub struct Details {
 }
 
 /// A map of chunks, and the moves that winners played where each was active.
-#[doc(hidden)]
 pub struct Ggha {
     map: Map,
     /// For each chunk, the mean of the boards in which it weighs most.
@@ -137,7 +134,7 @@ impl Ggha {
         let epochs = epochs.unwrap_or((USUAL_BOARDS / boards.len()).min(30) as u32).max(1);
         progress.start("Learning chunks", Some(epochs.into()));
         let (course, mut errors) =
-            (Course { count: chunks as usize, active: active as usize, epochs, seed: sample.seed }, Vec::new());
+            (Schedule { count: chunks as usize, active: active as usize, epochs, seed: sample.seed }, Vec::new());
         let map = Map::learn(&boards, Placed::COUNT, course, |_, error| {
             errors.push(error);
             progress.advance(1);

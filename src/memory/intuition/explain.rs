@@ -182,6 +182,7 @@ impl Inquiry<'_> {
 }
 
 /// What removing chunks does to the likeliest move of a position.
+#[cfg(feature = "cli")]
 pub(crate) struct Removal {
     pub probability: f64,
     pub score: f64,
@@ -193,6 +194,7 @@ pub(crate) struct Removal {
 
 impl Intuition {
     /// `None` where there is no choice of moves.
+    #[cfg(feature = "cli")]
     pub(crate) fn removal(&self, question: Question<'_>) -> Option<Removal> {
         Inquiry::run(self, question, |inquiry| {
             let probabilities = &inquiry.inference.probabilities;

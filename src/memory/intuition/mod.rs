@@ -5,8 +5,8 @@
 //!
 //! let game = games::parse_position("1. e4 d5 2. exd5 Qxd5 3. Nc3 Nf6")?;
 //! let position = game.end();
-//! let question = Question { position: &position, recent: &game.moves, rating: Some(1800) };
-//! let best = Intuition::built_in().ranked(question)[0];
+//! let question = Question::new(&position).after(&game.moves).rated(1800);
+//! let best = Intuition::built_in().ranked(question)?[0];
 //! assert_eq!(games::san(&position, best.step), "Nxd5");
 //! # Ok::<(), degroot::Error>(())
 //! ```
@@ -24,12 +24,12 @@ use std::{path::Path, sync::OnceLock};
 use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
-#[doc(hidden)]
 pub use self::chunks::Theme;
+#[cfg(feature = "cli")]
+pub(crate) use self::explain::Removal;
 pub use self::training::Options;
 pub(crate) use self::{
     chunks::Family,
-    explain::Removal,
     survey::{Habit, Strength},
     training::{Intake, Validation},
 };
@@ -58,7 +58,6 @@ pub struct Intuition {
 }
 
 /// How a model was learned.
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     /// What became of the games.
@@ -138,6 +137,7 @@ impl Intuition {
     }
 
     /// The same model, blind to these families.
+    #[cfg(feature = "cli")]
     pub(crate) fn without(&self, families: impl IntoIterator<Item = Family>) -> Self {
         let mut model = self.clone();
         families

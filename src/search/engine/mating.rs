@@ -1,6 +1,6 @@
 //! `go mate`, which the mate solver answers.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use shakmaty::{Chess, Position};
 

@@ -13,7 +13,9 @@ mod table;
 mod tablebases;
 mod worker;
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
+
+use web_time::Instant;
 
 use shakmaty::Position;
 

@@ -6,15 +6,51 @@ use shakmaty_syzygy::{AmbiguousWdl, Tablebase, Wdl};
 use crate::{Error, Result, error::InFile, search::value::TABLEBASE_WIN};
 
 /// Syzygy endgame tables. The default has none.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Tablebases(Arc<Tablebase<Chess>>);
+
+impl Default for Tablebases {
+    fn default() -> Self {
+        Self(Arc::new(no_tables()))
+    }
+}
+
+#[cfg(native)]
+fn no_tables() -> Tablebase<Chess> {
+    Tablebase::new()
+}
+
+/// A browser has no files.
+#[cfg(not(native))]
+fn no_tables() -> Tablebase<Chess> {
+    use std::{
+        io::{ErrorKind::Unsupported, Result},
+        path::{Path, PathBuf},
+    };
+
+    use shakmaty_syzygy::filesystem::{Filesystem, RandomAccessFile};
+
+    struct Empty;
+    impl Filesystem for Empty {
+        fn regular_file_size(&self, _: &Path) -> Result<u64> {
+            Err(Unsupported.into())
+        }
+        fn read_dir(&self, _: &Path) -> Result<Vec<PathBuf>> {
+            Err(Unsupported.into())
+        }
+        fn open(&self, _: &Path) -> Result<Box<dyn RandomAccessFile>> {
+            Err(Unsupported.into())
+        }
+    }
+    Tablebase::with_filesystem(Arc::new(Empty))
+}
 
 impl Tablebases {
     /// Opens the tables in some folders, which are separated as in the `PATH` variable.
     ///
     /// With them comes the fault of a folder that cannot be read or has no table, which does not cost the others.
     pub fn open(folders: impl AsRef<OsStr>) -> (Self, Result<()>) {
-        let (mut tables, mut outcome) = (Tablebase::new(), Ok(()));
+        let (mut tables, mut outcome) = (no_tables(), Ok(()));
         for folder in std::env::split_paths(&folders).filter(|folder| !folder.as_os_str().is_empty()) {
             match tables.add_directory(&folder).in_file(&folder) {
                 Ok(0) => outcome = Err(Error::file(&folder, "has no Syzygy table, and is passed over")),

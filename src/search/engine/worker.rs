@@ -1,15 +1,13 @@
 //! One thread's state while it searches.
 
-use std::{
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
-    time::{Duration, Instant},
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
 use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position};
+use web_time::{Duration, Instant};
 
 use super::{
     Guidance, Tablebases,
@@ -219,11 +217,9 @@ impl<'a> Worker<'a> {
             self.poll();
             self.memory.advice_cache.ask(advisor, position, &self.recent, key, moves).unwrap_or_else(|error| {
                 self.stopped = true;
-                self.shared
-                    .failure
-                    .lock()
-                    .into_iter()
-                    .for_each(|mut failure| drop(failure.get_or_insert(Error::invalid(&error))));
+                if let Ok(mut failure) = self.shared.failure.lock() {
+                    *failure = Some(error);
+                }
                 None
             })
         })

@@ -11,6 +11,7 @@
 //! ```
 
 mod defence;
+#[cfg(feature = "cli")]
 mod examples;
 mod line;
 mod moves;
@@ -24,20 +25,15 @@ mod state;
 mod table;
 mod walls;
 
-use std::{
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::{Duration, Instant},
-};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
+use web_time::{Duration, Instant};
 
-pub(crate) use self::{
-    examples::Choice,
-    promise::FAMILIES,
-    solution::{Attack, Defence, Solution},
-};
-#[doc(hidden)]
+pub(crate) use self::solution::{Attack, Defence, Solution};
+#[cfg(feature = "cli")]
+pub(crate) use self::{examples::Choice, promise::FAMILIES};
 pub use self::{
     ordering::{Guide, Ordering},
     walls::Heuristics,
@@ -89,7 +85,7 @@ impl<'a> Problem<'a> {
 /// assert_eq!(answer.status, Status::None);
 /// # Ok::<(), degroot::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// There is a mate, and all that was asked about it is known.
@@ -232,7 +228,7 @@ impl Session<'_> {
         self.budget.deadline = time.and_then(|time| Instant::now().checked_add(time));
     }
 
-    /// Works on one thread. Unless it `may_stop`, it heeds no limit and its nodes do not count.
+    /// Works on one thread. Unless it `may_stop`, it ignores every limit and its nodes do not count.
     fn with_prover<T>(&mut self, may_stop: bool, work: impl FnOnce(&mut Prover<'_>) -> T) -> T {
         let (budget, habits) = (&self.budget, &mut self.habits[0]);
         let (should_stop, ordering) =

@@ -326,7 +326,7 @@ mod tests {
                 state.list(side, &mut moves);
                 assert!(moves.len() == position.legal_moves().len() && moves.len() == state.count(side).1);
                 for legal in position.legal_moves() {
-                    let (mv, after) = (pack(legal, view), position.clone().play(legal).unwrap());
+                    let (mv, after) = (super::super::state::pack(legal, view), position.clone().play(legal).unwrap());
                     assert!(moves.contains(&mv) && state.after(side, mv).passed() == State::of(&after, view).passed());
                     mating.extend(after.is_checkmate().then_some(mv));
                 }

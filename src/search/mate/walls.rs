@@ -43,6 +43,7 @@ impl Heuristics {
     }
 
     /// Each trait of a move, from about 0 to 1.
+    #[cfg(feature = "cli")]
     pub(super) fn traits(state: &State, side: bool, mv: PackedMove) -> [f32; 9] {
         let seen = Seen::of(state, side, mv);
         std::array::from_fn(|number| seen.measure(number))

@@ -2,13 +2,15 @@
 
 mod process;
 
+#[cfg(feature = "cli")]
+use shakmaty::Move;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
 };
 
-use shakmaty::{CastlingMode, Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Position};
+use web_time::{Duration, Instant};
 
 use self::process::Process;
 use super::{Limits, Line, Searcher, Value};
@@ -104,6 +106,7 @@ impl OutsideEngine {
     /// # Errors
     ///
     /// If the engine dies, gives no score, or takes more than two minutes over one move.
+    #[cfg(feature = "cli")]
     pub fn evaluate(&mut self, position: &Chess, moves: &[Move], depth: u32) -> Result<Vec<f64>> {
         self.new_game()?;
         // Searching the position after each move needs neither MultiPV nor searchmoves, which many engines lack.

@@ -10,10 +10,10 @@ use std::{
         mpsc::{self, Receiver, RecvTimeoutError},
     },
     thread::JoinHandle,
-    time::{Duration, Instant},
 };
 
 use crate::{Error, Result, error::InFile, games::printable, search::Signals};
+use web_time::{Duration, Instant};
 
 const LONGEST_LINE: u64 = 1 << 16;
 /// How many lines are quoted of a program that dies.
@@ -104,8 +104,11 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let config = kill_tree::Config { signal: "SIGKILL".into(), ..Default::default() };
-        let _ = kill_tree::blocking::kill_tree_with_config(self.child.id(), &config);
+        #[cfg(native)]
+        let _ = kill_tree::blocking::kill_tree_with_config(
+            self.child.id(),
+            &kill_tree::Config { signal: "SIGKILL".into(), ..Default::default() },
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

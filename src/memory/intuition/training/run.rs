@@ -1,6 +1,6 @@
 //! A whole run of training: the validation split, rounds of shuffled positions, checkpoints.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use fastrand::Rng;
 use rayon::prelude::*;

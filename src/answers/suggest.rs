@@ -1,0 +1,228 @@
+//! A position's ranked moves.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use shakmaty::{Bitboard, Chess, Move, Position};
+
+use super::{
+    Context, Request, Show, batch,
+    context::{draw, output},
+    options::{AdvisorOptions, source},
+};
+use crate::{
+    Result,
+    advisor::{Advisor, Confidence, Explanation, Question},
+    games::{Game, Source, fen, parse_batch_line, parse_move, parse_position, san, uci},
+    render::Diagram,
+};
+
+/// Rank every legal move of a position, with the chunks behind each
+#[derive(clap::Args)]
+pub struct SuggestRequest {
+    /// A FEN, or moves from the start in SAN or UCI; "startpos" is the start itself
+    #[arg(required_unless_present = "batch")]
+    position: Vec<String>,
+    /// Answer a file of positions, one a line with an optional TAB and rating, as JSON Lines
+    #[arg(long, value_name = "FILE", value_parser = source(), conflicts_with_all = ["position", "svg", "shown", "top"])]
+    batch: Option<Source>,
+    /// Give reasons in a batch too
+    #[arg(long)]
+    reasons: bool,
+    /// How many moves to explain [default: 3, and all in JSON]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Explain and draw this move, however it ranks
+    #[arg(long = "move", value_name = "MOVE")]
+    shown: Option<String>,
+    /// Draw the board into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    advisor: AdvisorOptions,
+}
+
+impl SuggestRequest {
+    /// The answer for its one position.
+    ///
+    /// # Errors
+    ///
+    /// If the position or the move is not valid, or the advisor fails.
+    pub fn suggestion(&self, context: &Context<'_>) -> Result<Suggestion> {
+        let (model, game) = (self.advisor.model(context)?, context.position(&self.position, parse_position)?);
+        let shown = self.shown.as_deref().map(|text| parse_move(text, &game.end())).transpose()?;
+        let top = self.top.unwrap_or(if context.terminal.is_some() && !context.is_json { 3 } else { usize::MAX });
+        // The board marks the first move's reasons.
+        let top = top.max(usize::from(context.terminal.is_some() && !context.is_json));
+        Suggestion::showing(&self.advisor.advisor(&model, context)?, &game, self.advisor.rating(), top, shown)
+    }
+}
+
+impl Request for SuggestRequest {
+    fn answer(&self, context: &Context<'_>) -> Result<()> {
+        let Some(file) = &self.batch else {
+            let (picture, suggestion) = (output(&self.svg, &self.advisor.inputs(&[]))?, self.suggestion(context)?);
+            draw(&suggestion, picture)?;
+            return context.show(suggestion, Default::default());
+        };
+        let model = self.advisor.model(context)?;
+        let advisor = self.advisor.advisor(&model, context)?;
+        batch::answer(file, self.advisor.time().is_some(), context, |line| {
+            let (game, rating) = parse_batch_line(line)?;
+            let rating = rating.map(|rating| self.advisor.to_fide(rating)).or(self.advisor.rating());
+            Suggestion::new(&advisor, &game, rating, if self.reasons { usize::MAX } else { 0 })
+        })
+    }
+}
+
+/// Every legal move, best first, with reasons.
+///
+/// ```
+/// # use degroot::{answers::{Show, Suggestion}, games, memory::intuition::Intuition};
+/// let suggestion = Suggestion::new(Intuition::built_in(), &games::parse_position("e4")?, Some(1500), 1)?;
+/// assert!(suggestion.json()["moves"][0]["reasons"].is_array() && suggestion.json()["moves"][1]["reasons"].is_null());
+/// # Ok::<(), degroot::Error>(())
+/// ```
+#[derive(Serialize, JsonSchema)]
+pub struct Suggestion {
+    #[serde(skip)]
+    position: Chess,
+    /// The move that is drawn, if not the first.
+    #[serde(skip)]
+    shown: Option<Move>,
+    fen: String,
+    /// `checkmate` or `stalemate`, where there is no move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<Confidence>,
+    /// Best first.
+    pub moves: Vec<Ranked>,
+}
+
+/// A legal move in a [`Suggestion`].
+#[derive(Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Ranked {
+    #[serde(skip)]
+    mv: Move,
+    /// The move in UCI notation.
+    pub uci: String,
+    /// The move in SAN.
+    pub san: String,
+    /// The method's own figure.
+    pub score: f64,
+    /// The chance that it is played.
+    pub probability: f64,
+    /// How many chunks support it.
+    pub chunks: u32,
+    /// Why it has that score, if it is among those explained.
+    #[serde(flatten)]
+    pub explanation: Option<Explanation>,
+}
+
+impl Suggestion {
+    /// Ranks the moves at the end of `game`, and explains the first `explained` of them.
+    ///
+    /// # Errors
+    ///
+    /// If the advisor fails.
+    pub fn new(advisor: &dyn Advisor, game: &Game, rating: Option<u16>, explained: usize) -> Result<Self> {
+        Self::showing(advisor, game, rating, explained, None)
+    }
+
+    fn showing(
+        advisor: &dyn Advisor,
+        game: &Game,
+        rating: Option<u16>,
+        top: usize,
+        shown: Option<Move>,
+    ) -> Result<Self> {
+        let position = game.end();
+        let question = Question::new(&position).after(&game.moves).rated(rating);
+        let ranked = advisor.ranked(question)?;
+        let wanted =
+            ranked.iter().enumerate().filter(|&(place, candidate)| place < top || Some(candidate.step) == shown);
+        let wanted = Vec::from_iter(wanted.map(|(_, candidate)| candidate.step));
+        let explanations = if wanted.is_empty() { Vec::new() } else { advisor.explain(question, &wanted)? };
+        let mut explanations = wanted.iter().zip(explanations).peekable();
+        let moves = ranked.iter().map(|candidate| Ranked {
+            mv: candidate.step,
+            uci: uci(&position, candidate.step),
+            san: san(&position, candidate.step),
+            score: candidate.score,
+            probability: candidate.probability,
+            chunks: candidate.chunks,
+            explanation: explanations.next_if(|(mv, _)| **mv == candidate.step).map(|(_, explanation)| explanation),
+        });
+        let status = ranked.is_empty().then(|| if position.is_check() { "checkmate" } else { "stalemate" });
+        let (confidence, moves) = (advisor.confidence(question), moves.collect());
+        Ok(Self { fen: fen(&position), status, confidence, moves, shown, position })
+    }
+
+    /// The board with a move and its top reason marked. Without `shown`, that is the first move.
+    pub fn diagram(&self, shown: Option<Move>) -> Diagram {
+        let mut diagram = Diagram { bottom: self.position.turn(), ..Diagram::new(self.position.board().clone()) };
+        match self.moves.iter().find(|ranked| shown.is_none_or(|shown| shown == ranked.mv)) {
+            Some(ranked) => {
+                let reasons = ranked.explanation.iter().flat_map(|explanation| &explanation.reasons);
+                diagram.marked = reasons.clone().next().map_or(Bitboard::EMPTY, |reason| reason.squares);
+                diagram.arrow = Diagram::arrow_of(&self.position, ranked.mv);
+                diagram.caption.push(format!("{}: {:.1}%", ranked.san, 100.0 * ranked.probability));
+                diagram.caption.extend(reasons.map(|reason| format!("{:+.2} {}", reason.weight, reason.text)));
+            }
+            None => diagram.caption.extend(self.status.map(str::to_owned)),
+        }
+        diagram
+    }
+}
+
+impl Show for Suggestion {
+    fn json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    fn svg(&self) -> Result<String> {
+        Ok(self.diagram(self.shown).svg())
+    }
+
+    /// The board, the moves that are explained, and the others in a line.
+    fn text(&self) -> String {
+        let side = self.position.turn().fold_wb("White", "Black");
+        let mut text = self.diagram(self.shown).text() + "\n";
+        if let Some(status) = self.status {
+            return text + &format!("{side} has no move: it is {status}.\n");
+        }
+        let marked = self.moves.iter().find(|ranked| Some(ranked.mv) == self.shown).unwrap_or(&self.moves[0]);
+        text += &format!("{side} to move. ( ) marks {}, and [ ] the squares of its first reason.\n", marked.san);
+        if let Some(Confidence { top4, basis }) = &self.confidence {
+            text += &format!("The move played is among the first four {top4:.0}% of the time ({basis}).\n");
+        }
+        let mut others = Vec::new();
+        for (index, ranked) in self.moves.iter().enumerate() {
+            let percent = 100.0 * ranked.probability;
+            let Some(explanation) = &ranked.explanation else {
+                others.push(format!("{}\u{a0}{percent:.1}%", ranked.san));
+                continue;
+            };
+            text += &format!(
+                "\n\x1b[1m{:2}. {:7} {percent:5.1}%\x1b[0m  score {:.2}\n",
+                index + 1,
+                ranked.san,
+                ranked.score
+            );
+            text.extend(explanation.reasons.iter().map(|reason| format!("{:+10.2}  {}\n", reason.weight, reason.text)));
+            text += &if ranked.chunks == 0 {
+                "            no chunk proposes it\n".into()
+            } else {
+                format!("{:+10.2}  everything else\n", explanation.remainder)
+            };
+        }
+        if !others.is_empty() {
+            text +=
+                &format!("\n{}\n", textwrap::fill(&format!("Also: {}", others.join(", ")), 100).replace('\u{a0}', " "));
+        }
+        text
+    }
+}
