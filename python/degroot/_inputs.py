@@ -27,21 +27,21 @@ def paths(files: Files) -> list[str]:
     return found
 
 
-def records(games: object) -> str | list[str]:
-    """Games as PGN, or else the paths of their files."""
+def records(games: object) -> _native.Position | str | list[str]:
+    """A position, games as PGN, or the paths of their files."""
     if isinstance(games, str) and "\n" in games:
         return games
     if isinstance(games, str) and (games.lower().endswith(_SUFFIXES) or os.path.exists(games)):
         return [games]
     if isinstance(games, str) or hasattr(games, "move_stack"):
-        return _native.Position(games).pgn()
+        return _native.Position(games)
     if isinstance(games, os.PathLike):
         return paths(games)
     if hasattr(games, "headers"):
         return f"{games}\n"
     if not isinstance(games, Iterable):
         raise TypeError("games are a path, PGN, a position, a python-chess game or board, or a list of one kind")
-    parts = [records(game) for game in games]
+    parts = [part.pgn() if isinstance(part, _native.Position) else part for part in map(records, games)]
     texts = [part for part in parts if isinstance(part, str)]
     if texts and len(texts) < len(parts):
         raise ValueError("give either files or games, and not both")

@@ -84,8 +84,8 @@ impl<S: Simd, const N: usize> Tile<S, N> {
     #[inline(always)]
     pub fn load<T: Number>(simd: S, values: &[T], at: usize) -> Self {
         let (mut tile, values) = (Self::splat(simd, 0.0), values[at..][..N * LANES].as_chunks().0);
-        for vector in 0..N {
-            tile.0[vector] = T::widen(simd, &values[vector]);
+        for (vector, values) in tile.0.iter_mut().zip(values) {
+            *vector = T::widen(simd, values);
         }
         tile
     }
@@ -93,8 +93,8 @@ impl<S: Simd, const N: usize> Tile<S, N> {
     #[inline(always)]
     pub fn store(self, values: &mut [f32], at: usize) {
         let values = values[at..][..N * LANES].as_chunks_mut::<LANES>().0;
-        for vector in 0..N {
-            self.0[vector].store_slice(&mut values[vector]);
+        for (vector, values) in self.0.iter().zip(values) {
+            vector.store_slice(values);
         }
     }
 
