@@ -28,6 +28,7 @@ pub mod answers;
 pub mod cli;
 mod error;
 pub mod games;
+pub mod ideas;
 pub mod judgement;
 pub mod lab;
 pub mod memory;

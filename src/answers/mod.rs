@@ -18,6 +18,7 @@ mod chunks;
 mod command;
 mod connectivity;
 mod context;
+mod explain;
 mod export;
 mod find;
 mod games;

@@ -9,7 +9,9 @@ mod mobility;
 mod pawns;
 mod phase;
 mod planes;
+mod played;
 mod protectors;
+pub(crate) mod purposes;
 mod salient;
 mod scene;
 mod sliders;
@@ -24,6 +26,7 @@ pub(crate) use self::{
     exchange::{is_noisy, material, see_at_least, value},
     pawns::Pawns,
     planes::Planes,
+        played::{Played, XRay, attackers, defenders, mate_in_one, passed, winning_capture, winning_captures, worth, x_rays},
     protectors::Protectors,
     salient::Salient,
     scene::Scene,

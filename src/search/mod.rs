@@ -17,6 +17,7 @@ pub mod mate;
 pub(crate) mod nnue;
 mod outside;
 mod searchers;
+mod theory;
 mod value;
 
 use std::time::Duration;
@@ -33,7 +34,8 @@ pub(crate) use self::{
     key::{Repetitions, ending},
     limits::Clock,
     outside::OutsideEngine,
-    searchers::Searchers,
+        searchers::Searchers,
+ theory::known_result,
 };
 use crate::{Result, games::Game};
 

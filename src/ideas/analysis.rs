@@ -1,0 +1,162 @@
+//! The searches behind ideas, and what their lines win.
+
+use shakmaty::{Board, Chess, Color, Move, Position, Role};
+
+use crate::{
+    Result,
+    games::{Game, Ply},
+    perception::{Played, is_noisy, material, purposes::{listed, role_name}},
+    search::{Engine, Limits, Line, Searcher, Value},
+};
+
+/// The most plies of a combination that are followed.
+const LONGEST: usize = 11;
+/// A longer mate is told as what it wins on the way.
+const LONGEST_MATE: i32 = 7;
+/// A defence that is within this many centipawns of the best must lose the material too.
+const AS_GOOD: i32 = 60;
+
+/// Searches around the end of one game.
+pub(super) struct Analysis<'a> {
+    pub engine: &'a mut Engine<'static>,
+    pub game: &'a Game,
+    pub position: Chess,
+    /// The nodes of an ordinary search.
+    pub nodes: u64,
+}
+
+/// What a line wins for the side that starts it.
+#[derive(Clone, Debug)]
+pub(super) struct Gain {
+    /// The line as far as it matters.
+    pub line: Vec<Played>,
+    /// In pawns. A mate has none.
+    pub material: Option<i32>,
+}
+
+impl Gain {
+    pub fn moves(&self) -> Vec<Move> {
+        self.line.iter().map(|played| played.mv).collect()
+    }
+
+    /// In pawns, where a mate is worth more than any material.
+    pub fn size(&self) -> i32 {
+        self.material.unwrap_or(100)
+    }
+}
+
+impl Analysis<'_> {
+    /// The best lines after some more plies, with `effort` times the ordinary nodes.
+    fn lines(&mut self, plies: &[Ply], effort: f64, count: usize) -> Result<Vec<Line>> {
+        let game = Game { start: self.game.start.clone(), moves: [&self.game.moves, plies].concat(), ..Game::default() };
+        let (limits, mut all) = (Limits { lines: count, ..Limits::nodes((self.nodes as f64 * effort) as u64) }, Vec::new());
+        let best = self.engine.search(&game, &limits, &mut |line| {
+            all.truncate(line.place);
+            all.push(line.clone());
+        })?;
+        Ok(if all.is_empty() { vec![best] } else { all })
+    }
+
+    pub fn search(&mut self, plies: &[Ply], effort: f64) -> Result<Line> {
+        Ok(self.lines(plies, effort, 1)?.swap_remove(0))
+    }
+
+    fn after(&self, plies: &[Ply]) -> Chess {
+        Game { start: self.position.clone(), moves: plies.to_vec(), ..Game::default() }.end()
+    }
+
+    /// What a line that starts after `plies` wins, beyond a `debt` of so many pawns. It is worth `value` to its first mover.
+    pub fn gain(&mut self, plies: &[Ply], moves: &[Move], value: Value, debt: i32) -> Result<Option<Gain>> {
+        let (start, mate) = (self.after(plies), value.mate().filter(|moves| (1..=LONGEST_MATE).contains(moves)));
+        if value.mate().is_some_and(|moves| moves <= 0) || moves.is_empty() {
+            return Ok(None);
+        }
+        let (side, mut moves) = (start.turn(), moves.to_vec());
+        let lead = |line: &[Played], plies: usize| material(line[plies - 1].board(), side) - material(start.board(), side) - debt;
+        let (mut turn, mut quiet) = (2, 0);
+        let line = loop {
+            // The end of a principal variation is its weakest part, so it is searched again from nearer by.
+            let is_short = |moves: &[Move]| moves.len() < turn + 4 && !Played::line(&start, moves).last().is_some_and(|last| last.after.is_game_over());
+            if is_short(&moves) {
+                moves.truncate((turn - 1).min(moves.len()));
+                let further = Vec::from_iter(plies.iter().copied().chain(moves.iter().copied().map(Some)));
+                moves.extend(self.search(&further, 0.4)?.moves);
+            }
+            let line = Played::line(&start, &moves);
+            if line.len() % 2 == 1 && line.len() <= 2 * LONGEST_MATE as usize && mate.is_some() && line[line.len() - 1].after.is_checkmate() {
+                return Ok(Some(Gain { line, material: None }));
+            }
+            let Some(next) = line.get(turn).filter(|_| turn < LONGEST + 2 * usize::from(mate.is_some())) else { break line };
+            if mate.is_none() && !is_noisy(next.mv) && !next.after.is_check() && !next.before.is_check() {
+                quiet += 1;
+                if quiet > 1 || lead(&line, turn) > 0 {
+                    break line;
+                }
+            }
+            turn += 2;
+        };
+        // What is won counts only if it is still there once the captures that follow are over.
+        let turn = turn.min(line.len());
+        let rest = (turn + 2..line.len()).step_by(2).find(|&ply| !is_noisy(line[ply].mv) && !line[ply].before.is_check()).unwrap_or(line.len());
+        let kept = lead(&line, turn).min(lead(&line, rest).max(lead(&line, (rest + 1).min(line.len()))));
+        let holds = |end: usize| (end..=turn).step_by(2).map(|ply| lead(&line, ply)).fold(kept, i32::min);
+        // The shortest line that wins most of it is the point, and the rest is mopping up.
+        let end = (2..=turn).step_by(2).find(|&end| holds(end) >= (kept - 1 - kept / 4).max(1));
+        Ok(end.map(|end| {
+            let material = holds(end);
+            let end = (1..=end).rev().find(|&plies| is_noisy(line[plies - 1].mv)).unwrap_or(1);
+            Gain { line: line[..end].to_vec(), material: Some(material) }
+        }))
+    }
+
+    /// The same if the defender has no other first reply that is about as good and gives up less.
+    pub fn forced_gain(&mut self, plies: &[Ply], moves: &[Move], value: Value, debt: i32) -> Result<Option<Gain>> {
+        let Some(mut gain) = self.gain(plies, moves, value, debt)? else { return Ok(None) };
+        if gain.material.is_none() {
+            return Ok(Some(gain));
+        }
+        let defences = self.lines(&[plies, &[Some(moves[0])]].concat(), if gain.line.len() > 2 { 4.0 } else { 1.0 }, 3)?;
+        let least = defences[0].value.centipawns() - AS_GOOD;
+        for defence in defences.iter().filter(|defence| defence.value.centipawns() >= least) {
+            match self.gain(plies, &[&moves[..1], &defence.moves].concat(), -defence.value, debt)? {
+                // A lost defender may throw anything away, so only a clear difference counts.
+                Some(other) if other.size() < gain.size() - gain.size() / 4 => gain = other,
+                Some(_) => {}
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(gain))
+    }
+}
+
+/// What `side` has won between two boards: "a piece", "the exchange", "the queen for a rook".
+pub(super) fn spoils(before: &Board, after: &Board, side: Color) -> String {
+    let change = |role: Role, color: Color| after.by_piece(role.of(color)).count() as i32 - before.by_piece(role.of(color)).count() as i32;
+    let [pawns, knights, bishops, rooks, queens, _] = Role::ALL.map(|role| change(role, side) - change(role, !side));
+    if change(Role::Queen, side) > 0 {
+        return "a new queen".into();
+    }
+    let minor = match (knights, bishops) {
+        (_, 0) if change(Role::Bishop, side) == 0 && knights.abs() == 1 => role_name(Role::Knight),
+        (0, _) if change(Role::Knight, side) == 0 && bishops.abs() == 1 => role_name(Role::Bishop),
+        _ => "piece",
+    };
+    let is_exchange = (rooks, knights + bishops, queens) == (1, -1, 0);
+    let counts = [(queens, "queen"), (rooks, "rook"), (knights + bishops, minor), (pawns, "pawn")];
+    let names = |sign: i32| {
+        let name = |&(count, name): &(i32, &str)| match (count * sign, name) {
+            (1, "rook") if is_exchange => Some("the exchange".into()),
+            (_, "knight" | "bishop" | "piece") if is_exchange => None,
+            (1, "queen") => Some("the queen".into()),
+            (1, _) => Some(format!("a {name}")),
+            (count @ 2.., _) => Some(format!("{} {name}s", ["two", "three", "four"].get(count as usize - 2).unwrap_or(&"several"))),
+            _ => None,
+        };
+        listed(counts.iter().filter_map(name))
+    };
+    match (names(1), names(-1)) {
+        (won, _) if won.is_empty() || change(Role::Queen, !side) > 0 => "material".into(),
+        (won, given) if given.is_empty() => won,
+        (won, given) => format!("{won} for {given}"),
+    }
+}

@@ -1,0 +1,111 @@
+//! What speaks against a move: what it allows, and what it misses.
+
+use shakmaty::{KnownOutcome, Position};
+
+use super::{analysis::Analysis, merits::{Prospect, baseline}, tactics, threats::Threat};
+use crate::{
+    Result,
+    perception::{
+        Played, material,
+        purposes::{Claim, IdeaKind::*, piece_on, purposes, side_name},
+    },
+    search::{Value, known_result},
+};
+
+/// How much worse a move is than the best.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Loss {
+    None,
+    /// Enough to be worth a word if something concrete shows it.
+    Slight,
+    Serious,
+}
+
+impl Loss {
+    pub fn between(best: Value, own: Value) -> Self {
+        let (points, centipawns) = (best.winning_chance() - own.winning_chance(), best.centipawns() - own.centipawns());
+        let is_short = |value: Value| value.mate().is_some_and(|moves| moves.abs() <= 3);
+        let is_mate_at_stake = is_short(best) && best.centipawns() > 0 && own.mate().is_none() || is_short(own) && own.centipawns() < 0 && best.mate().is_none();
+        match () {
+            _ if points >= 10.0 => Self::Serious,
+            // Where the game is decided, the chances hardly move, and a piece is still a piece.
+            _ if points >= 5.0 || is_mate_at_stake || centipawns >= 250 && own.centipawns().abs() < 1000 && best.mate().is_none() => Self::Slight,
+            _ => Self::None,
+        }
+    }
+}
+
+fn against(claim: Claim, clause: String) -> Claim {
+    Claim { against: true, clause, worth: claim.worth + 2000, target: None, ..claim }
+}
+
+/// The opponent's combination, if the best move does not lose as much.
+pub(super) fn allowed(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect, standing: Option<&Threat>) -> Result<Vec<Claim>> {
+    let mut loss = |Prospect { played, reply, .. }: &Prospect| {
+        let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
+        analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, taken)
+    };
+    let Some(gain) = loss(own)? else { return Ok(Vec::new()) };
+    if gain.material.is_some() && loss(best)?.is_some_and(|other| other.size() >= gain.size()) {
+        return Ok(Vec::new());
+    }
+    let (played, first) = (&own.played, &gain.line[0]);
+    let was_threatened = standing.is_some_and(|(threat, _)| threat.line[0].mv == first.mv);
+    let allows = format!("{} {}", if was_threatened { "does not stop" } else { "allows" }, first.san());
+    let describe = |(place, claim): (usize, Claim)| {
+        let is_plain = place == 0 && gain.line.len() <= 2 && matches!(claim.kind, HangingPiece | WinsMaterial);
+        let clause = match claim.clause.split_once(' ') {
+            Some(("is", "checkmate")) => allows.replace('#', " mate"),
+            Some(("is", name)) => format!("{allows}, {name}"),
+            _ if is_plain && gain.line.len() == 1 && !played.mv.is_capture() && first.to != played.to => {
+                format!("loses {} to {}", piece_on(played.board(), first.to), first.san())
+            }
+            _ if is_plain => format!("loses {} to {}", super::analysis::spoils(played.before.board(), gain.line[gain.line.len() - 1].board(), first.side), first.san()),
+            _ => format!("{allows}, which {}", claim.clause),
+        };
+        let line = [&[played.mv], &claim.line[..]].concat();
+        Claim { line, material: claim.material.map(|pawns| -pawns), ..against(claim, clause) }
+    };
+    Ok(tactics::claims(&gain, played.before.board(), Some(played.mv)).into_iter().enumerate().map(describe).collect())
+}
+
+/// The best move's combination, if the move wins less.
+pub(super) fn missed(analysis: &Analysis<'_>, own: &Prospect, best: &Prospect) -> Vec<Claim> {
+    let gain = best.gain.as_ref().filter(|gain| gain.size() > own.gain.as_ref().map_or(0, |own| own.size()));
+    let claims = gain.map(|gain| tactics::claims(gain, &baseline(analysis.game), analysis.game.moves.last().copied().flatten()));
+    claims.into_iter().flatten().map(|claim| passed_over(&best.played, claim)).collect()
+}
+
+/// What a better move does, held against the move that was played.
+pub(super) fn passed_over(better: &Played, claim: Claim) -> Claim {
+    let clause = match claim.clause.split_once(' ') {
+        Some(("is", "checkmate")) => format!("misses {}", better.san().replace('#', " mate")),
+        _ => format!("misses {}, which {}", better.san(), claim.clause),
+    };
+    let line = if claim.line.is_empty() { vec![better.mv] } else { claim.line.clone() };
+    Claim { material: None, line, worth: claim.worth + 1000, ..against(claim, clause) }
+}
+
+/// A draw by the rules, where more was to be had.
+pub(super) fn drawn(analysis: &Analysis<'_>, own: &Prospect) -> Option<Claim> {
+    let draw = own.draw(analysis.game).filter(|draw| draw.worth > 100 || draw.kind == Perpetual)?;
+    Some(against(draw.clone(), draw.clause.replace("holds a draw", "only draws")))
+}
+
+/// The worth of a known result to the side that has just moved.
+pub(super) fn known_value(played: &Played) -> Option<i32> {
+    known_result(&played.after).map(|result| result.winner().map_or(0, |winner| if winner == played.side { 1 } else { -1 }))
+}
+
+/// A known result that the move spoils, with the reply that shows why.
+pub(super) fn spoilt(own: &Played, best: &Played) -> Option<Claim> {
+    let is = known_value(own).filter(|&is| known_value(best).is_some_and(|could| could > is) && !own.after.is_stalemate())?;
+    let keeps = |reply: &Played| known_value(reply) == Some(-is);
+    let replies = own.after.legal_moves().into_iter().map(|reply| Played::new(&own.after, reply)).filter(keeps);
+    let aims = replies.filter_map(|reply| Some((purposes(&reply).into_iter().next()?, reply)));
+    let clause = if known_result(&own.after) == Some(KnownOutcome::Draw) { "throws away the win".into() } else { format!("lets {} win", side_name(!own.side)) };
+    Some(match aims.max_by_key(|(aim, _)| aim.worth).filter(|(aim, _)| aim.worth >= 50) {
+        Some((aim, reply)) => Claim { line: vec![own.mv, reply.mv], ..against(aim.clone(), clause).with(format!("{} {}", reply.san(), aim.clause)) },
+        None => against(Claim::new(Theory, 100, own.board().occupied(), ""), clause),
+    })
+}

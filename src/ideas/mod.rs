@@ -1,0 +1,185 @@
+//! What a move does: its ideas, each proved by the rules or by a search, and its point in a coach's words.
+//!
+//! ```
+//! use degroot::{games, ideas::{Effort, Explainer, IdeaKind}};
+//!
+//! let game = games::parse_position("e4 e5 Bc4 Nc6 Qh5")?;
+//! let point = Explainer::new(&game, Effort::Full)?.explain(games::parse_move("g6", &game.end())?, Effort::Full)?;
+//! assert_eq!(point.point, "Stops Qxf7 mate, and attacks the queen.");
+//! assert_eq!(point.ideas[0].kind, IdeaKind::Defence);
+//! # Ok::<(), degroot::Error>(())
+//! ```
+
+mod analysis;
+mod faults;
+mod merits;
+mod motifs;
+mod point;
+mod tactics;
+mod threats;
+
+use std::cell::RefCell;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use shakmaty::{Bitboard, Move, Position};
+
+use self::{analysis::Analysis, faults::Loss, merits::Prospect, threats::Threat};
+pub use crate::perception::purposes::IdeaKind;
+use crate::{
+    Result,
+    advisor::serialize_squares,
+    games::Game,
+    perception::Played,
+    search::{Engine, Guidance, Line, Searcher, Value},
+};
+
+/// One thing that a move does, allows or misses.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Idea {
+    /// What it is about.
+    pub kind: IdeaKind,
+    /// The idea as a sentence.
+    pub text: String,
+    /// The squares that it is about.
+    #[serde(serialize_with = "serialize_squares")]
+    #[schemars(with = "Vec<String>")]
+    pub squares: Bitboard,
+    /// Whether it speaks against the move.
+    pub against: bool,
+    /// The moves that show it, in UCI notation, from the position before the move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub line: Vec<String>,
+    /// The move that is threatened or stopped, in UCI notation.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// How many pawns' worth the move wins by force, or if negative loses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub material: Option<i32>,
+}
+
+/// The point of a move.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Point {
+    /// One or two sentences.
+    pub point: String,
+    /// At most three, most important first.
+    pub ideas: Vec<Idea>,
+}
+
+/// How closely a move is looked at. Searches count nodes, so the words are the same on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// A doubtful move is searched more deeply.
+    Full,
+    /// For a move that is one of many. It is faulted only for what is plain.
+    Brief,
+}
+
+/// Explains the moves of one position.
+pub struct Explainer<'a> {
+    game: &'a Game,
+    best: Line,
+    /// What the opponent threatens.
+    standing: Option<Threat>,
+}
+
+/// Lends this thread's engine, which has forgotten all earlier searches.
+fn analyse<T>(game: &Game, effort: Effort, work: impl FnOnce(&mut Analysis<'_>) -> Result<T>) -> Result<T> {
+    thread_local!(static ENGINE: RefCell<Option<Engine<'static>>> = const { RefCell::new(None) });
+    ENGINE.with_borrow_mut(|engine| {
+        engine.as_mut().map_or(Ok(()), Engine::new_game)?;
+        let engine = engine.get_or_insert_with(|| Engine::sized(2, None, Guidance::NONE));
+        work(&mut Analysis { engine, game, position: game.end(), nodes: if effort == Effort::Full { 5000 } else { 600 } })
+    })
+}
+
+impl<'a> Explainer<'a> {
+    /// Looks at the end of a game.
+    ///
+    /// # Errors
+    ///
+    /// Only if the program is broken.
+    pub fn new(game: &'a Game, effort: Effort) -> Result<Self> {
+        analyse(game, effort, |analysis| Ok(Self { game, best: analysis.search(&[], 1.0)?, standing: threats::standing(analysis)? }))
+    }
+
+    /// The point of a legal move.
+    ///
+    /// # Errors
+    ///
+    /// Only if the program is broken.
+    pub fn explain(&self, mv: Move, effort: Effort) -> Result<Point> {
+        analyse(self.game, effort, |analysis| {
+            let played = Played::new(&analysis.position, mv);
+            let (mut best, mut reply) = (self.best.clone(), analysis.search(&[Some(mv)], 1.0)?);
+            let loss = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+            let is_sharp = played.net() < 0 || played.after.is_check();
+            let is_doubtful = best.moves.first() != Some(&mv) && best.value.centipawns() + reply.value.centipawns() >= 45;
+            if effort == Effort::Full && (is_sharp || is_doubtful || loss(&best, &reply) > Loss::None) {
+                for effort in [6.0, 30.0] {
+                    (reply, best) = (analysis.search(&[Some(mv)], effort)?, analysis.search(&[], effort)?);
+                    if loss(&best, &reply) == Loss::None {
+                        break;
+                    }
+                }
+            }
+            let is_plain = effort == Effort::Full || best.value.centipawns() + reply.value.centipawns() >= 200;
+            let loss = if is_plain { loss(&best, &reply) } else { Loss::None };
+            self.point(analysis, (played, reply), &best, loss, effort)
+        })
+    }
+
+    /// The point of a move that has been judged already, by the best lines before and after it.
+    pub(crate) fn judged(game: &Game, mv: Move, [best, reply]: [&Line; 2]) -> Result<Point> {
+        analyse(game, Effort::Full, |analysis| {
+            let explainer = Explainer { game, best: Line::default(), standing: threats::standing(analysis)? };
+            let loss = if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+            explainer.point(analysis, (Played::new(&analysis.position, mv), reply.clone()), best, loss, Effort::Full)
+        })
+    }
+
+    fn point(&self, analysis: &mut Analysis<'_>, (played, reply): (Played, Line), best: &Line, mut loss: Loss, effort: Effort) -> Result<Point> {
+        let (position, standing) = (analysis.position.clone(), self.standing.as_ref());
+        let mut better = best.moves.first().map(|&first| Played::new(&position, first));
+        // Where the result is known, the engine's opinion gives way.
+        if let Some(own) = faults::known_value(&played) {
+            let others = better.iter().cloned().chain(position.legal_moves().into_iter().map(|mv| Played::new(&position, mv)));
+            match Vec::from_iter(others).into_iter().find(|other| faults::known_value(other) > Some(own)) {
+                Some(other) => (better, loss) = (Some(other), Loss::Serious),
+                None if better.as_ref().and_then(faults::known_value).is_some() && best.value.mate().is_none_or(|moves| moves > 3) => loss = Loss::None,
+                None => {}
+            }
+        }
+        let own = Prospect::new(analysis, played, reply)?;
+        let mut merits = own.merits(analysis, standing, loss == Loss::None && effort == Effort::Full)?;
+        let mode = position.castles().mode();
+        let Some(better) = better.filter(|_| loss > Loss::None) else { return Ok(point::compose(Vec::new(), point::distinct(merits), None, mode)) };
+        let after_best = match best.moves.split_first() {
+            Some((&first, rest)) if first == better.mv => {
+                let value = best.value.mate().filter(|&moves| moves > 0).map_or(-best.value, |moves| Value::from_mate(1 - moves));
+                Line { moves: rest.to_vec(), value, ..Line::default() }
+            }
+            _ => analysis.search(&[Some(better.mv)], 1.0)?,
+        };
+        let best = Prospect::new(analysis, better, after_best)?;
+        let mut faults = Vec::from_iter(faults::drawn(analysis, &own).or_else(|| faults::spoilt(&own.played, &best.played)));
+        let (allowed, missed) = (faults::allowed(analysis, &own, &best, standing)?, faults::missed(analysis, &own, &best));
+        // The greater of the two is the point.
+        let is_missed_first = missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
+        faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
+        if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
+            return Ok(point::compose(faults, point::distinct(merits), None, mode));
+        }
+        let virtues = point::distinct(best.merits(analysis, standing, true)?);
+        if faults.is_empty() {
+            faults.extend(virtues.first().map(|virtue| faults::passed_over(&best.played, virtue.clone())));
+        } else {
+            // What a refuted move was meant to do is worth a line, and what it would have won is not.
+            merits.retain(|merit| merit.line.is_empty() && !faults.iter().any(|fault| fault.kind == merit.kind));
+        }
+        Ok(point::compose(point::distinct(faults), point::distinct(merits), Some((&best.played, &virtues)), mode))
+    }
+}

@@ -1,0 +1,184 @@
+//! What a move threatens, and what it stops. Both are found by letting one side pass.
+
+use shakmaty::{Bitboard, Move, Position, Role, attacks};
+
+use super::{
+    analysis::{Analysis, Gain, spoils},
+    motifs::Combination,
+};
+use crate::{
+    Result,
+    advisor::{Advisor, Candidate, Question},
+    memory::intuition::Intuition,
+    perception::{
+        Played, passed,
+        purposes::{Claim, IdeaKind::*, piece_on, purposes, role_name, side_name},
+        winning_capture, winning_captures,
+    },
+    search::{Line, Value},
+};
+
+/// A free move must be worth this many centipawns before it is a threat.
+const SERIOUS: i32 = 40;
+const LONGEST_MATE: usize = 7;
+
+/// What a side would win if the other passed, and what the position would then be worth to it.
+pub(super) type Threat = (Gain, Value);
+
+fn won(gain: &Gain) -> String {
+    spoils(gain.line[0].before.board(), gain.line[gain.line.len() - 1].board(), gain.line[0].side)
+}
+
+/// "Qxf7 mate", or "mate in 2 with Qg8+".
+fn mate(gain: &Gain) -> String {
+    let first = gain.line[0].san();
+    if gain.line.len() == 1 { first.replace('#', " mate") } else { format!("mate in {} with {first}", gain.line.len().div_ceil(2)) }
+}
+
+fn squares(played: &Played) -> Bitboard {
+    Bitboard::from(played.from).with(played.to)
+}
+
+/// The opponent's threat before the move.
+pub(super) fn standing(analysis: &mut Analysis<'_>) -> Result<Option<Threat>> {
+    if analysis.position.is_check() {
+        return Ok(None);
+    }
+    let free = analysis.search(&[None], 0.5)?;
+    Ok(analysis.gain(&[None], &free.moves, free.value, 0)?.filter(|gain| gain.line.len() <= LONGEST_MATE).map(|gain| (gain, free.value)))
+}
+
+/// The threats that a move makes. `reply` is the best play after it.
+pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -> Result<Vec<Claim>> {
+    let is_answered = reply.moves.first().is_some_and(|answer| answer.to() == played.to);
+    let Some(next) = passed(&played.after).filter(|_| !(is_answered && played.mv.is_capture() && played.net() >= 0)) else { return Ok(Vec::new()) };
+    let plies = [Some(played.mv), None];
+    let mut free = analysis.search(&plies, 0.5)?;
+    let lift = |free: &Line| free.value.centipawns() + reply.value.centipawns();
+    if lift(&free) >= SERIOUS && free.moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 0) {
+        free = analysis.search(&plies, 2.0)?;
+    }
+    let Some(first) = free.moves.first().map(|&first| Played::new(&next, first)).filter(|_| lift(&free) >= SERIOUS) else { return Ok(Vec::new()) };
+    let was_there = |mv: Move| played.before.is_legal(mv) && Played::new(&played.before, mv).net() >= Played::new(&next, mv).net().max(1);
+    let direct = |(capture, gain): (Move, i32)| {
+        let (threat, victim) = (Played::new(&next, capture), piece_on(next.board(), capture.to()));
+        let is_mutual = is_answered && reply.moves[0].from() == Some(capture.to());
+        let (worth, clause) = match capture.capture() {
+            _ if was_there(capture) => (26, format!("keeps up the threat of {}", threat.san())),
+            Some(Role::Queen) if !is_mutual => (96, "attacks the queen".into()),
+            Some(Role::Pawn) => (57, format!("threatens {}, winning a pawn", threat.san())),
+            _ => (if is_mutual { 42 } else { 76 + gain }, format!("attacks {victim}, threatening {}", threat.san())),
+        };
+        Claim::new(Threat, worth, squares(&threat), clause).aimed_at(capture)
+    };
+    let captures = winning_captures(&next);
+    let main = match analysis.gain(&plies, &free.moves, free.value, 0)?.filter(|gain| gain.line.len() <= LONGEST_MATE) {
+        Some(gain) if gain.material.is_none() => Claim::new(Threat, 200, squares(&first).with(played.king(!played.side)), format!("threatens {}", mate(&gain))),
+        Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => direct(capture),
+        Some(_) if first.mv.is_promotion() => Claim::new(Threat, 84, squares(&first), format!("threatens to promote with {}", first.san())),
+        Some(gain) => {
+            let motifs = Combination { line: &gain.line, previous: None }.motifs();
+            let motif = motifs.iter().find(|(at, motif)| *at == 0 && motif.worth > 50).map_or(String::new(), |(_, motif)| format!("{} and ", motif.clause));
+            let worth = if gain.size() > 1 { 86 } else { 55 } - if is_enabled(played, &first) || gain.line.iter().step_by(2).any(|own| own.from == played.to) { 0 } else { 28 };
+            Claim::new(Threat, worth, squares(&first), format!("threatens {}, which {motif}wins {}", first.san(), won(&gain)))
+        }
+        None if first.net() > 0 && !was_there(first.mv) => Claim::new(Threat, 36, squares(&first), format!("threatens {}", first.san())),
+        None if is_enabled(played, &first) && lift(&free) >= 2 * SERIOUS => Claim::new(Threat, 28, squares(&first), format!("prepares {}", first.san())),
+        None => return Ok(Vec::new()),
+    };
+    // A second piece that is attacked makes it a double attack.
+    let second = captures.into_iter().find(|&(capture, _)| capture.to() != first.to && !was_there(capture)).map(direct);
+    let second = second.map(|claim| Claim { worth: claim.worth.min(main.worth) - 12, ..claim });
+    Ok([main.aimed_at(first.mv)].into_iter().chain(second).collect())
+}
+
+/// Whether a follow-up was impossible, or lost material, without the move.
+fn is_enabled(played: &Played, next: &Played) -> bool {
+    !played.before.is_legal(next.mv) || Played::new(&played.before, next.mv).net() < next.net()
+}
+
+/// How a move meets the opponent's threat, if it does. It is worth `value` to the mover.
+pub(super) fn met(analysis: &mut Analysis<'_>, played: &Played, (gain, feared): &Threat, value: Value) -> Result<Option<Claim>> {
+    let (threat, board) = (&gain.line[0], played.before.board());
+    let is_direct = gain.material.is_some() && threat.net() > 0 && threat.mv.is_capture();
+    if value.centipawns() + feared.centipawns() < SERIOUS {
+        return Ok(None);
+    }
+    let claim = |kind, worth, clause: String| Ok(Some(Claim::new(kind, worth, squares(threat).with(played.to), clause).aimed_at(threat.mv)));
+    let (victim, worth) = (piece_on(board, threat.to), if gain.size() > 1 { 92 } else { 56 });
+    if is_direct && threat.to == played.from {
+        let is_safe = winning_capture(&played.after, played.to).is_none() && !played.mv.is_capture();
+        return if is_safe { claim(Escape, worth, format!("moves the attacked {} to safety", role_name(played.role()))) } else { Ok(None) };
+    }
+    // A check only puts a threat off.
+    if played.after.is_check() || played.mv.is_capture() && played.to != threat.from {
+        return Ok(None);
+    }
+    if let Some(again) = played.after.legal_moves().into_iter().find(|mv| (mv.from(), mv.to()) == (threat.mv.from(), threat.mv.to())) {
+        let answer = analysis.search(&[Some(played.mv), Some(again)], 0.3)?;
+        if analysis.gain(&[Some(played.mv)], &[&[again], &answer.moves[..]].concat(), -answer.value, 0)?.is_some_and(|still| 2 * still.size() > gain.size()) {
+            return Ok(None);
+        }
+    }
+    let guards = played.new_reach().contains(threat.to);
+    match () {
+        _ if gain.material.is_none() => claim(Defence, 220, format!("stops {}", mate(gain))),
+        _ if played.to == threat.from => claim(Defence, 54, format!("removes the threat of {}", threat.san())),
+        _ if is_direct && guards => claim(Defence, worth, format!("defends {victim}")),
+        _ if is_direct && attacks::between(threat.from, threat.to).contains(played.to) => claim(Defence, worth, format!("shields {victim}")),
+        _ if is_direct => claim(Defence, worth - 6, format!("meets the threat of {}", threat.san())),
+        _ if threat.mv.is_promotion() => claim(Defence, worth, format!("stops the pawn on {} from promoting", threat.from)),
+        _ => claim(Defence, worth - 6, format!("meets the threat of {}, which would win {}", threat.san(), won(gain))),
+    }
+}
+
+/// What a strong player would think of playing.
+fn likely(position: &shakmaty::Chess) -> Result<Vec<Candidate>> {
+    Intuition::built_in().ranked(Question::new(position).rated(2400))
+}
+
+/// A move that the opponent would have liked, and that now loses material or is impossible.
+pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
+    let Some(free) = passed(&played.before).filter(|_| !played.mv.is_capture() && !played.after.is_check()) else { return Ok(None) };
+    let stopped = likely(&free)?.into_iter().take_while(|wish| wish.probability >= 0.06).find_map(|wish| {
+        let wanted = Played::new(&free, wish.step);
+        let is_stopped = if played.after.is_legal(wish.step) { Played::new(&played.after, wish.step).net() < 0 } else { wanted.mv.is_castle() || wanted.role() == Role::King || wanted.to == played.to && wanted.role() == Role::Pawn };
+        (wanted.net() == 0 && !wanted.mv.is_capture() && is_stopped).then_some((wanted, wish.probability))
+    });
+    Ok(stopped.map(|(wanted, probability)| {
+        let aim = purposes(&wanted).into_iter().find(|aim| matches!(aim.kind, Pin | Outpost | SeventhRank));
+        let clause = match aim {
+            _ if wanted.mv.is_castle() => format!("stops {} from castling", side_name(wanted.side)),
+            Some(aim) if aim.kind == Pin => format!("prevents the pin {}", wanted.san()),
+            _ => format!("prevents {}", wanted.san()),
+        };
+        Claim::new(Prophylaxis, 36 + (60.0 * probability.min(0.3)) as i32, squares(&wanted), clause).aimed_at(wanted.mv)
+    }))
+}
+
+/// The follow-up that a move makes possible, where strong players would go on with it and it loses nothing.
+pub(super) fn preparation(played: &Played) -> Result<Option<Claim>> {
+    let Some(next) = passed(&played.after).filter(|_| !played.mv.is_capture() && !played.mv.is_castle()) else { return Ok(None) };
+    let describe = |wish: Candidate| {
+        let then = Played::new(&next, wish.step);
+        let aims = purposes(&then);
+        let (aim, name) = (aims.first().filter(|_| then.net() == 0 && !then.mv.is_capture())?, role_name(played.role()));
+        let squares = squares(&then).with(played.from);
+        let is_detour = then.from == played.to && !played.before.board().attacks_from(played.from).with(played.from).contains(then.to);
+        let backs = then.role() == Role::Pawn && then.from != played.to && (played.new_reach().contains(then.to) || played.from == then.to || attacks::between(then.from, then.to).contains(played.from));
+        let claim = match played.role() {
+            Role::Knight if is_detour && aim.kind == Outpost => Claim::new(Manoeuvre, 52, squares, format!("heads for the outpost on {}", then.to)),
+            Role::Knight | Role::Bishop | Role::Rook | Role::Queen if is_detour => {
+                let is_regrouping = played.role() == Role::Knight && played.rank(played.to) <= played.rank(played.from);
+                Claim::new(Manoeuvre, if is_regrouping { 45 } else { 21 }, squares, format!("starts the {name} on its way to {}", then.to))
+            }
+            _ if backs && aim.kind == PawnBreak => Claim::new(PawnBreak, 41, squares, format!("prepares the break {}", then.san())),
+            _ if backs => Claim::new(aim.kind, 32, squares, format!("prepares {}", then.san())),
+            _ if then.mv.is_castle() && !played.before.is_legal(then.mv) => Claim::new(Castling, 25, squares, "prepares to castle"),
+            _ if then.to == played.from && then.role() != Role::Pawn && then.from != played.to => Claim::new(Manoeuvre, 25, squares, format!("makes room for the {} on {}", role_name(then.role()), then.to)),
+            _ => return None,
+        };
+        Some(claim)
+    };
+    Ok(likely(&next)?.into_iter().take_while(|wish| wish.probability >= 0.12).find_map(describe))
+}
