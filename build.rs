@@ -1,6 +1,9 @@
-//! Takes the outlines of the chess pieces from the DejaVu font, so that pictures need no font to be installed.
+//! Takes the outlines of the chess pieces from the DejaVu font, so that pictures need no font to be installed, and
+//! indexes the names of openings, so that no run has to.
 
-use std::{env, error::Error, fmt::Write, fs, path::Path};
+use std::{collections::BTreeMap, env, error::Error, fmt::Write, fs, path::Path};
+
+use shakmaty::{Chess, EnPassantMode, Position, san::SanPlus, zobrist::Zobrist64};
 
 /// An SVG path, with the font's upward axis turned down.
 #[derive(Default)]
@@ -35,6 +38,20 @@ impl ttf_parser::OutlineBuilder for Outline {
     }
 }
 
+/// Each named position's Polyglot key, ECO code and name, in the order of the keys.
+fn openings() -> Result<String, Box<dyn Error>> {
+    let (list, mut named) = (fs::read_to_string("assets/openings.tsv")?, BTreeMap::new());
+    for line in list.lines().skip(1) {
+        let [eco, name, moves] = Vec::from_iter(line.split('\t'))[..] else { return Err(line.into()) };
+        let mut position = Chess::new();
+        for word in moves.split(' ').filter(|word| !word.ends_with('.')) {
+            position.play_unchecked(word.parse::<SanPlus>()?.san.to_move(&position)?);
+        }
+        named.insert(position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0, (eco, name));
+    }
+    Ok(format!("{:?}", Vec::from_iter(named)))
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     // Archives, memory maps, other processes and extra stacks are left out where there is no operating system.
     println!("cargo::rustc-check-cfg=cfg(native)");
@@ -51,6 +68,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         write!(table, "{:?},", outline.0)?;
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("pieces.rs"), table + "]")?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("openings.rs"), openings()?)?;
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=assets/openings.tsv");
     Ok(())
 }

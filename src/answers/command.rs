@@ -32,7 +32,7 @@ pub struct Command {
 /// The commands of the command line.
 pub const COMMANDS: &[Command] = &[
     Command::of::<suggest::SuggestRequest>("suggest"),
-        Command::of::<explain::ExplainRequest>("explain"),
+    Command::of::<explain::ExplainRequest>("explain"),
     Command::of::<review::ReviewRequest>("review"),
     Command::of::<learn::LearnRequest>("learn"),
     Command::of::<score::ScoreRequest>("score"),

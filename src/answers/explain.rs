@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position, uci::UciMove};
 
 use super::{
     Context, Request, Show, batch,
     context::{draw, output},
     options::{AdvisorOptions, source},
+    outlook::{Outlook, PlanOptions},
 };
 use crate::{
     Error, Result,
     advisor::{Advisor, Question, Reason},
-    games::{Game, MoveNames, Source, fen, parse_batch_line, parse_move, parse_position},
-    ideas::{Effort, Explainer, Point},
+    games::{Game, MoveNames, Source, fen, numbered, parse_batch_line, parse_move, parse_position},
+    ideas::{Effort, Explainer, Idea, IdeaKind, Point},
+    memory::plans::Plans,
     render::Diagram,
 };
 
@@ -35,20 +37,24 @@ pub struct ExplainRequest {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    plans: PlanOptions,
+    #[command(flatten)]
     advisor: AdvisorOptions,
 }
 
 impl Request for ExplainRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
-        let (model, picture) = (self.advisor.model(context)?, output(&self.svg, &self.advisor.inputs(&[]))?);
-        let advisor = self.advisor.advisor(&model, context)?;
+        let (model, picture) =
+            (self.advisor.model(context)?, output(&self.svg, &self.advisor.inputs(&self.plans.inputs()))?);
+        let (advisor, plans) = (self.advisor.advisor(&model, context)?, self.plans.plans()?);
         if let Some(file) = &self.batch {
             return batch::answer(file, true, context, |line| {
                 let mut fields = line.splitn(3, '\t');
-                let (position, played) = fields.next().zip(fields.next()).ok_or(Error::invalid("expected a position, a TAB and a move"))?;
+                let (position, played) =
+                    fields.next().zip(fields.next()).ok_or(Error::invalid("expected a position, a TAB and a move"))?;
                 let (game, rating) = parse_batch_line(&format!("{position}\t{}", fields.next().unwrap_or_default()))?;
                 let rating = rating.map(|rating| self.advisor.to_fide(rating)).or(self.advisor.rating());
-                Explained::new(&advisor, &game, played.trim().trim_matches('"'), rating)
+                Explained::new(&advisor, &plans, &game, played.trim().trim_matches('"'), rating)
             });
         }
         let (played, words) = match (&self.played, self.position.split_last()) {
@@ -56,7 +62,8 @@ impl Request for ExplainRequest {
             (None, Some((played, words))) if !words.is_empty() => (played, words),
             _ => return Err(Error::invalid("explain needs a position and a move, as in: explain \"e4 e5\" Nf3")),
         };
-        let explained = Explained::new(&advisor, &context.position(words, parse_position)?, played, self.advisor.rating())?;
+        let explained =
+            Explained::new(&advisor, &plans, &context.position(words, parse_position)?, played, self.advisor.rating())?;
         draw(&explained, picture)?;
         context.show(explained, Default::default())
     }
@@ -73,22 +80,59 @@ pub(super) struct Explained {
     #[serde(flatten)]
     point: Point,
     reasons: Vec<Reason>,
+    #[serde(flatten)]
+    outlook: Outlook,
 }
 
 impl Explained {
-    fn new(advisor: &dyn Advisor, game: &Game, played: &str, rating: Option<u16>) -> Result<Self> {
+    fn new(advisor: &dyn Advisor, plans: &Plans, game: &Game, played: &str, rating: Option<u16>) -> Result<Self> {
         let position = game.end();
-        let (mv, question) = (parse_move(played, &position)?, Question::new(&position).after(&game.moves).rated(rating));
-        let probability = advisor.ranked(question)?.iter().find(|candidate| candidate.step == mv).map_or(0.0, |own| own.probability);
+        let (mv, question) =
+            (parse_move(played, &position)?, Question::new(&position).after(&game.moves).rated(rating));
+        let probability =
+            advisor.ranked(question)?.iter().find(|candidate| candidate.step == mv).map_or(0.0, |own| own.probability);
         Ok(Self {
             fen: fen(&position),
             names: MoveNames::new(&position, mv),
             probability,
             point: Explainer::new(game, Effort::Full)?.explain(mv, Effort::Full)?,
             reasons: advisor.explain(question, &[mv])?.pop().unwrap_or_default().reasons,
+            outlook: Outlook::new(game, &position, plans)?,
             played: (position, mv),
         })
     }
+}
+
+/// How many plies of an idea's line are drawn after the move. More would hide the board.
+const DRAWN_PLIES: usize = 4;
+
+/// The position before a move, with the move, and the squares and the line of its first idea.
+pub(super) fn diagram(position: &Chess, mv: Move, point: &Point) -> Diagram {
+    let bare = Diagram {
+        bottom: position.turn(),
+        arrow: Diagram::arrow_of(position, mv),
+        ..Diagram::new(position.board().clone())
+    };
+    let Some(idea) = point.ideas.first() else { return bare };
+    let ends = |word: &String| word.parse().ok().and_then(|uci: UciMove| uci.from().zip(uci.to()));
+    let line = idea
+        .line
+        .iter()
+        .take(DRAWN_PLIES + 1)
+        .filter_map(ends)
+        .enumerate()
+        .map(|(ply, (from, to))| (from, to, ply % 2 == 0));
+    let target = idea.target.as_ref().and_then(ends).map(|(from, to)| (from, to, idea.kind == IdeaKind::Threat));
+    Diagram {
+        marked: idea.squares,
+        line: line.chain(target).filter(|&(from, to, _)| Some((from, to)) != bare.arrow).collect(),
+        ..bare
+    }
+}
+
+/// A move's reasons, a line each.
+pub(super) fn reason_lines(reasons: &[Reason]) -> String {
+    reasons.iter().map(|reason| format!("{:+10.2}  {}\n", reason.weight, reason.text)).collect()
 }
 
 impl Show for Explained {
@@ -97,10 +141,23 @@ impl Show for Explained {
     }
 
     fn text(&self) -> String {
-        self.point.point.clone()
+        let ((position, mv), Point { point, ideas }) = (&self.played, &self.point);
+        let mut text = format!(
+            "{}\n\x1b[1m{}\x1b[0m  {point}\n",
+            diagram(position, *mv, &self.point).text(),
+            numbered(position, [Some(*mv)])
+        );
+        let is_said = |idea: &&Idea| point.to_lowercase().contains(idea.text.to_lowercase().trim_end_matches('.'));
+        text.extend(ideas.iter().skip(1).filter(|idea| !is_said(idea)).map(|idea| format!("  - {}\n", idea.text)));
+        text + &format!("\nPeople choose it {:.1}% of the time.\n", 100.0 * self.probability)
+            + &reason_lines(&self.reasons)
+            + &self.outlook.text()
     }
 
     fn svg(&self) -> Result<String> {
-        Ok(Diagram::new(shakmaty::Position::board(&self.played.0).clone()).svg())
+        let (position, mv) = &self.played;
+        let caption = vec![format!("{} {}", numbered(position, [Some(*mv)]), self.point.point)];
+        let own = Diagram { caption, ..diagram(position, *mv, &self.point) };
+        Ok(Diagram::svg_sheet(&Vec::from_iter([own].into_iter().chain(self.outlook.diagram(position)))))
     }
 }

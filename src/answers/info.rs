@@ -44,8 +44,8 @@ impl Request for InfoRequest {
         if file.header().method != Method::Clamp {
             self.library.require_unused()?;
         }
-        let is_for_search = matches!(file.header().method, Method::Evaluation | Method::Blend);
-        let knowledge = (!is_for_search).then(|| Knowledge::load(&file)).transpose()?;
+        let predicts = !matches!(file.header().method, Method::Evaluation | Method::Blend | Method::Plans);
+        let knowledge = predicts.then(|| Knowledge::load(&file)).transpose()?;
         describe(file.header(), knowledge.as_ref(), file.size() as u64, self.library.library(), context)
     }
 }
@@ -61,7 +61,7 @@ struct InfoAnswer<'a> {
     library: Option<Library>,
 }
 
-/// An evaluation or a blend is no [`Knowledge`], and has no chunks.
+/// An evaluation, a blend and plans are no [`Knowledge`].
 pub(super) fn describe(
     header: &Header,
     knowledge: Option<&Knowledge>,
@@ -75,7 +75,10 @@ pub(super) fn describe(
         Some(Knowledge::Ggha(map)) => (map.details().options.chunks.into(), ggha(map.details())),
         Some(Knowledge::Chrest(net)) => (net.details().chunks.into(), chrest(net.details())),
         Some(Knowledge::Clamp(clamp)) => (clamp.count(library, context)?, collections(clamp, library)),
-        None => (0, header.details.as_object().into_iter().flatten().filter_map(field).collect()),
+        None => (
+            header.details["chunks"].as_u64().unwrap_or(0),
+            header.details.as_object().into_iter().flatten().filter_map(field).collect(),
+        ),
     };
     let &Header { method, games, ref details, .. } = header;
     let library = (method == Method::Clamp).then_some(library);
@@ -93,6 +96,9 @@ pub(super) fn describe(
 fn field((name, value): (&String, &Value)) -> Option<String> {
     let shown = match value {
         Value::String(text) => printable(text),
+        Value::Array(names) if !names.is_empty() => {
+            printable(&Vec::from_iter(names.iter().filter_map(Value::as_str)).join("; "))
+        }
         _ => value.as_u64().map(thousands).or(value.as_f64().map(|number| format!("{number:.3}")))?,
     };
     Some(format!("{:19}{shown}\n", printable(name).replace('_', " ")))

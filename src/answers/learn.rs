@@ -19,6 +19,7 @@ use crate::{
         clamp::{self, Clamp, Library},
         ggha,
         intuition::{self, Intuition, Theme},
+        plans::Plans,
     },
     search::Evaluation,
     store::{KnowledgeFile, Method, Output, is_stored},
@@ -165,7 +166,7 @@ impl Request for LearnRequest {
 }
 
 impl LearnRequest {
-    /// Learns, and writes the file. An evaluation or a blend is no [`Knowledge`], and is only written.
+    /// Learns, and writes the file. An evaluation, a blend and plans are no [`Knowledge`], and are only written.
     ///
     /// # Errors
     ///
@@ -181,6 +182,10 @@ impl LearnRequest {
         let (output, reader) = (Output::new(path, &read)?, Reader::new(&sources, context));
         if matches!(method, Method::Evaluation | Method::Blend) {
             return self.distil(method, &reader, &output, context).map(|()| None);
+        }
+        if method == Method::Plans {
+            context.report(Plans::learn(&reader, self.player.as_deref(), output.as_ref())?);
+            return Ok(None);
         }
         if let Some(folder) = &self.clamp.collections {
             let imported = Clamp::import(folder, self.clamp.move_from.as_deref(), self.clamp.options())?;
@@ -248,7 +253,7 @@ impl LearnRequest {
             (
                 player.is_some(),
                 "--player",
-                &[Method::Intuition, Method::Clamp, Method::Cases, Method::Ggha, Method::Chrest],
+                &[Method::Intuition, Method::Clamp, Method::Cases, Method::Ggha, Method::Chrest, Method::Plans],
             ),
             (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),
             (teaching.think.is_some(), "--think", &[Method::Blend]),
@@ -275,6 +280,7 @@ impl LearnRequest {
             Method::Cases => {
                 Recipe::Cases(cases::Options { min_frequency: cases.min_frequency, max_frequency: cases.max_frequency })
             }
+            Method::Plans => return Err(Error::invalid("only the methods clamp and cases can be learned in parts")),
             Method::Chrest => Recipe::Chrest(chunks.unwrap_or(Chrest::USUAL_CHUNKS), seed),
             Method::Ggha => {
                 let (usual, epochs) = (ggha::Options::default(), epochs.map(|epochs| epochs.ceil() as u32));

@@ -28,6 +28,7 @@ mod matches;
 mod mate;
 mod model;
 mod options;
+mod outlook;
 mod profile;
 mod recall;
 mod report;
@@ -61,6 +62,7 @@ pub fn schemas() -> serde_json::Map<String, serde_json::Value> {
     all.subschema_for::<(connectivity::ConnectivityAnswer, beauty::BeautifulLine<'_>, recall::RecallAnswer)>();
     all.subschema_for::<(review::ReviewAnswer<'_>, profile::ProfileAnswer<'_>, model::ServerInfo<'_>)>();
     all.subschema_for::<(board::BoardPosition, board::GameTrees, board::EngineLine, board::RatingCurves)>();
+    all.subschema_for::<explain::Explained>();
     all.take_definitions(true)
 }
 

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const STYLE: &str = include_str!("../../web/report.css");
-const LEGEND: &str = "A solid arrow is the best move, and a dashed one the mistake. Marked squares are the chunk that points to the solid arrow's move.";
+const LEGEND: &str = "A solid arrow is the best move, and a dashed one the mistake. Marked squares and thin arrows show the point: blue for the mover, and red for the opponent.";
 
 fn page(title: &str, body: &Markup) -> String {
     let page = html! {

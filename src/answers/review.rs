@@ -19,6 +19,7 @@ use crate::{
     advisor::Reason,
     error::ensure,
     games::{MoveNames, Player, Reader, Source, fen, numbered, uci},
+    ideas::Point,
     judgement::review::{Choice, Kind, Review, Reviewed, STRONGER},
     render::{Diagram, Mark, Plot, chance_chart},
     store::Output,
@@ -161,6 +162,8 @@ pub(super) struct ReviewedMove<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Verdict<'a> {
+    #[serde(flatten)]
+    point: &'a Point,
     reasons: &'a [Reason],
     cost: f64,
     kind: Option<Kind>,
@@ -232,6 +235,7 @@ impl<'a> ReviewedMove<'a> {
             worked: trap.worked,
         });
         let verdict = Verdict {
+            point: &reviewed.point,
             reasons: &played.reasons,
             cost: (100.0 * reviewed.cost).round() / 100.0,
             kind: reviewed.kind,
@@ -283,17 +287,18 @@ pub(super) fn summary(review: &Review, color: Color) -> [(&'static str, &'static
     ]
 }
 
-/// The position before a move, with the move drawn and the squares of the best move's first chunk marked.
+/// The position before a move, with the move and its point drawn. A mistake has the best move beside it.
 pub(super) fn diagram(reviewed: &Reviewed) -> Diagram {
-    let position = &reviewed.position;
-    let telling = if reviewed.is_mistake() { &reviewed.best } else { &reviewed.played };
-    Diagram {
-        bottom: position.turn(),
-        arrow: Diagram::arrow_of(position, telling.mv),
-        warning: Diagram::arrow_of(position, reviewed.played.mv).filter(|_| reviewed.is_mistake()),
-        marked: telling.reasons.first().map(|reason| reason.squares).unwrap_or_default(),
-        ..Diagram::new(position.board().clone())
+    let (position, diagram) =
+        (&reviewed.position, super::explain::diagram(&reviewed.position, reviewed.played.mv, &reviewed.point));
+    if reviewed.is_mistake() {
+        return Diagram {
+            arrow: Diagram::arrow_of(position, reviewed.best.mv),
+            warning: Diagram::arrow_of(position, reviewed.played.mv),
+            ..diagram
+        };
     }
+    diagram
 }
 
 /// The move with its number and its sign.

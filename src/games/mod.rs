@@ -14,6 +14,7 @@ mod game;
 mod lines;
 mod name;
 mod notation;
+mod opening;
 mod outcome;
 mod packed;
 mod packed_move;
@@ -54,6 +55,7 @@ pub use self::{
 pub use self::{
     game::{Note, Task},
     notation::numbered,
+    opening::OpeningName,
     outcome::Outcome,
     pgn::MAX_NESTING,
     position::parse_board,

@@ -5,7 +5,11 @@ use shakmaty::{Board, Chess, Color, Move, Position, Role};
 use crate::{
     Result,
     games::{Game, Ply},
-    perception::{Played, is_noisy, material, purposes::{listed, role_name}},
+    perception::{
+        Played, is_noisy, material,
+        purposes::{listed, role_name},
+        winning_captures,
+    },
     search::{Engine, Limits, Line, Searcher, Value},
 };
 
@@ -32,6 +36,8 @@ pub(super) struct Gain {
     pub line: Vec<Played>,
     /// In pawns. A mate has none.
     pub material: Option<i32>,
+    /// The lines after other defences that are as good.
+    pub variations: Vec<Vec<Played>>,
 }
 
 impl Gain {
@@ -47,9 +53,11 @@ impl Gain {
 
 impl Analysis<'_> {
     /// The best lines after some more plies, with `effort` times the ordinary nodes.
-    fn lines(&mut self, plies: &[Ply], effort: f64, count: usize) -> Result<Vec<Line>> {
-        let game = Game { start: self.game.start.clone(), moves: [&self.game.moves, plies].concat(), ..Game::default() };
-        let (limits, mut all) = (Limits { lines: count, ..Limits::nodes((self.nodes as f64 * effort) as u64) }, Vec::new());
+    pub fn lines(&mut self, plies: &[Ply], effort: f64, count: usize) -> Result<Vec<Line>> {
+        let game =
+            Game { start: self.game.start.clone(), moves: [&self.game.moves, plies].concat(), ..Game::default() };
+        let (limits, mut all) =
+            (Limits { lines: count, ..Limits::nodes((self.nodes as f64 * effort) as u64) }, Vec::new());
         let best = self.engine.search(&game, &limits, &mut |line| {
             all.truncate(line.place);
             all.push(line.clone());
@@ -67,45 +75,72 @@ impl Analysis<'_> {
 
     /// What a line that starts after `plies` wins, beyond a `debt` of so many pawns. It is worth `value` to its first mover.
     pub fn gain(&mut self, plies: &[Ply], moves: &[Move], value: Value, debt: i32) -> Result<Option<Gain>> {
-        let (start, mate) = (self.after(plies), value.mate().filter(|moves| (1..=LONGEST_MATE).contains(moves)));
-        if value.mate().is_some_and(|moves| moves <= 0) || moves.is_empty() {
+        let (start, is_winning) = (self.after(plies), value.centipawns() > 0);
+        let (side, mut moves, mates) =
+            (start.turn(), moves.to_vec(), is_winning && value.mate().is_some_and(|moves| moves <= LONGEST_MATE));
+        let lead = |line: &[Played], plies: usize| {
+            material(line[plies - 1].board(), side) - material(start.board(), side) - debt
+        };
+        let first = Played::line(&start, &moves);
+        let is_barren = first.len() >= 4
+            && value.centipawns() < 100 * material(start.board(), side) + 200
+            && (2..=first.len()).step_by(2).all(|plies| lead(&first, plies) <= 0);
+        if moves.is_empty() || !mates && (is_barren || !is_winning && value.mate().is_some()) {
             return Ok(None);
         }
-        let (side, mut moves) = (start.turn(), moves.to_vec());
-        let lead = |line: &[Played], plies: usize| material(line[plies - 1].board(), side) - material(start.board(), side) - debt;
         let (mut turn, mut quiet) = (2, 0);
         let line = loop {
+            let further = |moves: &[Move]| Vec::from_iter(plies.iter().copied().chain(moves.iter().copied().map(Some)));
             // The end of a principal variation is its weakest part, so it is searched again from nearer by.
-            let is_short = |moves: &[Move]| moves.len() < turn + 4 && !Played::line(&start, moves).last().is_some_and(|last| last.after.is_game_over());
-            if is_short(&moves) {
+            if moves.len() < turn + 3
+                && !Played::line(&start, &moves).last().is_some_and(|last| last.after.is_game_over())
+            {
                 moves.truncate((turn - 1).min(moves.len()));
-                let further = Vec::from_iter(plies.iter().copied().chain(moves.iter().copied().map(Some)));
-                moves.extend(self.search(&further, 0.4)?.moves);
+                moves.extend(self.search(&further(&moves), 0.4)?.moves);
             }
             let line = Played::line(&start, &moves);
-            if line.len() % 2 == 1 && line.len() <= 2 * LONGEST_MATE as usize && mate.is_some() && line[line.len() - 1].after.is_checkmate() {
-                return Ok(Some(Gain { line, material: None }));
+            if mates && line.len() % 2 == 1 && line[line.len() - 1].after.is_checkmate() {
+                return Ok(Some(Gain { line, material: None, variations: Vec::new() }));
             }
-            let Some(next) = line.get(turn).filter(|_| turn < LONGEST + 2 * usize::from(mate.is_some())) else { break line };
-            if mate.is_none() && !is_noisy(next.mv) && !next.after.is_check() && !next.before.is_check() {
-                quiet += 1;
-                if quiet > 1 || lead(&line, turn) > 0 {
-                    break line;
+            let Some(next) = line.get(turn).filter(|_| turn < LONGEST + 2 * usize::from(mates)) else { break line };
+            if !mates && !is_noisy(next.mv) && !next.before.is_check() {
+                // An engine is in no hurry to take what cannot get away, and a person is.
+                let prize = winning_captures(&next.before)
+                    .first()
+                    .copied()
+                    .filter(|&(_, net)| lead(&line, turn) <= 0 && lead(&line, turn) + net > 0);
+                let taken = prize.map(|(capture, _)| [&moves[..turn], &[capture]].concat());
+                let answer = taken.as_ref().map(|taken| self.search(&further(taken), 0.4)).transpose()?;
+                match taken.zip(answer).filter(|(_, answer)| {
+                    -answer.value.centipawns() >= value.centipawns() - 40 - value.centipawns().abs() / 3
+                }) {
+                    Some((taken, answer)) => moves = [taken, answer.moves].concat(),
+                    None if next.after.is_check() && lead(&line, turn) <= 0 => {}
+                    None if quiet == 1 || lead(&line, turn) > 0 && !next.after.is_check() => break line,
+                    None => quiet += 1,
                 }
             }
             turn += 2;
         };
         // What is won counts only if it is still there once the captures that follow are over.
         let turn = turn.min(line.len());
-        let rest = (turn + 2..line.len()).step_by(2).find(|&ply| !is_noisy(line[ply].mv) && !line[ply].before.is_check()).unwrap_or(line.len());
+        let rest = (turn + 2..line.len())
+            .step_by(2)
+            .find(|&ply| !is_noisy(line[ply].mv) && !line[ply].before.is_check())
+            .unwrap_or(line.len());
         let kept = lead(&line, turn).min(lead(&line, rest).max(lead(&line, (rest + 1).min(line.len()))));
         let holds = |end: usize| (end..=turn).step_by(2).map(|ply| lead(&line, ply)).fold(kept, i32::min);
         // The shortest line that wins most of it is the point, and the rest is mopping up.
         let end = (2..=turn).step_by(2).find(|&end| holds(end) >= (kept - 1 - kept / 4).max(1));
-        Ok(end.map(|end| {
+        Ok(end.and_then(|end| {
             let material = holds(end);
             let end = (1..=end).rev().find(|&plies| is_noisy(line[plies - 1].mv)).unwrap_or(1);
-            Gain { line: line[..end].to_vec(), material: Some(material) }
+            // Over many moves, a pawn is won in one line and not in the next.
+            (material > 1 || end <= 5).then(|| Gain {
+                line: line[..end].to_vec(),
+                material: Some(material),
+                variations: Vec::new(),
+            })
         }))
     }
 
@@ -115,23 +150,32 @@ impl Analysis<'_> {
         if gain.material.is_none() {
             return Ok(Some(gain));
         }
-        let defences = self.lines(&[plies, &[Some(moves[0])]].concat(), if gain.line.len() > 2 { 4.0 } else { 1.0 }, 3)?;
+        let defences =
+            self.lines(&[plies, &[Some(moves[0])]].concat(), if gain.line.len() > 2 { 4.0 } else { 1.0 }, 3)?;
         let least = defences[0].value.centipawns() - AS_GOOD;
+        // Where a piece falls and the value shows it, a defence that keeps it a little longer changes nothing.
+        let lead = material(gain.line[gain.line.len() - 1].board(), gain.line[0].side);
+        let (is_plain, mut variations) = (gain.size() >= 2 && -least >= 80 * lead + AS_GOOD, Vec::new());
         for defence in defences.iter().filter(|defence| defence.value.centipawns() >= least) {
             match self.gain(plies, &[&moves[..1], &defence.moves].concat(), -defence.value, debt)? {
-                // A lost defender may throw anything away, so only a clear difference counts.
-                Some(other) if other.size() < gain.size() - gain.size() / 4 => gain = other,
-                Some(_) => {}
+                Some(other) if other.size() < gain.size() - gain.size() / 4 => {
+                    variations.push(std::mem::replace(&mut gain, other).line)
+                }
+                Some(other) => variations.push(other.line),
+                None if is_plain => {}
                 None => return Ok(None),
             }
         }
+        gain.variations = variations;
         Ok(Some(gain))
     }
 }
 
 /// What `side` has won between two boards: "a piece", "the exchange", "the queen for a rook".
 pub(super) fn spoils(before: &Board, after: &Board, side: Color) -> String {
-    let change = |role: Role, color: Color| after.by_piece(role.of(color)).count() as i32 - before.by_piece(role.of(color)).count() as i32;
+    let change = |role: Role, color: Color| {
+        after.by_piece(role.of(color)).count() as i32 - before.by_piece(role.of(color)).count() as i32
+    };
     let [pawns, knights, bishops, rooks, queens, _] = Role::ALL.map(|role| change(role, side) - change(role, !side));
     if change(Role::Queen, side) > 0 {
         return "a new queen".into();
@@ -149,7 +193,9 @@ pub(super) fn spoils(before: &Board, after: &Board, side: Color) -> String {
             (_, "knight" | "bishop" | "piece") if is_exchange => None,
             (1, "queen") => Some("the queen".into()),
             (1, _) => Some(format!("a {name}")),
-            (count @ 2.., _) => Some(format!("{} {name}s", ["two", "three", "four"].get(count as usize - 2).unwrap_or(&"several"))),
+            (count @ 2.., _) => {
+                Some(format!("{} {name}s", ["two", "three", "four"].get(count as usize - 2).unwrap_or(&"several")))
+            }
             _ => None,
         };
         listed(counts.iter().filter_map(name))

@@ -2,9 +2,15 @@
 
 use shakmaty::{KnownOutcome, Position};
 
-use super::{analysis::Analysis, merits::{Prospect, baseline}, tactics, threats::Threat};
+use super::{
+    analysis::Analysis,
+    merits::{Prospect, baseline},
+    tactics,
+    threats::Threat,
+};
 use crate::{
     Result,
+    games::Game,
     perception::{
         Played, material,
         purposes::{Claim, IdeaKind::*, piece_on, purposes, side_name},
@@ -25,11 +31,17 @@ impl Loss {
     pub fn between(best: Value, own: Value) -> Self {
         let (points, centipawns) = (best.winning_chance() - own.winning_chance(), best.centipawns() - own.centipawns());
         let is_short = |value: Value| value.mate().is_some_and(|moves| moves.abs() <= 3);
-        let is_mate_at_stake = is_short(best) && best.centipawns() > 0 && own.mate().is_none() || is_short(own) && own.centipawns() < 0 && best.mate().is_none();
+        let is_mate_at_stake = is_short(best) && best.centipawns() > 0 && own.mate().is_none()
+            || is_short(own) && own.centipawns() < 0 && best.mate().is_none();
         match () {
             _ if points >= 10.0 => Self::Serious,
             // Where the game is decided, the chances hardly move, and a piece is still a piece.
-            _ if points >= 5.0 || is_mate_at_stake || centipawns >= 250 && own.centipawns().abs() < 1000 && best.mate().is_none() => Self::Slight,
+            _ if points >= 5.0
+                || is_mate_at_stake
+                || centipawns >= 250 && own.centipawns().abs() < 1000 && best.mate().is_none() =>
+            {
+                Self::Slight
+            }
             _ => Self::None,
         }
     }
@@ -40,7 +52,12 @@ fn against(claim: Claim, clause: String) -> Claim {
 }
 
 /// The opponent's combination, if the best move does not lose as much.
-pub(super) fn allowed(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect, standing: Option<&Threat>) -> Result<Vec<Claim>> {
+pub(super) fn allowed(
+    analysis: &mut Analysis<'_>,
+    own: &Prospect,
+    best: &Prospect,
+    standing: Option<&Threat>,
+) -> Result<Vec<Claim>> {
     let mut loss = |Prospect { played, reply, .. }: &Prospect| {
         let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
         analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, taken)
@@ -60,7 +77,11 @@ pub(super) fn allowed(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospe
             _ if is_plain && gain.line.len() == 1 && !played.mv.is_capture() && first.to != played.to => {
                 format!("loses {} to {}", piece_on(played.board(), first.to), first.san())
             }
-            _ if is_plain => format!("loses {} to {}", super::analysis::spoils(played.before.board(), gain.line[gain.line.len() - 1].board(), first.side), first.san()),
+            _ if is_plain => format!(
+                "loses {} to {}",
+                super::analysis::spoils(played.before.board(), gain.line[gain.line.len() - 1].board(), first.side),
+                first.san()
+            ),
             _ => format!("{allows}, which {}", claim.clause),
         };
         let line = [&[played.mv], &claim.line[..]].concat();
@@ -69,10 +90,37 @@ pub(super) fn allowed(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospe
     Ok(tactics::claims(&gain, played.before.board(), Some(played.mv)).into_iter().enumerate().map(describe).collect())
 }
 
+/// What the opponent's best reply does, where it wins nothing by force and the best move would not have allowed it.
+pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
+    let line = own.line();
+    let Some(reply) = line.get(1).filter(|reply| best.reply.moves.first() != Some(&reply.mv)) else { return Ok(None) };
+    let game = Game {
+        start: analysis.game.start.clone(),
+        moves: [&analysis.game.moves[..], &[Some(own.played.mv)]].concat(),
+        ..Game::default()
+    };
+    let mut next =
+        Analysis { engine: analysis.engine, game: &game, position: reply.before.clone(), nodes: analysis.nodes };
+    let answer = next.search(&[Some(reply.mv)], 1.0)?;
+    let merits = Prospect { played: reply.clone(), reply: answer, gain: None }.merits(&mut next, None, None)?;
+    let is_telling = |claim: &Claim| {
+        claim.worth >= 55 && !matches!(claim.kind, Recapture | Escape | Defence | Castling | Theory | Development)
+    };
+    let held = |claim: Claim| {
+        let clause = match claim.clause.strip_prefix("takes ").filter(|_| claim.kind == Exchange) {
+            Some(victim) => format!("lets {} take {victim}", side_name(reply.side)),
+            None => format!("allows {}, which {}", reply.san(), claim.clause),
+        };
+        Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
+    };
+    Ok(merits.into_iter().find(is_telling).map(held))
+}
+
 /// The best move's combination, if the move wins less.
 pub(super) fn missed(analysis: &Analysis<'_>, own: &Prospect, best: &Prospect) -> Vec<Claim> {
     let gain = best.gain.as_ref().filter(|gain| gain.size() > own.gain.as_ref().map_or(0, |own| own.size()));
-    let claims = gain.map(|gain| tactics::claims(gain, &baseline(analysis.game), analysis.game.moves.last().copied().flatten()));
+    let claims =
+        gain.map(|gain| tactics::claims(gain, &baseline(analysis.game), analysis.game.moves.last().copied().flatten()));
     claims.into_iter().flatten().map(|claim| passed_over(&best.played, claim)).collect()
 }
 
@@ -94,18 +142,27 @@ pub(super) fn drawn(analysis: &Analysis<'_>, own: &Prospect) -> Option<Claim> {
 
 /// The worth of a known result to the side that has just moved.
 pub(super) fn known_value(played: &Played) -> Option<i32> {
-    known_result(&played.after).map(|result| result.winner().map_or(0, |winner| if winner == played.side { 1 } else { -1 }))
+    known_result(&played.after)
+        .map(|result| result.winner().map_or(0, |winner| if winner == played.side { 1 } else { -1 }))
 }
 
 /// A known result that the move spoils, with the reply that shows why.
 pub(super) fn spoilt(own: &Played, best: &Played) -> Option<Claim> {
-    let is = known_value(own).filter(|&is| known_value(best).is_some_and(|could| could > is) && !own.after.is_stalemate())?;
+    let is = known_value(own)
+        .filter(|&is| known_value(best).is_some_and(|could| could > is) && !own.after.is_stalemate())?;
     let keeps = |reply: &Played| known_value(reply) == Some(-is);
     let replies = own.after.legal_moves().into_iter().map(|reply| Played::new(&own.after, reply)).filter(keeps);
     let aims = replies.filter_map(|reply| Some((purposes(&reply).into_iter().next()?, reply)));
-    let clause = if known_result(&own.after) == Some(KnownOutcome::Draw) { "throws away the win".into() } else { format!("lets {} win", side_name(!own.side)) };
+    let clause = if known_result(&own.after) == Some(KnownOutcome::Draw) {
+        "throws away the win".into()
+    } else {
+        format!("lets {} win", side_name(!own.side))
+    };
     Some(match aims.max_by_key(|(aim, _)| aim.worth).filter(|(aim, _)| aim.worth >= 50) {
-        Some((aim, reply)) => Claim { line: vec![own.mv, reply.mv], ..against(aim.clone(), clause).with(format!("{} {}", reply.san(), aim.clause)) },
+        Some((aim, reply)) => Claim {
+            line: vec![own.mv, reply.mv],
+            ..against(aim.clone(), clause).with(format!("{} {}", reply.san(), aim.clause))
+        },
         None => against(Claim::new(Theory, 100, own.board().occupied(), ""), clause),
     })
 }

@@ -1,6 +1,6 @@
 //! Everything that speaks for a move.
 
-use shakmaty::{Board, Color, KnownOutcome, Position, Role};
+use shakmaty::{Board, Color, KnownOutcome, Move, Position, Role};
 
 use super::{
     analysis::{Analysis, Gain, spoils},
@@ -26,7 +26,8 @@ pub(super) struct Prospect {
 
 /// The board before the exchange that is going on, where the mover has lost by it so far.
 pub(super) fn baseline(game: &Game) -> Board {
-    let (position, captures) = (game.end(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
+    let (position, captures) =
+        (game.end(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
     let earlier = game.first(game.moves.len() - captures).end();
     let is_owed = material(earlier.board(), position.turn()) > material(position.board(), position.turn());
     if is_owed { earlier } else { position }.board().clone()
@@ -35,19 +36,32 @@ pub(super) fn baseline(game: &Game) -> Board {
 impl Prospect {
     pub fn new(analysis: &mut Analysis<'_>, played: Played, reply: Line) -> Result<Self> {
         let debt = material(&baseline(analysis.game), played.side) - material(played.before.board(), played.side);
-        let gain = analysis.forced_gain(&[], &[&[played.mv], &reply.moves[..]].concat(), -reply.value, debt)?;
+        let moves = [&[played.mv], &reply.moves[..]].concat();
+        let mut gain = analysis.forced_gain(&[], &moves, -reply.value, debt)?;
+        if gain.is_none() && debt > 0 && played.net() < debt {
+            // It may take a combination to get back what was lost.
+            gain = analysis.forced_gain(&[], &moves, -reply.value, 0)?.filter(|gain| gain.line.len() > 2);
+        }
         Ok(Self { played, reply, gain })
     }
 
-    /// What speaks for it, the weightiest first.
-    pub fn merits(&self, analysis: &mut Analysis<'_>, standing: Option<&Threat>, is_sound: bool) -> Result<Vec<Claim>> {
+    /// What speaks for it, the weightiest first. `better` is the move that should have been played instead.
+    pub fn merits(
+        &self,
+        analysis: &mut Analysis<'_>,
+        standing: Option<&Threat>,
+        better: Option<Move>,
+    ) -> Result<Vec<Claim>> {
         let (Self { played, reply, .. }, game) = (self, analysis.game);
         let mut claims = purposes(played);
         let made = threats::made(analysis, played, reply)?;
         // A quiet move that threatens nothing new is not what wins the material.
         let is_cause = |gain: &&Gain| {
             let is_forcing = played.mv.is_capture() || played.mv.is_promotion() || played.after.is_check();
-            gain.material.is_none() || is_forcing || made.iter().any(|threat| threat.worth >= 50) || gain.line.len() > 2 && played.net() < 0
+            gain.material.is_none()
+                || is_forcing
+                || made.iter().any(|threat| threat.worth >= if gain.size() > 1 { 30 } else { 50 })
+                || gain.line.len() > 2 && played.net() < 0
         };
         let gain = self.gain.as_ref().filter(is_cause);
         let taken_back = recapture(played, game, gain);
@@ -57,11 +71,12 @@ impl Prospect {
         if taken_back.is_some() || gain.is_some() {
             claims.retain(|claim| !matches!(claim.kind, Exchange | Simplification | BishopPair));
         }
-        claims.extend(taken_back.into_iter().chain(made));
-        claims.extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
+        claims.extend(taken_back.into_iter().chain(made.into_iter().filter(|threat| threat.target != better)));
+        claims
+            .extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
         claims.extend(threats::prophylaxis(played)?.into_iter().chain(threats::preparation(played)?));
         if gain.is_none() {
-            claims.extend(self.sacrifice().filter(|_| is_sound).into_iter().chain(capture(played, &claims)));
+            claims.extend(self.sacrifice().filter(|_| better.is_none()).into_iter().chain(capture(played, &claims)));
             claims.extend(self.zugzwang(analysis)?);
         }
         claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(played)));
@@ -77,31 +92,61 @@ impl Prospect {
     fn sacrifice(&self) -> Option<Claim> {
         let (played, line) = (&self.played, self.line());
         let lead = |own: &Played| material(own.board(), played.side) - material(played.before.board(), played.side);
-        if played.net() >= 0 || line.get(1)?.to != played.to {
+        if line.get(1)?.to != played.to || lead(line.get(2)?) >= 0 {
             return None;
         }
-        let passers = |own: &Played| Pawns::of(own.board())[played.side].passed & !Pawns::of(played.before.board())[played.side].passed;
-        let through = line.iter().take(7).position(|own| own.side == played.side && passers(own).contains(own.to) && own.net() >= 0);
-        let is_ending = played.role() == Role::Pawn && force(played.board(), !played.side) <= 3 && self.reply.value.centipawns() < -150;
+        let passers = |own: &Played| {
+            Pawns::of(own.board())[played.side].passed & !Pawns::of(played.before.board())[played.side].passed
+        };
+        let through = line
+            .iter()
+            .take(7)
+            .position(|own| own.side == played.side && passers(own).contains(own.to) && own.net() >= 0);
+        let is_ending = played.role() == Role::Pawn
+            && force(played.board(), !played.side) <= 3
+            && self.reply.value.centipawns() < -150;
         if let Some(at) = through.filter(|_| is_ending) {
             let moves = Vec::from_iter(line[..=at].iter().map(|own| own.mv));
             let claim = Claim::new(Breakthrough, 500, line[at].to, "gives up a pawn to break through");
-            return Some(Claim { line: moves.clone(), ..claim.with(format!("{} makes a passed pawn", numbered(&played.before, moves.into_iter().map(Some)))) });
+            return Some(Claim {
+                line: moves.clone(),
+                ..claim.with(format!("{} makes a passed pawn", numbered(&played.before, moves.into_iter().map(Some))))
+            });
         }
-        let is_lasting = line.len() >= 4 && line.iter().skip(1).take(6).all(|own| lead(own) < 0);
-        let given = spoils(played.before.board(), line[1..line.len().min(3)].iter().max_by_key(|own| lead(own))?.board(), !played.side);
-        (is_lasting && self.reply.value.centipawns() < 150).then(|| Claim::new(Sacrifice, if played.net() < -1 { 130 } else { 58 }, played.to, format!("sacrifices {given}")))
+        let is_lasting = played.net() < 0 && line.len() >= 4 && line.iter().skip(1).take(6).all(|own| lead(own) < 0);
+        let given = spoils(
+            played.before.board(),
+            line[1..line.len().min(3)].iter().max_by_key(|own| lead(own))?.board(),
+            !played.side,
+        );
+        (is_lasting && self.reply.value.centipawns() < 150).then(|| {
+            Claim::new(Sacrifice, if played.net() < -1 { 130 } else { 58 }, played.to, format!("sacrifices {given}"))
+        })
     }
 
     /// The opponent would do much better if they could pass.
     fn zugzwang(&self, analysis: &mut Analysis<'_>) -> Result<Option<Claim>> {
         let played = &self.played;
-        if force(played.board(), !played.side) > 5 || played.after.is_check() || self.reply.value.centipawns() > -200 || known_result(&played.after).is_some() {
+        if force(played.board(), !played.side) > 5
+            || played.after.is_check()
+            || self.reply.value.centipawns() > -200
+            || known_result(&played.after).is_some()
+        {
             return Ok(None);
         }
-        let is_harmless = |analysis: &mut Analysis<'_>, effort| analysis.search(&[Some(played.mv), None], effort).map(|free| free.value.centipawns() < 60);
+        let is_harmless = |analysis: &mut Analysis<'_>, effort| {
+            analysis.search(&[Some(played.mv), None], effort).map(|free| free.value.centipawns() < 60)
+        };
         let is_zugzwang = is_harmless(analysis, 0.5)? && is_harmless(analysis, 6.0)?;
-        Ok(is_zugzwang.then(|| Claim::new(Zugzwang, 140, played.king(!played.side), format!("puts {} in zugzwang", side_name(!played.side))).with("every move gives something away")))
+        Ok(is_zugzwang.then(|| {
+            Claim::new(
+                Zugzwang,
+                140,
+                played.king(!played.side),
+                format!("puts {} in zugzwang", side_name(!played.side)),
+            )
+            .with("every move gives something away")
+        }))
     }
 
     /// A draw by the rules, at once or by force.
@@ -116,15 +161,22 @@ impl Prospect {
         };
         let is_level = self.reply.value.centipawns().abs() <= 2;
         let again = repeats.iter().position(|&times| times > 1).filter(|&at| is_level && at >= 2);
-        let checks = |side: Color, at: usize| line[..=at].iter().filter(|own| own.side == side).all(|own| own.after.is_check());
+        let checks =
+            |side: Color, at: usize| line[..=at].iter().filter(|own| own.side == side).all(|own| own.after.is_check());
         Some(match () {
             _ if played.after.is_checkmate() => return None,
             _ if played.after.is_stalemate() => claim(Stalemate, 900, "is stalemate, a draw"),
             _ if repeats[0] >= 3 => claim(Repetition, 900, "draws by threefold repetition"),
             _ if played.after.halfmoves() >= 100 => claim(FiftyMoves, 900, "draws by the fifty-move rule"),
-            _ if is_level && line.len() <= 6 && line[line.len() - 1].after.is_stalemate() => shown(claim(Stalemate, 240, "leads to stalemate"), line.len()),
-            _ if let Some(at) = again.filter(|&at| checks(played.side, at)) => shown(claim(Perpetual, 240, "holds a draw by perpetual check"), at + 1),
-            _ if let Some(at) = again.filter(|&at| checks(!played.side, at)) => shown(claim(Perpetual, 20, "allows perpetual check"), at + 1),
+            _ if is_level && line.len() <= 6 && line[line.len() - 1].after.is_stalemate() => {
+                shown(claim(Stalemate, 240, "leads to stalemate"), line.len())
+            }
+            _ if let Some(at) = again.filter(|&at| checks(played.side, at)) => {
+                shown(claim(Perpetual, 240, "holds a draw by perpetual check"), at + 1)
+            }
+            _ if let Some(at) = again.filter(|&at| checks(!played.side, at)) => {
+                shown(claim(Perpetual, 20, "allows perpetual check"), at + 1)
+            }
             _ if repeats[0] == 2 => claim(Repetition, 44, "repeats the position"),
             _ => return None,
         })
@@ -136,8 +188,13 @@ fn recapture(played: &Played, game: &Game, gain: Option<&Gain>) -> Option<Claim>
     let victim = role_name(played.mv.capture()?);
     let clause = match game.moves.last() {
         Some(Some(last)) if last.is_capture() && last.to() == played.to => format!("recaptures on {}", played.to),
-        Some(_) if played.net() > 0 && gain.is_none() && baseline(game) != *played.before.board() => format!("takes a {victim} in return"),
-        None if played.net() > 0 && (material(played.before.board(), played.side) + played.net()).abs() <= 1 && material(played.before.board(), played.side) < 0 => {
+        Some(_) if played.net() > 0 && gain.is_none() && baseline(game) != *played.before.board() => {
+            format!("takes a {victim} in return")
+        }
+        None if played.net() > 0
+            && (material(played.before.board(), played.side) + played.net()).abs() <= 1
+            && material(played.before.board(), played.side) < 0 =>
+        {
             format!("wins back the {victim}")
         }
         _ => return None,
@@ -157,13 +214,18 @@ fn capture(played: &Played, claims: &[Claim]) -> Option<Claim> {
 }
 
 fn check(played: &Played) -> Option<Claim> {
-    let claim = |kind, worth, clause: &str| Some(Claim::new(kind, worth, played.before.checkers() | played.after.checkers(), clause));
-    let loses_castling = played.after.legal_moves().iter().all(|reply| reply.role() == Role::King) && played.after.castles().has_color(!played.side);
+    let claim = |kind, worth, clause: &str| {
+        Some(Claim::new(kind, worth, played.before.checkers() | played.after.checkers(), clause))
+    };
+    let loses_castling = played.after.legal_moves().iter().all(|reply| reply.role() == Role::King)
+        && played.after.castles().has_color(!played.side);
     match played.before.checkers().first() {
         Some(_) if played.before.legal_moves().len() == 1 => claim(Escape, 100, "is the only legal move"),
         Some(_) if played.role() == Role::King && !played.mv.is_capture() => claim(Escape, 100, "steps out of check"),
         Some(_) if !played.mv.is_capture() => claim(Defence, 100, "blocks the check"),
-        _ if played.after.is_check() && loses_castling => claim(Check, 60, "gives check, so that the king must move and cannot castle"),
+        _ if played.after.is_check() && loses_castling => {
+            claim(Check, 60, "gives check, so that the king must move and cannot castle")
+        }
         _ if played.after.is_check() => claim(Check, if played.mv.is_capture() { 24 } else { 49 }, "gives check"),
         _ => None,
     }
@@ -171,13 +233,22 @@ fn check(played: &Played) -> Option<Claim> {
 
 /// The known result of the ending after a move, unless the move has spoilt it.
 fn theory(played: &Played) -> Option<Claim> {
-    let (was, is) = (known_result(&played.before), known_result(&played.after).filter(|_| !played.after.legal_moves().is_empty())?);
+    let (was, is) =
+        (known_result(&played.before), known_result(&played.after).filter(|_| !played.after.legal_moves().is_empty())?);
     let is_weaker = material(played.board(), played.side) < 0;
     let clause = match is {
         _ if was.is_some_and(|was| was != is) => return None,
-        KnownOutcome::Decisive { winner } if winner == played.side => if was.is_some() { "keeps the win" } else { "reaches a won ending" },
+        KnownOutcome::Decisive { winner } if winner == played.side => {
+            if was.is_some() {
+                "keeps the win"
+            } else {
+                "reaches a won ending"
+            }
+        }
         KnownOutcome::Decisive { .. } => "cannot save the ending, which is lost against best play",
-        KnownOutcome::Draw if played.after.is_insufficient_material() => "leaves too little to mate with, so it is a draw",
+        KnownOutcome::Draw if played.after.is_insufficient_material() => {
+            "leaves too little to mate with, so it is a draw"
+        }
         KnownOutcome::Draw if was.is_none() => "reaches a drawn ending",
         KnownOutcome::Draw if is_weaker => "holds the draw",
         KnownOutcome::Draw => "cannot win the ending, which is drawn against best play",

@@ -20,6 +20,7 @@ mod threats;
 
 use std::cell::RefCell;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use shakmaty::{Bitboard, Move, Position};
@@ -59,6 +60,26 @@ pub struct Idea {
     pub material: Option<i32>,
 }
 
+impl Idea {
+    /// Whether it wins material, mates, or settles the result.
+    pub fn is_decisive(&self) -> bool {
+        use IdeaKind::*;
+        self.material.is_some()
+            || matches!(
+                self.kind,
+                Mate | BackRankMate
+                    | SmotheredMate
+                    | Sacrifice
+                    | Breakthrough
+                    | Zugzwang
+                    | Stalemate
+                    | Perpetual
+                    | FiftyMoves
+            )
+            || self.kind == Repetition && self.text.contains("threefold")
+    }
+}
+
 /// The point of a move.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -92,7 +113,12 @@ fn analyse<T>(game: &Game, effort: Effort, work: impl FnOnce(&mut Analysis<'_>) 
     ENGINE.with_borrow_mut(|engine| {
         engine.as_mut().map_or(Ok(()), Engine::new_game)?;
         let engine = engine.get_or_insert_with(|| Engine::sized(2, None, Guidance::NONE));
-        work(&mut Analysis { engine, game, position: game.end(), nodes: if effort == Effort::Full { 5000 } else { 600 } })
+        work(&mut Analysis {
+            engine,
+            game,
+            position: game.end(),
+            nodes: if effort == Effort::Full { 5000 } else { 600 },
+        })
     })
 }
 
@@ -103,7 +129,9 @@ impl<'a> Explainer<'a> {
     ///
     /// Only if the program is broken.
     pub fn new(game: &'a Game, effort: Effort) -> Result<Self> {
-        analyse(game, effort, |analysis| Ok(Self { game, best: analysis.search(&[], 1.0)?, standing: threats::standing(analysis)? }))
+        analyse(game, effort, |analysis| {
+            Ok(Self { game, best: analysis.search(&[], 1.0)?, standing: threats::standing(analysis)? })
+        })
     }
 
     /// The point of a legal move.
@@ -115,9 +143,12 @@ impl<'a> Explainer<'a> {
         analyse(self.game, effort, |analysis| {
             let played = Played::new(&analysis.position, mv);
             let (mut best, mut reply) = (self.best.clone(), analysis.search(&[Some(mv)], 1.0)?);
-            let loss = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+            let loss = |best: &Line, reply: &Line| {
+                if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) }
+            };
             let is_sharp = played.net() < 0 || played.after.is_check();
-            let is_doubtful = best.moves.first() != Some(&mv) && best.value.centipawns() + reply.value.centipawns() >= 45;
+            let is_doubtful =
+                best.moves.first() != Some(&mv) && best.value.centipawns() + reply.value.centipawns() >= 45;
             if effort == Effort::Full && (is_sharp || is_doubtful || loss(&best, &reply) > Loss::None) {
                 for effort in [6.0, 30.0] {
                     (reply, best) = (analysis.search(&[Some(mv)], effort)?, analysis.search(&[], effort)?);
@@ -132,49 +163,84 @@ impl<'a> Explainer<'a> {
         })
     }
 
+    /// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
+    ///
+    /// # Errors
+    ///
+    /// Only if the program is broken.
+    pub fn explain_all(&self, moves: &[Move], closely: usize) -> Result<Vec<Point>> {
+        let explain =
+            |(place, &mv): (usize, &Move)| self.explain(mv, if place < closely { Effort::Full } else { Effort::Brief });
+        moves.par_iter().enumerate().with_max_len(1).map(explain).collect()
+    }
+
     /// The point of a move that has been judged already, by the best lines before and after it.
     pub(crate) fn judged(game: &Game, mv: Move, [best, reply]: [&Line; 2]) -> Result<Point> {
         analyse(game, Effort::Full, |analysis| {
             let explainer = Explainer { game, best: Line::default(), standing: threats::standing(analysis)? };
-            let loss = if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+            let loss =
+                if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
             explainer.point(analysis, (Played::new(&analysis.position, mv), reply.clone()), best, loss, Effort::Full)
         })
     }
 
-    fn point(&self, analysis: &mut Analysis<'_>, (played, reply): (Played, Line), best: &Line, mut loss: Loss, effort: Effort) -> Result<Point> {
+    fn point(
+        &self,
+        analysis: &mut Analysis<'_>,
+        (played, reply): (Played, Line),
+        best: &Line,
+        mut loss: Loss,
+        effort: Effort,
+    ) -> Result<Point> {
         let (position, standing) = (analysis.position.clone(), self.standing.as_ref());
         let mut better = best.moves.first().map(|&first| Played::new(&position, first));
         // Where the result is known, the engine's opinion gives way.
         if let Some(own) = faults::known_value(&played) {
-            let others = better.iter().cloned().chain(position.legal_moves().into_iter().map(|mv| Played::new(&position, mv)));
+            let others =
+                better.iter().cloned().chain(position.legal_moves().into_iter().map(|mv| Played::new(&position, mv)));
             match Vec::from_iter(others).into_iter().find(|other| faults::known_value(other) > Some(own)) {
                 Some(other) => (better, loss) = (Some(other), Loss::Serious),
-                None if better.as_ref().and_then(faults::known_value).is_some() && best.value.mate().is_none_or(|moves| moves > 3) => loss = Loss::None,
+                None if better.as_ref().and_then(faults::known_value).is_some()
+                    && best.value.mate().is_none_or(|moves| moves > 3) =>
+                {
+                    loss = Loss::None
+                }
                 None => {}
             }
         }
         let own = Prospect::new(analysis, played, reply)?;
-        let mut merits = own.merits(analysis, standing, loss == Loss::None && effort == Effort::Full)?;
+        let mut merits =
+            own.merits(analysis, standing, better.as_ref().map(|better| better.mv).filter(|_| loss > Loss::None))?;
         let mode = position.castles().mode();
-        let Some(better) = better.filter(|_| loss > Loss::None) else { return Ok(point::compose(Vec::new(), point::distinct(merits), None, mode)) };
+        let Some(better) = better.filter(|_| loss > Loss::None) else {
+            return Ok(point::compose(Vec::new(), point::distinct(merits), None, mode));
+        };
         let after_best = match best.moves.split_first() {
             Some((&first, rest)) if first == better.mv => {
-                let value = best.value.mate().filter(|&moves| moves > 0).map_or(-best.value, |moves| Value::from_mate(1 - moves));
+                let value = best
+                    .value
+                    .mate()
+                    .filter(|&moves| moves > 0)
+                    .map_or(-best.value, |moves| Value::from_mate(1 - moves));
                 Line { moves: rest.to_vec(), value, ..Line::default() }
             }
             _ => analysis.search(&[Some(better.mv)], 1.0)?,
         };
         let best = Prospect::new(analysis, better, after_best)?;
-        let mut faults = Vec::from_iter(faults::drawn(analysis, &own).or_else(|| faults::spoilt(&own.played, &best.played)));
-        let (allowed, missed) = (faults::allowed(analysis, &own, &best, standing)?, faults::missed(analysis, &own, &best));
+        let mut faults =
+            Vec::from_iter(faults::drawn(analysis, &own).or_else(|| faults::spoilt(&own.played, &best.played)));
+        let (allowed, missed) =
+            (faults::allowed(analysis, &own, &best, standing)?, faults::missed(analysis, &own, &best));
         // The greater of the two is the point.
-        let is_missed_first = missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
+        let is_missed_first =
+            missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
         if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             return Ok(point::compose(faults, point::distinct(merits), None, mode));
         }
-        let virtues = point::distinct(best.merits(analysis, standing, true)?);
+        let virtues = point::distinct(best.merits(analysis, standing, None)?);
         if faults.is_empty() {
+            faults.extend(faults::conceded(analysis, &own, &best)?);
             faults.extend(virtues.first().map(|virtue| faults::passed_over(&best.played, virtue.clone())));
         } else {
             // What a refuted move was meant to do is worth a line, and what it would have won is not.

@@ -25,13 +25,24 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
     let is_about_same = (first.squares & second.squares).more_than_one();
     match (first.kind, second.kind) {
         _ if first.against != second.against => false,
+        _ if first.target.is_some() && first.target == second.target => true,
         (Threat, Threat) => false,
+        _ if [first, second].iter().all(|claim| claim.clause.starts_with("prepares")) && first.line.is_empty() => true,
         (one, other) if one == other => true,
-        (Threat | Defence | Centre | OpenFile | Pin | RookBehindPawn | Blockade | SeventhRank, Pressure | WeakPawn | Protection | Centre) => is_about_same,
-        (Development | Outpost | OpenFile | SeventhRank | OpenDiagonal | Blockade, Activity) | (Development, Castling) | (BadBishop, Exchange) => true,
-        (PawnStorm | MinorityAttack | Breakthrough, Space | PawnBreak) | (Centre, Space) | (Opposition | KeySquare | WrongBishop, KingActivity) => true,
-        (Lucena | Philidor | RookBehindPawn, OpenFile | CutOff | Check) | (Perpetual, Check) | (Escape, Prophylaxis) => true,
-        (Threat | Defence, PassedPawn | Prophylaxis) => first.target == second.target && first.target.is_some(),
+        (
+            Threat | Defence | Centre | OpenFile | Pin | RookBehindPawn | Blockade | SeventhRank,
+            Pressure | WeakPawn | Protection | Centre,
+        ) => is_about_same,
+        (Development | Outpost | OpenFile | SeventhRank | OpenDiagonal | Blockade, Activity)
+        | (Development, Castling)
+        | (BadBishop | BishopPair, Exchange) => true,
+        (PawnStorm | MinorityAttack | Breakthrough, Space | PawnBreak)
+        | (Centre, Space)
+        | (Opposition | KeySquare | WrongBishop, KingActivity) => true,
+        (Lucena | Philidor | RookBehindPawn, OpenFile | CutOff | Check)
+        | (Perpetual, Check)
+        | (Escape, Prophylaxis) => true,
+
         _ => false,
     }
 }
@@ -40,7 +51,13 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
 pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
     claims.into_iter().fold(Vec::new(), |mut kept, claim| {
         // Beside a combination, only its own motifs and threats matter.
-        let is_dwarfed = kept.first().is_some_and(|first: &Claim| !first.against && !first.line.is_empty() && first.worth > 250 && claim.worth < if first.material.is_some() { 50 } else { 250 } && claim.kind != Theory);
+        let is_dwarfed = kept.first().is_some_and(|first: &Claim| {
+            !first.against
+                && !first.line.is_empty()
+                && first.worth > 250
+                && claim.worth < if first.material.is_some() { 50 } else { 250 }
+                && claim.kind != Theory
+        });
         if !is_dwarfed && !kept.iter().any(|earlier| repeats(earlier, &claim)) {
             kept.push(claim);
         }
@@ -52,32 +69,57 @@ pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
 fn praise(merits: &[Claim]) -> Option<(String, Option<String>)> {
     let (first, rest) = merits.split_first()?;
     let is_whole = first.worth > 240;
-    let second = rest.iter().find(|claim| claim.kind == Theory && (!is_whole || first.material.is_some())).or_else(|| {
-        let is_how = |claim: &&Claim| first.material.is_none() && claim.detail.is_none() && !claim.line.is_empty() && first.detail.is_some();
-        if is_whole { rest.iter().find(is_how) } else { rest.first().filter(|claim| claim.worth >= NOTABLE.min(first.worth - 10)) }
-    });
+    let second =
+        rest.iter().find(|claim| claim.kind == Theory && (!is_whole || first.material.is_some())).or_else(|| {
+            let is_how = |claim: &&Claim| {
+                first.material.is_none() && claim.detail.is_none() && !claim.line.is_empty() && first.detail.is_some()
+            };
+            if is_whole {
+                rest.iter().find(is_how)
+            } else {
+                rest.first()
+                    .filter(|claim| claim.worth >= NOTABLE.min(first.worth - 10).max(first.worth.min(110) / 2 - 5))
+            }
+        });
     Some(match second {
         None => (words(first), None),
         Some(how) if is_whole && how.kind != Theory => (format!("{}, and {}", how.clause, words(first)), None),
-        Some(second) if first.detail.is_some() || first.clause.contains(", and ") || first.clause.contains(", which ") => (words(first), Some(words(second))),
+        Some(second) if first.detail.is_some() || first.clause.contains(',') || second.clause.contains(", and") => {
+            (words(first), Some(words(second)))
+        }
         Some(second) => (format!("{}, and {}", first.clause, words(second)), None),
     })
 }
 
 /// `better` is the best move with its own merits, where the move falls short of it.
-pub(super) fn compose(faults: Vec<Claim>, merits: Vec<Claim>, better: Option<(&Played, &[Claim])>, mode: CastlingMode) -> Point {
+pub(super) fn compose(
+    faults: Vec<Claim>,
+    merits: Vec<Claim>,
+    better: Option<(&Played, &[Claim])>,
+    mode: CastlingMode,
+) -> Point {
+    let own = &merits;
     let instead = |verb: &str| {
-        better.map(|(best, merits)| match merits.first().filter(|first| first.worth >= NOTABLE) {
-            Some(first) => format!("{} was {verb}: it {}.", best.san(), first.clause),
-            None => format!("{} was {verb}.", best.san()),
+        better.map(|(best, merits)| {
+            match merits.first().filter(|first| {
+                first.worth >= NOTABLE && faults.iter().chain(own).all(|other| other.clause != first.clause)
+            }) {
+                Some(first) => format!("{} was {verb}: it {}.", best.san(), first.clause),
+                None => format!("{} was {verb}.", best.san()),
+            }
         })
     };
     let is_missed = |fault: &Claim| better.is_some_and(|(best, _)| fault.line.first() == Some(&best.mv));
     let sentences = match (faults.first(), praise(&merits)) {
         (Some(fault), _) if !is_missed(fault) => [Some(sentence(&words(fault), true)), instead("better")],
         (Some(fault), _) if fault.worth > 1240 => [Some(sentence(&words(fault), true)), None],
-        (_, Some((first, _))) if better.is_some() => [Some(sentence(&first, false)), instead("stronger").map(|text| format!("But {text}"))],
-        (_, Some((first, second))) => [Some(sentence(&first, false)), second.map(|second| format!("It {}{second}.", if second.starts_with("cannot") { "" } else { "also " }))],
+        (_, Some((first, _))) if better.is_some() => {
+            [Some(sentence(&first, false)), instead("stronger").map(|text| format!("But {text}"))]
+        }
+        (_, Some((first, second))) => [
+            Some(sentence(&first, false)),
+            second.map(|second| format!("It {}{second}.", if second.starts_with("cannot") { "" } else { "also " })),
+        ],
         (_, None) => [instead("stronger").or(Some("A quiet move, with no direct threat.".into())), None],
     };
     let uci = |mv: &Move| mv.to_uci(mode).to_string();

@@ -32,7 +32,11 @@ fn won(gain: &Gain) -> String {
 /// "Qxf7 mate", or "mate in 2 with Qg8+".
 fn mate(gain: &Gain) -> String {
     let first = gain.line[0].san();
-    if gain.line.len() == 1 { first.replace('#', " mate") } else { format!("mate in {} with {first}", gain.line.len().div_ceil(2)) }
+    if gain.line.len() == 1 {
+        first.replace('#', " mate")
+    } else {
+        format!("mate in {} with {first}", gain.line.len().div_ceil(2))
+    }
 }
 
 fn squares(played: &Played) -> Bitboard {
@@ -45,21 +49,28 @@ pub(super) fn standing(analysis: &mut Analysis<'_>) -> Result<Option<Threat>> {
         return Ok(None);
     }
     let free = analysis.search(&[None], 0.5)?;
-    Ok(analysis.gain(&[None], &free.moves, free.value, 0)?.filter(|gain| gain.line.len() <= LONGEST_MATE).map(|gain| (gain, free.value)))
+    Ok(analysis
+        .gain(&[None], &free.moves, free.value, 0)?
+        .filter(|gain| gain.line.len() <= LONGEST_MATE)
+        .map(|gain| (gain, free.value)))
 }
 
 /// The threats that a move makes. `reply` is the best play after it.
 pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -> Result<Vec<Claim>> {
     let is_answered = reply.moves.first().is_some_and(|answer| answer.to() == played.to);
-    let Some(next) = passed(&played.after).filter(|_| !(is_answered && played.mv.is_capture() && played.net() >= 0)) else { return Ok(Vec::new()) };
+    let Some(next) = passed(&played.after).filter(|_| !(is_answered && played.mv.is_capture() && played.net() >= 0))
+    else {
+        return Ok(Vec::new());
+    };
     let plies = [Some(played.mv), None];
-    let mut free = analysis.search(&plies, 0.5)?;
+    let mut free = vec![analysis.search(&plies, 0.5)?];
     let lift = |free: &Line| free.value.centipawns() + reply.value.centipawns();
-    if lift(&free) >= SERIOUS && free.moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 0) {
-        free = analysis.search(&plies, 2.0)?;
+    if lift(&free[0]) >= SERIOUS && free[0].moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 1) {
+        free = analysis.lines(&plies, 3.0, 2)?;
     }
-    let Some(first) = free.moves.first().map(|&first| Played::new(&next, first)).filter(|_| lift(&free) >= SERIOUS) else { return Ok(Vec::new()) };
-    let was_there = |mv: Move| played.before.is_legal(mv) && Played::new(&played.before, mv).net() >= Played::new(&next, mv).net().max(1);
+    let was_there = |mv: Move| {
+        played.before.is_legal(mv) && Played::new(&played.before, mv).net() >= Played::new(&next, mv).net().max(1)
+    };
     let direct = |(capture, gain): (Move, i32)| {
         let (threat, victim) = (Played::new(&next, capture), piece_on(next.board(), capture.to()));
         let is_mutual = is_answered && reply.moves[0].from() == Some(capture.to());
@@ -72,24 +83,51 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
         Claim::new(Threat, worth, squares(&threat), clause).aimed_at(capture)
     };
     let captures = winning_captures(&next);
-    let main = match analysis.gain(&plies, &free.moves, free.value, 0)?.filter(|gain| gain.line.len() <= LONGEST_MATE) {
-        Some(gain) if gain.material.is_none() => Claim::new(Threat, 200, squares(&first).with(played.king(!played.side)), format!("threatens {}", mate(&gain))),
-        Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => direct(capture),
-        Some(_) if first.mv.is_promotion() => Claim::new(Threat, 84, squares(&first), format!("threatens to promote with {}", first.san())),
-        Some(gain) => {
-            let motifs = Combination { line: &gain.line, previous: None }.motifs();
-            let motif = motifs.iter().find(|(at, motif)| *at == 0 && motif.worth > 50).map_or(String::new(), |(_, motif)| format!("{} and ", motif.clause));
-            let worth = if gain.size() > 1 { 86 } else { 55 } - if is_enabled(played, &first) || gain.line.iter().step_by(2).any(|own| own.from == played.to) { 0 } else { 28 };
-            Claim::new(Threat, worth, squares(&first), format!("threatens {}, which {motif}wins {}", first.san(), won(&gain)))
+    let mut made = Vec::<Claim>::new();
+    for free in free.iter().filter(|free| lift(free) >= SERIOUS && !free.moves.is_empty()) {
+        let first = Played::new(&next, free.moves[0]);
+        let claim = |worth, clause: String| Claim::new(Threat, worth, squares(&first), clause).aimed_at(first.mv);
+        let gain = analysis.gain(&plies, &free.moves, free.value, 0)?.filter(|gain| gain.line.len() <= LONGEST_MATE);
+        let is_new =
+            is_enabled(played, &first) || free.moves.iter().step_by(2).take(3).any(|own| own.from() == Some(played.to));
+        made.push(match gain {
+            Some(gain) if gain.material.is_none() => claim(200, format!("threatens {}", mate(&gain))),
+            Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => {
+                direct(capture)
+            }
+            Some(_) if first.mv.is_promotion() => claim(84, format!("threatens to promote with {}", first.san())),
+            Some(gain) => {
+                let motifs = Combination { line: &gain.line, previous: None }.motifs();
+                let motif = motifs.iter().find(|(at, motif)| *at == 0 && motif.worth > 50);
+                let how = motif.map_or("winning".into(), |(_, motif)| format!("which {} and wins", motif.clause));
+                claim(
+                    if gain.size() > 1 { 86 } else { 55 } - if is_new { 0 } else { 28 },
+                    format!("threatens {}, {how} {}", first.san(), won(&gain)),
+                )
+            }
+            None if first.net() > 0 && !was_there(first.mv) => {
+                claim(if first.net() > 1 { 70 } else { 36 }, format!("threatens {}", first.san()))
+            }
+            None if lift(free) >= 4 * SERIOUS && first.from != played.to => {
+                claim(if is_new { 48 } else { 29 }, format!("threatens {}", first.san()))
+            }
+            None if first.to != played.from && (is_new || lift(free) >= 2 * SERIOUS) => {
+                claim(if is_new { 28 } else { 15 }, format!("intends {}", first.san()))
+            }
+            None => continue,
+        });
+        // The second best move is often the same threat, begun in another way.
+        if let [main, second] = &mut made[..] {
+            second.worth = second.worth.min(main.worth - 1).min(29);
         }
-        None if first.net() > 0 && !was_there(first.mv) => Claim::new(Threat, 36, squares(&first), format!("threatens {}", first.san())),
-        None if is_enabled(played, &first) && lift(&free) >= 2 * SERIOUS => Claim::new(Threat, 28, squares(&first), format!("prepares {}", first.san())),
-        None => return Ok(Vec::new()),
-    };
+    }
     // A second piece that is attacked makes it a double attack.
-    let second = captures.into_iter().find(|&(capture, _)| capture.to() != first.to && !was_there(capture)).map(direct);
-    let second = second.map(|claim| Claim { worth: claim.worth.min(main.worth) - 12, ..claim });
-    Ok([main.aimed_at(first.mv)].into_iter().chain(second).collect())
+    let is_other = |&(capture, _): &(Move, i32)| {
+        !was_there(capture) && made.iter().all(|claim| claim.target.is_none_or(|own| own.to() != capture.to()))
+    };
+    let second = captures.into_iter().find(is_other).filter(|_| !made.is_empty()).map(direct);
+    made.extend(second.map(|claim| Claim { worth: claim.worth.min(made[0].worth) - 12, ..claim }));
+    Ok(made)
 }
 
 /// Whether a follow-up was impossible, or lost material, without the move.
@@ -98,25 +136,41 @@ fn is_enabled(played: &Played, next: &Played) -> bool {
 }
 
 /// How a move meets the opponent's threat, if it does. It is worth `value` to the mover.
-pub(super) fn met(analysis: &mut Analysis<'_>, played: &Played, (gain, feared): &Threat, value: Value) -> Result<Option<Claim>> {
+pub(super) fn met(
+    analysis: &mut Analysis<'_>,
+    played: &Played,
+    (gain, feared): &Threat,
+    value: Value,
+) -> Result<Option<Claim>> {
     let (threat, board) = (&gain.line[0], played.before.board());
     let is_direct = gain.material.is_some() && threat.net() > 0 && threat.mv.is_capture();
     if value.centipawns() + feared.centipawns() < SERIOUS {
         return Ok(None);
     }
-    let claim = |kind, worth, clause: String| Ok(Some(Claim::new(kind, worth, squares(threat).with(played.to), clause).aimed_at(threat.mv)));
+    let claim = |kind, worth, clause: String| {
+        Ok(Some(Claim::new(kind, worth, squares(threat).with(played.to), clause).aimed_at(threat.mv)))
+    };
     let (victim, worth) = (piece_on(board, threat.to), if gain.size() > 1 { 92 } else { 56 });
     if is_direct && threat.to == played.from {
         let is_safe = winning_capture(&played.after, played.to).is_none() && !played.mv.is_capture();
-        return if is_safe { claim(Escape, worth, format!("moves the attacked {} to safety", role_name(played.role()))) } else { Ok(None) };
+        return if is_safe {
+            claim(Escape, worth, format!("moves the attacked {} to safety", role_name(played.role())))
+        } else {
+            Ok(None)
+        };
     }
     // A check only puts a threat off.
     if played.after.is_check() || played.mv.is_capture() && played.to != threat.from {
         return Ok(None);
     }
-    if let Some(again) = played.after.legal_moves().into_iter().find(|mv| (mv.from(), mv.to()) == (threat.mv.from(), threat.mv.to())) {
+    if let Some(again) =
+        played.after.legal_moves().into_iter().find(|mv| (mv.from(), mv.to()) == (threat.mv.from(), threat.mv.to()))
+    {
         let answer = analysis.search(&[Some(played.mv), Some(again)], 0.3)?;
-        if analysis.gain(&[Some(played.mv)], &[&[again], &answer.moves[..]].concat(), -answer.value, 0)?.is_some_and(|still| 2 * still.size() > gain.size()) {
+        if analysis
+            .gain(&[Some(played.mv)], &[&[again], &answer.moves[..]].concat(), -answer.value, 0)?
+            .is_some_and(|still| 2 * still.size() > gain.size())
+        {
             return Ok(None);
         }
     }
@@ -125,9 +179,13 @@ pub(super) fn met(analysis: &mut Analysis<'_>, played: &Played, (gain, feared): 
         _ if gain.material.is_none() => claim(Defence, 220, format!("stops {}", mate(gain))),
         _ if played.to == threat.from => claim(Defence, 54, format!("removes the threat of {}", threat.san())),
         _ if is_direct && guards => claim(Defence, worth, format!("defends {victim}")),
-        _ if is_direct && attacks::between(threat.from, threat.to).contains(played.to) => claim(Defence, worth, format!("shields {victim}")),
+        _ if is_direct && attacks::between(threat.from, threat.to).contains(played.to) => {
+            claim(Defence, worth, format!("shields {victim}"))
+        }
         _ if is_direct => claim(Defence, worth - 6, format!("meets the threat of {}", threat.san())),
-        _ if threat.mv.is_promotion() => claim(Defence, worth, format!("stops the pawn on {} from promoting", threat.from)),
+        _ if threat.mv.is_promotion() => {
+            claim(Defence, worth, format!("stops the pawn on {} from promoting", threat.from))
+        }
         _ => claim(Defence, worth - 6, format!("meets the threat of {}, which would win {}", threat.san(), won(gain))),
     }
 }
@@ -139,10 +197,18 @@ fn likely(position: &shakmaty::Chess) -> Result<Vec<Candidate>> {
 
 /// A move that the opponent would have liked, and that now loses material or is impossible.
 pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
-    let Some(free) = passed(&played.before).filter(|_| !played.mv.is_capture() && !played.after.is_check()) else { return Ok(None) };
+    let Some(free) = passed(&played.before).filter(|_| !played.mv.is_capture() && !played.after.is_check()) else {
+        return Ok(None);
+    };
     let stopped = likely(&free)?.into_iter().take_while(|wish| wish.probability >= 0.06).find_map(|wish| {
         let wanted = Played::new(&free, wish.step);
-        let is_stopped = if played.after.is_legal(wish.step) { Played::new(&played.after, wish.step).net() < 0 } else { wanted.mv.is_castle() || wanted.role() == Role::King || wanted.to == played.to && wanted.role() == Role::Pawn };
+        let is_stopped = if played.after.is_legal(wish.step) {
+            Played::new(&played.after, wish.step).net() < 0
+        } else {
+            wanted.mv.is_castle()
+                || wanted.role() == Role::King
+                || wanted.to == played.to && wanted.role() == Role::Pawn
+        };
         (wanted.net() == 0 && !wanted.mv.is_capture() && is_stopped).then_some((wanted, wish.probability))
     });
     Ok(stopped.map(|(wanted, probability)| {
@@ -158,24 +224,51 @@ pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
 
 /// The follow-up that a move makes possible, where strong players would go on with it and it loses nothing.
 pub(super) fn preparation(played: &Played) -> Result<Option<Claim>> {
-    let Some(next) = passed(&played.after).filter(|_| !played.mv.is_capture() && !played.mv.is_castle()) else { return Ok(None) };
+    let Some(next) = passed(&played.after).filter(|_| !played.mv.is_capture() && !played.mv.is_castle()) else {
+        return Ok(None);
+    };
     let describe = |wish: Candidate| {
         let then = Played::new(&next, wish.step);
         let aims = purposes(&then);
-        let (aim, name) = (aims.first().filter(|_| then.net() == 0 && !then.mv.is_capture())?, role_name(played.role()));
+        let (aim, name) =
+            (aims.first().filter(|_| then.net() == 0 && !then.mv.is_capture())?, role_name(played.role()));
         let squares = squares(&then).with(played.from);
-        let is_detour = then.from == played.to && !played.before.board().attacks_from(played.from).with(played.from).contains(then.to);
-        let backs = then.role() == Role::Pawn && then.from != played.to && (played.new_reach().contains(then.to) || played.from == then.to || attacks::between(then.from, then.to).contains(played.from));
+        let is_detour = then.from == played.to
+            && !played.before.board().attacks_from(played.from).with(played.from).contains(then.to);
+        let backs = then.role() == Role::Pawn
+            && then.from != played.to
+            && (played.new_reach().contains(then.to)
+                || played.role() == Role::Rook
+                    && played.new_reach().contains(then.from)
+                    && played.to.file() == then.from.file()
+                || played.from == then.to
+                || attacks::between(then.from, then.to).contains(played.from));
         let claim = match played.role() {
-            Role::Knight if is_detour && aim.kind == Outpost => Claim::new(Manoeuvre, 52, squares, format!("heads for the outpost on {}", then.to)),
+            Role::Knight if is_detour && aim.kind == Outpost => {
+                Claim::new(Manoeuvre, 52, squares, format!("heads for the outpost on {}", then.to))
+            }
             Role::Knight | Role::Bishop | Role::Rook | Role::Queen if is_detour => {
                 let is_regrouping = played.role() == Role::Knight && played.rank(played.to) <= played.rank(played.from);
-                Claim::new(Manoeuvre, if is_regrouping { 45 } else { 21 }, squares, format!("starts the {name} on its way to {}", then.to))
+                Claim::new(
+                    Manoeuvre,
+                    if is_regrouping { 45 } else { 21 },
+                    squares,
+                    format!("starts the {name} on its way to {}", then.to),
+                )
             }
-            _ if backs && aim.kind == PawnBreak => Claim::new(PawnBreak, 41, squares, format!("prepares the break {}", then.san())),
+            _ if backs && aim.kind == PawnBreak => {
+                Claim::new(PawnBreak, 38, squares, format!("prepares the break {}", then.san()))
+            }
             _ if backs => Claim::new(aim.kind, 32, squares, format!("prepares {}", then.san())),
-            _ if then.mv.is_castle() && !played.before.is_legal(then.mv) => Claim::new(Castling, 25, squares, "prepares to castle"),
-            _ if then.to == played.from && then.role() != Role::Pawn && then.from != played.to => Claim::new(Manoeuvre, 25, squares, format!("makes room for the {} on {}", role_name(then.role()), then.to)),
+            _ if then.mv.is_castle() && !played.before.is_legal(then.mv) => {
+                Claim::new(Castling, 25, squares, "prepares to castle")
+            }
+            _ if then.to == played.from && then.role() != Role::Pawn && then.from != played.to => Claim::new(
+                Manoeuvre,
+                25,
+                squares,
+                format!("makes room for the {} on {}", role_name(then.role()), then.to),
+            ),
             _ => return None,
         };
         Some(claim)

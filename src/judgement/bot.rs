@@ -1,7 +1,8 @@
 use std::time::Duration;
 #[cfg(feature = "cli")]
 use {
-    crate::advisor::{Candidate, Question, Reason},
+    crate::advisor::{Candidate, Question},
+    crate::ideas::{Effort, Explainer, Point},
     shakmaty::Move,
 };
 
@@ -37,7 +38,7 @@ pub struct Bot {
     pub chess960: bool,
     /// Whether values are to be shown as chances of a win, a draw and a loss too.
     pub shows_chances: bool,
-    /// Whether each move's probability and main reason are to be shown.
+    /// Whether each move's probability and point are to be shown.
     pub shows_reasons: bool,
 }
 
@@ -70,16 +71,14 @@ impl Bot {
             .apply(self, value.trim())
     }
 
-    /// Every legal move at the end of `game`, likeliest first, with its main reason.
+    /// Every legal move at the end of `game`, likeliest first, with its point. A clock may be running, so none is searched closely.
     #[cfg(feature = "cli")]
-    pub(crate) fn impressions(&self, game: &Game) -> Result<Vec<(Candidate, Option<Reason>)>> {
+    pub(crate) fn impressions(&self, game: &Game) -> Result<Vec<(Candidate, Point)>> {
         let (position, advisor) = (game.end(), self.engine.advisor());
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
         let ranked = advisor.ranked(question)?;
         let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
-        let reasons =
-            advisor.explain(question, &moves)?.into_iter().map(|explanation| explanation.reasons.into_iter().next());
-        Ok(ranked.into_iter().zip(reasons).collect())
+        Ok(ranked.into_iter().zip(Explainer::new(game, Effort::Full)?.explain_all(&moves, 0)?).collect())
     }
 
     /// Loads now what the first search would, so that no clock runs meanwhile.

@@ -127,7 +127,7 @@ impl Calculation {
                 found.forcing,
                 felt(last, 0.03) * found.foreseen[0] / 2.0,
                 f32::from(matches!(found.line[..], [own, reply, ..] if own.is_capture() && reply.to() == own.to())),
-                if found.is_candidate { spoils(position, &found.line).0.clamp(-3, 3) as f32 / 2.0 } else { 0.0 },
+                if found.is_candidate { spoils(position, &found.line).clamp(-3, 3) as f32 / 2.0 } else { 0.0 },
                 f32::from(found.at(last) == Some(Value::default())),
                 4.0 * expected_score(self.best.value) as f32 - 2.0,
                 (position.board().occupied().count() as f32 - 20.0) / 8.0,

@@ -10,7 +10,7 @@ use crate::{
     Result,
     advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Ranking, Reason},
     games::{Game, Ply},
-    memory::intuition::DEFAULT_RATING,
+    memory::intuition::{DEFAULT_RATING, HABIT},
     search::{EngineCommand, Limits, Searcher, Searchers, Signals},
 };
 
@@ -111,7 +111,13 @@ impl Advisor for Thinker<'_> {
             let of_intuition = trust * (calculation.intuition[index].probability * ranked.len() as f64).ln();
             let (text, squares) = calculation.remark(question.position, index);
             explanation.reasons.push(Reason { squares, text, weight: ranked[index].score - of_intuition });
-            Explanation::of(ranked[index].score, explanation.reasons)
+            let habit = explanation.reasons[0].text.starts_with(HABIT).then(|| explanation.reasons.remove(0));
+            let mut explanation = Explanation::of(
+                ranked[index].score - habit.as_ref().map_or(0.0, |habit| habit.weight),
+                explanation.reasons,
+            );
+            explanation.reasons.splice(0..0, habit);
+            explanation
         };
         Ok(moves.iter().zip(explanations).map(explain).collect())
     }

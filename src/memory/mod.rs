@@ -5,6 +5,7 @@ pub mod chrest;
 pub mod clamp;
 pub mod ggha;
 pub mod intuition;
+pub mod plans;
 mod proposals;
 mod recipe;
 mod recollection;
@@ -106,6 +107,7 @@ impl Knowledge {
             Method::Evaluation | Method::Blend => {
                 Err(Error::invalid("this file serves the search and has no chunks: it is for EvalFile or --blend"))
             }
+            Method::Plans => Err(Error::invalid("this file holds plans and predicts no moves: it is for --plans")),
             Method::Part => Err(Error::invalid("this is one part of a job on many machines, not a model")),
             Method::Checkpoint => {
                 Err(Error::invalid("this is a checkpoint, not a model: finish it with `learn --resume`"))

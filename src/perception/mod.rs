@@ -15,6 +15,7 @@ pub(crate) mod purposes;
 mod salient;
 mod scene;
 mod sliders;
+mod structure;
 mod tactics;
 mod view;
 
@@ -26,7 +27,9 @@ pub(crate) use self::{
     exchange::{is_noisy, material, see_at_least, value},
     pawns::Pawns,
     planes::Planes,
-        played::{Played, XRay, attackers, defenders, mate_in_one, passed, winning_capture, winning_captures, worth, x_rays},
+    played::{
+        Played, XRay, attackers, defenders, mate_in_one, passed, winning_capture, winning_captures, worth, x_rays,
+    },
     protectors::Protectors,
     salient::Salient,
     scene::Scene,
@@ -38,4 +41,5 @@ pub use self::{
     connectivity_series::{ConnectivityPoint, Side},
     mobility::mobility,
     phase::Phase,
+    structure::pawn_structure,
 };

@@ -170,7 +170,8 @@ impl Played {
         let (board, own) = (self.board(), worth(self.board(), self.to));
         let is_loose = |&target: &Square| {
             let guards = defenders(board, target).count();
-            let is_outnumbered = guards == 0 || worth(board, target) >= own && attackers(board, target, self.side).count() > guards;
+            let is_outnumbered =
+                guards == 0 || worth(board, target) >= own && attackers(board, target, self.side).count() > guards;
             is_outnumbered && !board.attacks_from(target).contains(self.to)
         };
         self.greater_targets() | (self.reach() & self.after.us()).into_iter().filter(is_loose).collect::<Bitboard>()

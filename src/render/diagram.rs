@@ -22,6 +22,8 @@ pub struct Diagram {
     pub arrow: Option<(Square, Square)>,
     /// The squares of a move to beware of, in pictures only.
     pub warning: Option<(Square, Square)>,
+    /// The further moves of a line or a plan, and whether each is the bottom side's, in pictures only.
+    pub line: Vec<(Square, Square, bool)>,
     /// A few characters for the corners of some squares, in pictures only.
     pub labels: Vec<(Square, String)>,
     /// A tint for some squares, in pictures only: red from 0 to 1, and blue from 0 to -1.
@@ -42,6 +44,7 @@ impl Diagram {
             marked: Bitboard::EMPTY,
             arrow: None,
             warning: None,
+            line: Vec::new(),
             labels: Vec::new(),
             heat: Vec::new(),
             path: Vec::new(),
@@ -199,16 +202,23 @@ impl Diagram {
             r##"fill="#c4161c" fill-opacity="0.3" stroke="#c4161c" stroke-width="2" stroke-dasharray="5 3""##,
             r##"fill="#15781b" opacity="0.75""##,
         ];
-        for ((from, to), style) in
-            [self.warning, self.arrow].into_iter().zip(styles).filter_map(|(arrow, style)| Some((arrow?, style)))
-        {
+        let line = self.line.iter().map(|&(from, to, is_own)| {
+            (
+                (from, to),
+                if is_own { r##"fill="#003088" opacity="0.6""## } else { r##"fill="#c4161c" opacity="0.7""## },
+                0.6,
+            )
+        });
+        let moves =
+            [self.warning, self.arrow].into_iter().zip(styles).filter_map(|(arrow, style)| Some((arrow?, style, 1.0)));
+        for ((from, to), style, width) in moves.chain(line) {
             let [(x, y), (to_x, to_y)] = [from, to]
                 .map(|square| self.corner(square))
                 .map(|(x, y)| (f64::from(x + SQUARE / 2), f64::from(y + SQUARE / 2)));
             let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
             let _ = write!(
                 svg,
-                r##"<path transform="translate({x} {y}) rotate({angle:.1})" d="M10 -4H{:.1}v-8l20 12l-20 12v-8H10z" {style}/>"##,
+                r##"<path transform="translate({x} {y}) rotate({angle:.1}) scale(1 {width})" d="M10 -4H{:.1}v-8l20 12l-20 12v-8H10z" {style}/>"##,
                 length - 22.0
             );
         }

@@ -34,8 +34,8 @@ pub(crate) use self::{
     key::{Repetitions, ending},
     limits::Clock,
     outside::OutsideEngine,
-        searchers::Searchers,
- theory::known_result,
+    searchers::Searchers,
+    theory::known_result,
 };
 use crate::{Result, games::Game};
 

@@ -14,8 +14,15 @@ pub(crate) fn known_result(position: &Chess) -> Option<KnownOutcome> {
     let (king, lone, pawns) = (board.king_of(Color::White)?, board.king_of(Color::Black)?, board.pawns());
     let pieces = board.white() & !board.kings() & !pawns;
     let wins = match pawns.first() {
-        Some(pawn) if pieces.is_empty() && !pawns.more_than_one() => pawn_wins(pawn)[usize::from(is_strong_to_move)][king as usize].contains(lone),
-        None if pieces == board.knights() && pieces.count() <= 2 && !Bitboard::CORNERS.into_iter().any(|corner| corner.distance(lone) <= 1) => false,
+        Some(pawn) if pieces.is_empty() && !pawns.more_than_one() => {
+            pawn_wins(pawn)[usize::from(is_strong_to_move)][king as usize].contains(lone)
+        }
+        None if pieces == board.knights()
+            && pieces.count() <= 2
+            && !Bitboard::CORNERS.into_iter().any(|corner| corner.distance(lone) <= 1) =>
+        {
+            false
+        }
         Some(pawn) if pieces == board.bishops() && is_wrong_corner(pawn, pawns, pieces, lone) => false,
         _ if position.halfmoves() > 60 || position.capture_moves().iter().any(|_| !is_strong_to_move) => return None,
         _ => board.rooks_and_queens().any().then_some(true)?,
@@ -36,7 +43,9 @@ fn pawn_wins(pawn: Square) -> [[Bitboard; 64]; 2] {
     let guarded = attacks::pawn_attacks(Color::White, pawn);
     let pushed = (ahead.rank() < Rank::Eighth).then(|| pawn_wins(ahead)[0]);
     let jumped = pawn.offset(16).filter(|_| pawn.rank() == Rank::Second).map(|far| (far, pawn_wins(far)[0]));
-    let near = |squares: Bitboard| squares.into_iter().fold(Bitboard::EMPTY, |all, square| all | attacks::king_attacks(square));
+    let near = |squares: Bitboard| {
+        squares.into_iter().fold(Bitboard::EMPTY, |all, square| all | attacks::king_attacks(square))
+    };
     let [mut black, mut white] = [[Bitboard::EMPTY; 64]; 2];
     loop {
         let before = white;
@@ -48,7 +57,8 @@ fn pawn_wins(pawn: Square) -> [[Bitboard; 64]; 2] {
             let mut wins = pushed.map_or(promoted, |pushed| pushed[at]);
             wins |= jumped.filter(|(far, _)| *far != king).map_or(Bitboard::EMPTY, |(_, jumped)| jumped[at]);
             wins = if king == ahead { Bitboard::EMPTY } else { wins.without(ahead) };
-            white[at] = around.without(pawn).into_iter().fold(wins, |all, next| all | black[next as usize]) & legal & !guarded;
+            white[at] =
+                around.without(pawn).into_iter().fold(wins, |all, next| all | black[next as usize]) & legal & !guarded;
             let steps = !around.with(king) & !guarded;
             black[at] = legal & near(steps) & !near(steps & !white[at]);
         }
@@ -72,7 +82,8 @@ mod tests {
         for _ in 0..6000 {
             let (strong, mut setup) = (Color::from_white(random.bool()), Setup::empty());
             let extra = [strong.pawn(), strong.pawn(), strong.pawn(), strong.rook(), strong.queen()][random.usize(..5)];
-            [strong.king(), (!strong).king(), extra].map(|piece| setup.board.set_piece_at(Square::new(random.u32(..64)), piece));
+            [strong.king(), (!strong).king(), extra]
+                .map(|piece| setup.board.set_piece_at(Square::new(random.u32(..64)), piece));
             setup.turn = Color::from_white(random.bool());
             let Ok(position) = setup.position::<Chess>(CastlingMode::Standard) else { continue };
             let Some(result) = known_result(&position) else { continue };

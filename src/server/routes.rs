@@ -38,6 +38,7 @@ pub(super) const ROUTES: &[Route] = &[
     Route { command: "loaded", ..route("info", Work::Quick, &[]) },
     route("position", Work::Quick, &[]),
     route("suggest", Work::Quick, &[("think", "0")]),
+    route("explain", Work::Quick, &[("think", "0")]),
     route("ratings", Work::Quick, &[]),
     route("connectivity", Work::Quick, &[]),
     route("similar", Work::Quick, &[]),

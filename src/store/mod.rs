@@ -57,6 +57,9 @@ pub enum Method {
     /// How much a search counts beside intuition in predicting a move.
     #[serde(rename = "blend")]
     Blend,
+    /// The manoeuvres and pawn breaks that follow from a pawn structure.
+    #[serde(rename = "plans")]
+    Plans,
     /// An unfinished run of learning, which can only be resumed.
     #[value(skip)]
     #[serde(rename = "checkpoint")]

@@ -78,8 +78,8 @@ impl Session {
         let position = game.end();
         go.limits.moves = go.moves.iter().filter_map(|word| parse_move(word, &position).map_err(remark).ok()).collect();
         if self.bot.shows_reasons {
-            for (candidate, reason) in self.bot.impressions(game)? {
-                let (mv, words) = (candidate.step, reason.map(|reason| reason.text).unwrap_or_default());
+            for (candidate, point) in self.bot.impressions(game)? {
+                let (mv, words) = (candidate.step, point.point);
                 remark(format!(
                     "{} {} {:.1}% {words}",
                     mv.to_uci(mode),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shakmaty::{Color, Position};
 
-use super::{Choice, Kind, MISTAKE, Review, Reviewed, STRONGER, signature};
+use super::{Kind, MISTAKE, Review, Reviewed, STRONGER, signature};
 use crate::{
     games::{Annotation, Game, Note, numbered, san},
     search::Value,
@@ -18,10 +18,6 @@ const EVALUATOR: &str = "Evaluator";
 
 fn percent(probability: f64) -> String {
     if probability < 0.01 { "under 1%".into() } else { format!("{:.0}%", 100.0 * probability) }
-}
-
-fn because(choice: &Choice) -> String {
-    choice.reasons.first().map_or(String::new(), |reason| format!(" ({})", reason.text))
 }
 
 impl Reviewed {
@@ -40,42 +36,25 @@ impl Reviewed {
         }
     }
 
-    /// What there is to say of it, in sentences.
+    /// What there is to say of it, in sentences that start with its point. Of a dull move there is nothing.
     pub fn remark(&self) -> String {
-        let (name, stronger) = (|mv| san(&self.position, mv), self.rating + STRONGER);
-        let share = format!("{} at {}", percent(self.played.probability), self.rating);
-        let mut text = match self.kind {
-            Some(Kind::NaturalMistake) => format!("A natural mistake, played by {share}{}.", because(&self.played)),
-            Some(Kind::Oversight) => format!("An oversight, played by {share}."),
-            Some(Kind::Rare) => format!("Best, and found by few: {share}."),
-            Some(Kind::Easy) => format!("Best, and easy: {share}."),
-            None => format!("Played by {share}."),
-        };
-        match &self.fault {
-            Some(fault) => text += &format!(" It {fault}, and costs {:.0} points of winning chance.", self.cost),
-            None if self.cost >= 2.0 => {
-                text += &format!(" It costs {:.0} points against {}.", self.cost, name(self.best.mv))
-            }
-            None => {}
+        let (share, best) = (percent(self.played.probability), san(&self.position, self.best.mv));
+        let is_sharp = self.point.ideas.first().is_some_and(|idea| idea.against || idea.is_decisive());
+        let is_notable = is_sharp || self.glyph().is_some() || self.trap.is_some();
+        let mut text = if is_notable { self.point.point.clone() } else { String::new() };
+        match self.kind {
+            Some(Kind::NaturalMistake) => text += &format!(" A natural mistake: {share} play it at this level."),
+            Some(Kind::Oversight) => text += &format!(" An oversight: {share} play it at this level."),
+            Some(Kind::Rare) => text += &format!(" Few find it: {share} at this level."),
+            _ => {}
         }
         if self.is_mistake() {
-            let finds = format!("{} find {}{}", percent(self.for_stronger[1]), name(self.best.mv), because(&self.best));
-            text += &format!(" At {stronger}, {} play it and {finds}.", percent(self.for_stronger[0]));
-        } else if self.stronger.mv != self.played.mv {
-            text += &format!(
-                " At {stronger}, {} is likeliest ({}).",
-                name(self.stronger.mv),
-                percent(self.stronger.probability)
-            );
+            text += &format!(" Of players {STRONGER} points stronger, {} find {best}.", percent(self.for_stronger[1]));
         }
         if let Some((trap, after)) = self.trap.as_ref().zip(self.position.clone().play(self.played.mv).ok()) {
             let (reply, fate) =
                 (numbered(&after, [Some(trap.reply)]), if trap.worked { ", and it worked" } else { "" });
-            text += &format!(
-                " A trap{fate}: {} go wrong here, as with {reply}, which costs {:.0} points.",
-                percent(trap.probability),
-                trap.cost
-            );
+            text += &format!(" A trap{fate}: {} go wrong here, as with {reply}.", percent(trap.probability));
         }
         text
     }
@@ -129,10 +108,13 @@ fn annotate(reviewed: &Reviewed, are_all_ours: bool, notes: &mut Vec<Note>) {
         Some(reviewed.for_white()).filter(|value| !notes[..own].iter().any(has_value) && value.mate() != Some(0));
     let value = value.map_or(String::new(), |value| format!("[%eval {}] ", value.to_string().trim_start_matches('+')));
     // Among other people's values, ours are known only by being signed.
-    let text = match are_all_ours {
-        true => value + &signature::signed(&reviewed.remark(), glyph, &line),
-        false => signature::signed(&(value + &reviewed.remark()), glyph, &line),
-    };
+    let (words, unsigned) =
+        if are_all_ours { (reviewed.remark(), value) } else { (value + &reviewed.remark(), String::new()) };
+    let signed = if words.is_empty() { words } else { signature::signed(words.trim_end(), glyph, &line) };
+    let text = (unsigned + &signed).trim_end().to_owned();
+    if text.is_empty() {
+        return;
+    }
     // Some programs keep only one comment a move.
     match notes[..own].last_mut() {
         Some(Note::Comment(earlier)) => *earlier = format!("{earlier} {text}"),

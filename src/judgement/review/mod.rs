@@ -22,13 +22,15 @@ use shakmaty::{Chess, Move, Position};
 use self::analysis::Care;
 pub use self::openings::Opening;
 pub(crate) use self::profile::{Example, Profile, Weakness};
-use super::remark::fault;
+
 use crate::{
     Progress, Result,
     advisor::{Advisor, Candidate, Question, Reason},
     games::{Game, MAX_RATING, Scale, play},
+    ideas::{Explainer, Point},
     memory::intuition::DEFAULT_RATING,
-    search::{EngineCommand, Limits, Line, Searchers, Value},
+    perception::Played,
+    search::{EngineCommand, Limits, Line, Searchers, Value, known_result},
 };
 
 /// A move that loses this many points of winning chance is a mistake, and one that loses twice as many a blunder.
@@ -112,8 +114,8 @@ pub struct Reviewed {
     pub cost: f64,
     /// What stands out about it.
     pub kind: Option<Kind>,
-    /// What is wrong with it, if it is a mistake.
-    pub fault: Option<String>,
+    /// What it does, allows or misses. A profile has this only for mistakes.
+    pub point: Point,
     /// The trap that it sets.
     pub trap: Option<Trap>,
 }
@@ -241,8 +243,13 @@ impl<'a> Reviewer<'a> {
                 reasons: reasons.filter(|reason| reason.weight > 0.0).collect(),
             })
         };
-        let (played, cost) =
-            (choice(own, &ranked, mv)?, if mv == best_move { 0.0 } else { analysis::loss(best.value, -next.value) });
+        // Where the result is known, the engine's opinion gives way.
+        let keeps_result =
+            known_result(position).is_some_and(|was| known_result(&Played::new(position, mv).after) == Some(was));
+        let (played, cost) = (
+            choice(own, &ranked, mv)?,
+            if mv == best_move || keeps_result { 0.0 } else { analysis::loss(best.value, -next.value) },
+        );
 
         let mut likely = Vec::new();
         for candidate in ranked.iter().take(3).filter(|found| care.weighs_alternatives && found.probability >= NATURAL)
@@ -270,7 +277,7 @@ impl<'a> Reviewer<'a> {
             _ => (played.probability < NATURAL && likely.first().is_some_and(|(_, loses)| *loses >= MISTAKE / 2.0))
                 .then_some(Kind::Rare),
         };
-        let own_line = Vec::from_iter([mv].into_iter().chain(next.moves.iter().copied()));
+        let is_explained = care.weighs_alternatives || cost >= MISTAKE;
         let reviewed = Reviewed {
             position: position.clone(),
             rating,
@@ -279,8 +286,7 @@ impl<'a> Reviewer<'a> {
             stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step)?,
             for_stronger: [mv, best_move].map(|mv| probability(&ranked_stronger, mv)),
             values: [best.value, -next.value],
-            fault: (cost >= MISTAKE)
-                .then(|| fault(position, (mv, &own_line, -next.value), (best_move, &best.moves, best.value)).0),
+            point: if is_explained { Explainer::judged(&game.first(ply), mv, [best, next])? } else { Point::default() },
             played,
             cost,
             kind,

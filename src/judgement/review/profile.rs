@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use shakmaty::{ByColor, Color, Square};
+use shakmaty::{ByColor, Color};
 
 use super::{Care, Choice, Opening, Review, Reviewed, Reviewer};
 use crate::{
     Progress, Result,
     games::{Game, Player, latest_first},
+    memory::intuition::in_general,
 };
 
 /// A move is put down to this many of its strongest chunks.
@@ -57,21 +58,19 @@ pub struct Profile {
     pub openings: ByColor<Vec<Opening>>,
 }
 
-/// Such a chunk is about one position, and says nothing of a habit.
-fn names_a_square(text: &str) -> bool {
-    text.as_bytes().windows(2).any(|pair| Square::from_ascii(pair).is_ok())
-}
-
 #[derive(Default)]
 struct Ledger(BTreeMap<String, Weakness>);
 
 impl Ledger {
     /// Enters the chunks of one move. A mistake is not held against a chunk that the other move has too.
     fn enter(&mut self, own: &Choice, other: &Choice, reviewed: &Reviewed, game: &Game) {
-        for reason in own.reasons.iter().filter(|reason| !names_a_square(&reason.text)).take(BLAMED) {
-            let entry = self.0.entry(reason.text.clone()).or_default();
+        let general =
+            |choice: &Choice| Vec::from_iter(choice.reasons.iter().filter_map(|reason| in_general(&reason.text)));
+        for text in general(own).into_iter().take(BLAMED) {
+            let is_blamed = reviewed.is_mistake() && !general(other).contains(&text);
+            let entry = self.0.entry(text).or_default();
             entry.chances += 1;
-            if reviewed.is_mistake() && other.reasons.iter().all(|shared| shared.text != reason.text) {
+            if is_blamed {
                 (entry.mistakes, entry.cost) = (entry.mistakes + 1, entry.cost + reviewed.cost);
                 entry.examples.push(Example {
                     reviewed: reviewed.clone(),

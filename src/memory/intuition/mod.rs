@@ -13,6 +13,7 @@
 
 mod chunks;
 mod explain;
+mod facts;
 mod inference;
 mod network;
 mod repertoire;
@@ -30,6 +31,8 @@ pub(crate) use self::explain::Removal;
 pub use self::training::Options;
 pub(crate) use self::{
     chunks::Family,
+    facts::in_general,
+    repertoire::HABIT,
     survey::{Habit, Strength},
     training::{Intake, Validation},
 };

@@ -8,6 +8,8 @@ use crate::{
 };
 
 pub(super) const SECTION: &str = "repertoire";
+/// How the reason for a habit starts. It comes before all others.
+pub(crate) const HABIT: &str = "the player";
 /// Positions after this move do not come up again.
 const LAST_MOVE: u32 = 20;
 /// The weights' opinion counts as much as this many of the player's games.
@@ -82,9 +84,11 @@ impl Record<'_> {
 
     pub fn reason(&self, mv: Move, probability: f64) -> Reason {
         let text = match (self.times(mv), self.games) {
-            (0, 1) => "was not the player's choice in the one game with this position".into(),
-            (_, 1) => "was the player's choice in the one game with this position".into(),
-            (times, games) => format!("was the player's choice in {times} of {games} games with this position"),
+            (times, 1) => format!(
+                "{HABIT} {} this in the one game with this position",
+                if times == 0 { "did not choose" } else { "chose" }
+            ),
+            (times, games) => format!("{HABIT} chose this in {times} of {games} games"),
         };
         let squares = Bitboard::from_iter(mv.from()).with(mv.to());
         Reason { squares, text, weight: self.factor(mv, probability).ln() }

@@ -7,19 +7,22 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Move, Position};
 
 use super::{
-    Family, Inference, Intuition, Theme,
+    Inference, Intuition, Theme,
     chunks::{ChunkId, Scope},
     explain::Inquiry,
+    in_general,
 };
 use crate::{
-    advisor::Question,
+    advisor::{Question, Reason},
     games::{Game, Ply},
     perception::View,
 };
 
 /// A chunk must have been seen on this many moves before its average means anything.
 const MIN_SEEN: u32 = 15;
-const LISTED_OF_A_FAMILY: usize = 3;
+
+/// How many reasons of one theme are listed for moves, and how many against.
+const LISTED_OF_A_THEME: usize = 3;
 const HABITS: usize = 12;
 const HABITS_OF_A_THEME: usize = 3;
 
@@ -30,7 +33,7 @@ pub struct Strength {
     pub text: String,
     /// What it is about.
     pub theme: Theme,
-    /// What it adds to a move's score, on average.
+    /// What it adds to a move's score or log-odds, on average.
     pub weight: f64,
     /// On how many moves it was seen.
     pub seen: u32,
@@ -55,12 +58,39 @@ struct Sightings<'a> {
     sum: f64,
     count: u32,
     /// Where it was weakest and strongest: its effect, the position, the move and the squares.
-    extremes: Option<[(f32, &'a Chess, Move, Bitboard); 2]>,
+    extremes: Option<[(f64, &'a Chess, Move, Bitboard); 2]>,
+}
+
+/// Every move's reasons, without their squares.
+fn reasons_of(inquiry: &mut Inquiry<'_>) -> Vec<(Theme, Move, Reason)> {
+    let (weighed, moves) = (inquiry.weigh(), inquiry.inference.layout.moves.iter().map(|span| span.mv));
+    let all =
+        moves.enumerate().flat_map(|(index, mv)| weighed.reasons(index, mv).into_iter().map(move |own| (mv, own)));
+    all.filter_map(|(mv, (theme, reason))| Some((theme, mv, Reason { text: in_general(&reason.text)?, ..reason })))
+        .collect()
+}
+
+/// Every move's chunks of one theme.
+fn chunks_of(inquiry: &mut Inquiry<'_>, theme: Theme) -> Vec<(Theme, Move, Reason)> {
+    let (chunks, mut seen) = (inquiry.chunks(), Vec::new());
+    for (index, span) in inquiry.inference.layout.moves.iter().enumerate() {
+        let is_wanted = |&place: &usize| chunks[place].0.family(Scope::Move).theme() == theme;
+        let places = Vec::from_iter(inquiry.inference.places(index).filter(is_wanted));
+        seen.extend(places.iter().zip(inquiry.effects(index, &places)).map(|(&place, effect)| {
+            let (id, squares) = chunks[place];
+            (
+                theme,
+                span.mv,
+                Reason { squares, text: id.phrase(Scope::Move, View(Color::White)), weight: effect.into() },
+            )
+        }));
+    }
+    seen
 }
 
 impl Intuition {
-    /// The chunks of White's legal moves in these games, by the size of their average effect. With a theme, that is
-    /// all of its chunks; without, the few strongest of each family that a player would name.
+    /// The reasons for and against White's legal moves in these games, by the size of their average weight. With a theme,
+    /// it is that theme's chunks one by one, as the network has them.
     pub fn strongest(&self, games: &[Game], theme: Option<Theme>) -> Vec<Strength> {
         let mut turns = Vec::new();
         for game in games {
@@ -70,53 +100,40 @@ impl Intuition {
                 );
             });
         }
-        let is_listed =
-            |id: ChunkId| theme.map_or_else(|| id.voice() >= 1.0, |theme| theme == id.family(Scope::Move).theme());
         let watch = |(position, recent): &(Chess, &[Ply])| {
-            Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| {
-                let mut seen = Vec::new();
-                for (index, span) in inquiry.inference.layout.moves.iter().enumerate() {
-                    let is_wanted = |&place: &usize| is_listed(inquiry.chunks[place].0);
-                    let places = Vec::from_iter(inquiry.inference.places(index).filter(is_wanted));
-                    let effects = places.iter().zip(inquiry.effects(index, places.chunks(1)));
-                    seen.extend(effects.map(|(&place, effect)| (inquiry.chunks[place], span.mv, effect)));
-                }
-                seen
+            Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| match theme {
+                Some(theme) => chunks_of(inquiry, theme),
+                None => reasons_of(inquiry),
             })
         };
-        let mut totals = vec![Sightings::default(); Scope::Move.chunks()];
+        let mut totals = BTreeMap::<String, (Theme, Sightings<'_>)>::new();
         for run in turns.chunks(256) {
             for ((position, _), seen) in run.iter().zip(run.par_iter().map(watch).collect::<Vec<_>>()) {
-                for ((id, squares), mv, effect) in seen {
-                    let (total, here) = (&mut totals[id.index()], (effect, position, mv, squares));
+                for (theme, mv, Reason { squares, text, weight }) in seen {
+                    let ((_, total), here) =
+                        (totals.entry(text).or_insert((theme, Sightings::default())), (weight, position, mv, squares));
                     let [least, most] = total.extremes.unwrap_or([here; 2]);
                     let extremes =
-                        Some([if effect < least.0 { here } else { least }, if effect > most.0 { here } else { most }]);
-                    *total = Sightings { sum: total.sum + f64::from(effect), count: total.count + 1, extremes };
+                        Some([if weight < least.0 { here } else { least }, if weight > most.0 { here } else { most }]);
+                    *total = Sightings { sum: total.sum + weight, count: total.count + 1, extremes };
                 }
             }
         }
-        let mut found: Vec<_> = (0..).map(ChunkId).zip(totals).filter(|(_, total)| total.count >= MIN_SEEN).collect();
-        let mean = |total: &Sightings<'_>| total.sum / f64::from(total.count);
-        found.sort_by(|a, b| mean(&b.1).abs().total_cmp(&mean(&a.1).abs()));
-        let mut listed = vec![0; Family::ALL.len()];
-        found.retain(|(id, _)| {
-            let family = id.family(Scope::Move);
-            listed[family as usize] += 1;
-            theme.is_some() || listed[family as usize] <= LISTED_OF_A_FAMILY
-        });
-        let describe = |(id, total): (ChunkId, Sightings<'_>)| {
-            let (_, position, mv, squares) = total.extremes?[usize::from(total.sum > 0.0)];
-            let (text, theme) = (id.phrase(Scope::Move, View(Color::White)), id.family(Scope::Move).theme());
-            Some(Strength {
-                text,
-                theme,
-                weight: mean(&total),
-                seen: total.count,
-                example: (position.clone(), mv, squares),
-            })
+        let describe = |(text, (theme, total)): (String, (Theme, Sightings<'_>))| {
+            let (_, position, mv, squares) =
+                total.extremes.filter(|_| total.count >= MIN_SEEN)?[usize::from(total.sum > 0.0)];
+            let (weight, example) = (total.sum / f64::from(total.count), (position.clone(), mv, squares));
+            Some(Strength { text, theme, weight, seen: total.count, example })
         };
-        found.into_iter().filter_map(describe).collect()
+        let mut found = Vec::from_iter(totals.into_iter().filter_map(describe));
+        found.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
+        let mut listed = BTreeMap::new();
+        found.retain(|own| {
+            theme.is_some()
+                || *listed.entry((own.theme, own.weight > 0.0)).and_modify(|count| *count += 1).or_insert(1)
+                    <= LISTED_OF_A_THEME
+        });
+        found
     }
 
     /// The chunks that this model chooses most differently from `others` in these positions.
@@ -140,7 +157,7 @@ impl Intuition {
             let turns = questions.iter().filter(|question| question.position.turn() == color).count() as f64;
             for (id, (own, usual)) in (0..).map(ChunkId).zip(own.iter().zip(&usual)) {
                 let (own, usual) = (own[side], usual[side]);
-                if own + usual >= 10.0 && (own - usual).abs() > 0.01 * usual && id.voice() >= 1.0 {
+                if own + usual >= 10.0 && (own - usual).abs() > 0.01 * usual && id.is_plain() {
                     // The difference in standard errors, so that common and rare chunks compare.
                     differences.push((
                         (own - usual).abs() / (own + usual).sqrt(),

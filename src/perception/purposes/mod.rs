@@ -34,7 +34,17 @@ pub(crate) struct Claim {
 impl Claim {
     pub fn new(kind: IdeaKind, worth: i32, squares: impl Into<Bitboard>, clause: impl Into<String>) -> Self {
         let (clause, squares) = (clause.into(), squares.into());
-        Self { kind, worth, clause, detail: None, squares, against: false, line: Vec::new(), target: None, material: None }
+        Self {
+            kind,
+            worth,
+            clause,
+            detail: None,
+            squares,
+            against: false,
+            line: Vec::new(),
+            target: None,
+            material: None,
+        }
     }
 
     pub fn with(self, detail: impl Into<String>) -> Self {
@@ -53,7 +63,9 @@ pub(crate) fn role_name(role: Role) -> &'static str {
 /// "the knight on f6", or "the queen" for a king or a queen.
 pub(crate) fn piece_on(board: &Board, square: Square) -> String {
     match board.piece_at(square) {
-        Some(piece) if piece.role >= Role::Queen && !board.by_piece(piece).more_than_one() => format!("the {}", role_name(piece.role)),
+        Some(piece) if piece.role >= Role::Queen && !board.by_piece(piece).more_than_one() => {
+            format!("the {}", role_name(piece.role))
+        }
         Some(piece) => format!("the {} on {square}", role_name(piece.role)),
         None => square.to_string(),
     }

@@ -5,7 +5,8 @@ use shakmaty::{Bitboard, File, Position, Role, Square, attacks};
 use super::{Claim, Detector, IdeaKind::*, Setting, listed, only_if, side_name};
 use crate::perception::{Pawns, Played, passed};
 
-pub(super) const DETECTORS: &[Detector] = &[centre, space, pawn_break, passed_pawn, minority_attack, frees_bishop, opens_file, restraint];
+pub(super) const DETECTORS: &[Detector] =
+    &[centre, space, pawn_break, passed_pawn, minority_attack, frees_bishop, opens_file, restraint];
 
 fn centre(it: &Setting<'_>) -> Option<Claim> {
     it.is_quiet(&[Role::Pawn])?;
@@ -17,12 +18,18 @@ fn centre(it: &Setting<'_>) -> Option<Claim> {
         return Some(Claim::new(Centre, 47, pair | guarded, clause));
     }
     let square = guarded.first()?;
-    let (squares, is_advance) = (guarded.with(it.to), |mv: &shakmaty::Move| mv.role() == Role::Pawn && mv.to() == square);
-    let advance = passed(&it.after).and_then(|next| next.legal_moves().into_iter().find(is_advance).map(|mv| Played::new(&next, mv)));
+    let (squares, is_advance) =
+        (guarded.with(it.to), |mv: &shakmaty::Move| mv.role() == Role::Pawn && mv.to() == square);
+    let advance = passed(&it.after)
+        .and_then(|next| next.legal_moves().into_iter().find(is_advance).map(|mv| Played::new(&next, mv)));
     Some(match advance.filter(|advance| it.rank(square) == 4 && !advance.mv.is_capture() && advance.net() >= 0) {
-        _ if it.ours(Role::Pawn).contains(square) => Claim::new(Centre, 40, squares, format!("supports the centre pawn on {square}")),
+        _ if it.ours(Role::Pawn).contains(square) => {
+            Claim::new(Centre, 40, squares, format!("supports the centre pawn on {square}"))
+        }
         _ if it.board().occupied().contains(square) => return None,
-        Some(_) if it.rank(it.to) == 3 => Claim::new(Centre, 39, squares, format!("prepares {square}, to build a centre")),
+        Some(_) if it.rank(it.to) == 3 => {
+            Claim::new(Centre, 39, squares, format!("prepares {square}, to build a centre"))
+        }
         _ => Claim::new(Centre, 30, squares, format!("fights for the central square {square}")),
     })
 }
@@ -36,7 +43,12 @@ fn space(it: &Setting<'_>) -> Option<Claim> {
         file if file < File::D => "on the queenside",
         _ => "on the kingside",
     };
-    Some(Claim::new(Space, if it.rank(it.to) >= 5 { 37 } else { 23 }, it.reach().with(it.to), format!("gains space {wing}")))
+    Some(Claim::new(
+        Space,
+        if it.rank(it.to) >= 5 { 37 } else { 23 },
+        it.reach().with(it.to),
+        format!("gains space {wing}"),
+    ))
 }
 
 fn pawn_break(it: &Setting<'_>) -> Option<Claim> {
@@ -58,9 +70,12 @@ fn passed_pawn(it: &Setting<'_>) -> Option<Claim> {
     only_if(!it.mv.is_promotion() && it.net() >= it.mv.capture().map_or(0, |_| 1))?;
     if it.role() == Role::Pawn && was.contains(it.from) && is.contains(it.to) {
         let goal = Square::from_coords(it.to.file(), (!it.side).backrank());
-        let is_alone = super::force(it.board(), !it.side) == 0 && !attacks::between(it.to, goal).with(goal).intersects(it.board().occupied());
+        let is_alone = super::force(it.board(), !it.side) == 0
+            && !attacks::between(it.to, goal).with(goal).intersects(it.board().occupied());
         let (worth, clause) = match it.rank(it.to) {
-            _ if is_alone && it.king(!it.side).distance(goal) > it.to.distance(goal) + 1 => (120, "pushes the passed pawn, which the king cannot catch"),
+            _ if is_alone && it.king(!it.side).distance(goal) > it.to.distance(goal) + 1 => {
+                (120, "pushes the passed pawn, which the king cannot catch")
+            }
             7 => (85, "pushes the passed pawn to within a step of promotion"),
             _ => (if it.is_ending { 62 } else { 48 }, "pushes the passed pawn"),
         };
@@ -80,30 +95,61 @@ fn minority_attack(it: &Setting<'_>) -> Option<Claim> {
     let (target, lever, enemy) = (own(Square::C6), own(Square::B5), side_name(!it.side));
     let claim = |clause| Claim::new(MinorityAttack, 70, Bitboard::from_iter([it.to, lever, target]), clause);
     match own(it.to) {
-        Square::B4 => Some(claim("starts the minority attack").with(format!("{lever} is meant to leave {enemy} a weak pawn on {target}"))),
-        Square::A4 if ours.contains(own(Square::B4)) => Some(claim("supports the minority attack").with(format!("{lever} comes next"))),
-        Square::B5 => Some(claim("carries out the minority attack").with(format!("an exchange on {target} will leave {enemy} a weak pawn"))),
+        Square::B4 => Some(
+            claim("starts the minority attack")
+                .with(format!("{lever} is meant to leave {enemy} a weak pawn on {target}")),
+        ),
+        Square::A4 if ours.contains(own(Square::B4)) => {
+            Some(claim("supports the minority attack").with(format!("{lever} comes next")))
+        }
+        Square::B5 => Some(
+            claim("carries out the minority attack")
+                .with(format!("an exchange on {target} will leave {enemy} a weak pawn")),
+        ),
         _ => None,
     }
 }
 
 fn frees_bishop(it: &Setting<'_>) -> Option<Claim> {
     only_if(it.role() != Role::Bishop && !it.mv.is_capture() && !it.is_ending)?;
-    let opened = |bishop: Square| it.board().attacks_from(bishop) & !it.before.board().attacks_from(bishop) & !it.after.them();
+    let opened =
+        |bishop: Square| it.board().attacks_from(bishop) & !it.before.board().attacks_from(bishop) & !it.after.them();
     let bishop = it.ours(Role::Bishop).into_iter().max_by_key(|&bishop| opened(bishop).count())?;
-    if it.role() == Role::Pawn && it.rank(bishop) == 1 && it.rank(it.to) == 3 && matches!(it.from.file(), File::B | File::G) && opened(bishop).contains(it.from) {
-        return Some(Claim::new(OpenDiagonal, 43, Bitboard::from(bishop).with(it.from), format!("prepares to fianchetto the bishop on {}", it.from)));
+    if it.role() == Role::Pawn
+        && it.rank(bishop) == 1
+        && it.rank(it.to) == 3
+        && matches!(it.from.file(), File::B | File::G)
+        && opened(bishop).contains(it.from)
+    {
+        return Some(Claim::new(
+            OpenDiagonal,
+            43,
+            Bitboard::from(bishop).with(it.from),
+            format!("prepares to fianchetto the bishop on {}", it.from),
+        ));
     }
     only_if(opened(bishop).count() >= 3)?;
     let worth = if it.rank(bishop) == 1 && it.role() == Role::Pawn { 35 } else { 26 };
-    Some(Claim::new(OpenDiagonal, worth, opened(bishop).with(bishop), format!("opens a diagonal for the bishop on {bishop}")))
+    Some(Claim::new(
+        OpenDiagonal,
+        worth,
+        opened(bishop).with(bishop),
+        format!("opens a diagonal for the bishop on {bishop}"),
+    ))
 }
 
 fn opens_file(it: &Setting<'_>) -> Option<Claim> {
     only_if(it.role() == Role::Pawn && it.mv.is_capture() && !it.pawns[it.side].files.contains(it.from))?;
-    let rook = (it.ours(Role::Rook) & it.from.file()).into_iter().find(|&rook| it.board().attacks_from(rook).contains(it.from))?;
+    let rook = (it.ours(Role::Rook) & it.from.file())
+        .into_iter()
+        .find(|&rook| it.board().attacks_from(rook).contains(it.from))?;
     let file = it.from.file();
-    Some(Claim::new(OpenFile, 40, (it.board().attacks_from(rook) & file).with(rook), format!("opens the {file}-file for the rook")))
+    Some(Claim::new(
+        OpenFile,
+        40,
+        (it.board().attacks_from(rook) & file).with(rook),
+        format!("opens the {file}-file for the rook"),
+    ))
 }
 
 /// A pawn takes squares from enemy pieces that could go there.
@@ -113,10 +159,21 @@ fn restraint(it: &Setting<'_>) -> Option<Claim> {
     let guarded_by = |pawns: &Pawns, square| attacks::pawn_attacks(!it.side, square).intersects(pawns.all);
     let uses = |mv: &shakmaty::Move| {
         let is_taken = it.reach().contains(mv.to()) && !guarded_by(&it.was[it.side], mv.to()) && !mv.is_capture();
-        is_taken && matches!(mv.role(), Role::Knight | Role::Bishop | Role::King) && !mv.is_castle() && Played::new(&before, *mv).net() >= 0
+        is_taken
+            && matches!(mv.role(), Role::Knight | Role::Bishop | Role::King)
+            && !mv.is_castle()
+            && Played::new(&before, *mv).net() >= 0
     };
     let denied = Vec::from_iter(before.legal_moves().into_iter().filter(uses));
     let (first, squares) = (*denied.first()?, Bitboard::from_iter(denied.iter().map(|mv| mv.to())));
     let who = if denied.iter().all(|mv| mv.from() == first.from()) { super::role_name(first.role()) } else { "pieces" };
-    Some(Claim::new(Prophylaxis, 29, squares, format!("keeps {}'s {who} out of {}", side_name(!it.side), listed(squares))).aimed_at(first))
+    Some(
+        Claim::new(
+            Prophylaxis,
+            29,
+            squares,
+            format!("keeps {}'s {who} out of {}", side_name(!it.side), listed(squares)),
+        )
+        .aimed_at(first),
+    )
 }

@@ -11,8 +11,13 @@ impl Setting<'_> {
     /// The enemy piece that it takes in an even trade, or offers itself to.
     fn counterpart(&self) -> Option<Role> {
         only_if(self.role() != Role::King && self.net() == 0)?;
-        let offered = (self.reach() & self.board().by_color(!self.side)).into_iter().filter(|&other| self.board().attacks_from(other).contains(self.to));
-        let role = self.mv.capture().or(offered.filter_map(|other| self.board().role_at(other)).find(|&role| role == self.role()))?;
+        let offered = (self.reach() & self.board().by_color(!self.side))
+            .into_iter()
+            .filter(|&other| self.board().attacks_from(other).contains(self.to));
+        let role = self
+            .mv
+            .capture()
+            .or(offered.filter_map(|other| self.board().role_at(other)).find(|&role| role == self.role()))?;
         Some(role).filter(|&role| value(role) == value(self.role()))
     }
 }
@@ -20,25 +25,48 @@ impl Setting<'_> {
 fn trade(it: &Setting<'_>) -> Option<Claim> {
     let (other, takes) = (it.counterpart()?, it.mv.is_capture());
     only_if(takes || other != Role::Pawn)?;
-    let what = if other == it.role() { format!("{}s", it.name) } else { format!("the {} for the {}", it.name, role_name(other)) };
+    let what = if other == it.role() {
+        format!("{}s", it.name)
+    } else {
+        format!("the {} for the {}", it.name, role_name(other))
+    };
     let clause = if takes { format!("trades {what}") } else { format!("offers to trade {what}") };
     Some(match material(it.before.board(), it.side) {
-        lead @ 1.. if other != Role::Pawn && (lead > 1 || other == Role::Queen || it.is_ending) => {
-            Claim::new(Simplification, if takes { 80 } else { 67 }, it.to, format!("{clause}, which suits the side that is ahead"))
-        }
+        lead @ 1.. if other != Role::Pawn && (lead > 1 || other == Role::Queen || it.is_ending) => Claim::new(
+            Simplification,
+            if takes { 80 } else { 67 },
+            it.to,
+            format!("{clause}, which suits the side that is ahead"),
+        ),
         _ if other == Role::Pawn => Claim::new(Exchange, 56, it.to, format!("{clause} on {}", it.to)),
         _ => Claim::new(Exchange, if takes { 75 } else { 46 }, it.to, clause),
     })
 }
 
 fn has_pair(board: &Board, side: Color) -> bool {
-    [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].into_iter().all(|shade| board.by_piece(side.bishop()).intersects(shade))
+    [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES]
+        .into_iter()
+        .all(|shade| board.by_piece(side.bishop()).intersects(shade))
 }
 
 fn bishop_pair(it: &Setting<'_>) -> Option<Claim> {
-    only_if(it.role() == Role::Knight && it.mv.capture() == Some(Role::Bishop) && has_pair(it.before.board(), !it.side) && it.net() == 0)?;
-    let clause = if has_pair(it.board(), it.side) { "gains the bishop pair".into() } else { format!("takes away {}'s bishop pair", side_name(!it.side)) };
-    Some(Claim::new(BishopPair, 59, it.ours(Role::Bishop).with(it.to), clause))
+    only_if(
+        it.role() == Role::Knight
+            && it.mv.capture() == Some(Role::Bishop)
+            && has_pair(it.before.board(), !it.side)
+            && it.net() == 0,
+    )?;
+    let clause = if has_pair(it.board(), it.side) {
+        "gains the bishop pair".into()
+    } else {
+        format!("breaks up {}'s bishop pair", side_name(!it.side))
+    };
+    Some(Claim::new(
+        BishopPair,
+        77,
+        it.ours(Role::Bishop).with(it.to),
+        format!("trades the knight for a bishop, and {clause}"),
+    ))
 }
 
 /// A bishop on the colour of its own centre pawns, of which one at least is blocked.
@@ -60,14 +88,23 @@ fn bad_bishop(it: &Setting<'_>) -> Option<Claim> {
 /// Every sound recapture spoils the enemy's pawns.
 fn weak_pawn(it: &Setting<'_>) -> Option<Claim> {
     only_if(it.mv.is_capture() && it.net() == 0)?;
-    let replies = it.after.capture_moves().into_iter().filter(|reply| reply.to() == it.to).map(|reply| Played::new(&it.after, reply));
+    let replies = it
+        .after
+        .capture_moves()
+        .into_iter()
+        .filter(|reply| reply.to() == it.to)
+        .map(|reply| Played::new(&it.after, reply));
     let was = &it.was[!it.side];
     let harm = |reply: Played| {
         let is = Pawns::of(reply.board())[!it.side];
         let (isolated, doubled) = (is.isolated & !was.isolated, is.all & it.to.file());
         match () {
-            _ if is.doubled.count() > was.doubled.count() => Some((doubled, format!("doubles {}'s {}-pawns", side_name(!it.side), it.to.file()))),
-            _ if is.isolated.count() > was.isolated.count() => Some((isolated, format!("leaves {} an isolated pawn on {}", side_name(!it.side), isolated.first()?))),
+            _ if is.doubled.count() > was.doubled.count() => {
+                Some((doubled, format!("doubles {}'s {}-pawns", side_name(!it.side), it.to.file())))
+            }
+            _ if is.isolated.count() > was.isolated.count() => {
+                Some((isolated, format!("leaves {} an isolated pawn on {}", side_name(!it.side), isolated.first()?)))
+            }
             _ => None,
         }
     };

@@ -89,7 +89,7 @@ families! {
         Reckoning = "Reckoning": "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(&["", ", with check"])];
     }
     Escape {
-        Flees = "Flees": "moves the {0} from the {1}'s attack{2}" [ROLE, ROLE, THOUGH];
+        Flees = "Flees": "moves the {0} that a {1} attacked{2}" [ROLE, ROLE, THOUGH];
         Stood = "Stood": "moves a {0} that was attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
         Rescues = "Rescues": "gets the {0} out of danger, saving {1}" [ROLE, AMOUNT];
         WasPinned = "WasPinned": "moves the {0} that was pinned to the {1}" [ROLE, ROYAL];
@@ -114,7 +114,7 @@ families! {
         DefendsOn = "DefendsOn": "defends the attacked {0} on {1}" [ROLE, Square];
         StopsDefending = "StopsDefending": "stops defending {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
         Saves = "Saves": "rescues the {0} by a {2} move, saving {1}" [ROLE, AMOUNT, ROLE];
-        Ignores = "Ignores": "leaves the {0} hanging, to lose {1}" [ROLE, AMOUNT];
+        Ignores = "Ignores": "leaves the {0} attacked, with {1} at stake" [ROLE, AMOUNT];
         Exposes = "Exposes": "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
         Loosens = "Loosens": "leaves the {0} {1}" [ROLE, Words(&["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
         SelfPins = "SelfPins": "{0} the own {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against the king", "against the queen"])];

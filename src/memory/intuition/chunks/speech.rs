@@ -1,4 +1,4 @@
-//! Which of a move's chunks say the same thing, and which of them says it best.
+//! Which of a move's chunks say the same thing, and which of them a player would name.
 
 use super::{ChunkId, Family, Family::*, Scope, Theme};
 
@@ -11,6 +11,9 @@ impl Family {
             Reckoning if has([Takes, Loses]) => Theme::Exchange,
             Reckoning if has([Ignores, Exposes]) => Theme::Defence,
             Reckoning => Theme::Attack,
+            Recaptures | TakesOld => Theme::Exchange,
+            Chased | AnswersCheck => Theme::Escape,
+            Confronts => Theme::Attack,
             // Nearly every move has these, and they only mean something together: how good the one square is against the other.
             ToFile | FromFile | ToPost | FromPost | Neighbour => Theme::Placement,
             _ => self.theme(),
@@ -19,18 +22,18 @@ impl Family {
 }
 
 impl ChunkId {
-    /// How readily a move's chunk speaks for its reason. Where two pull about as hard, the one in a player's words is quoted.
-    pub fn voice(self) -> f32 {
+    /// Whether a move's chunk is one that a player would name, and no mere count or geometry.
+    pub fn is_plain(self) -> bool {
         match self.family(Scope::Move) {
-            Castle | Promotion | Mates | Takes => 8.0,
-            Flees | Threatens | Forks | Recaptures | Saves | Loses | Checks | Ignores | Exposes => 3.0,
             // A rook or queen on an open or half-open file, and a knight or bishop on an outpost.
-            ToFile if matches!(self.values(Scope::Move)[..], [3 | 4, 0 | 2, _]) => 3.0,
-            ToPost if matches!(self.values(Scope::Move)[..], [1 | 2, 0, 1]) => 3.0,
-            Route | Arrival => 2.0,
-            ToFile | ToPost | FromFile | FromPost | Reckoning | Stood | Near | Succeeds | Reached => 0.1,
-            Lands | Contested | Neighbour | LeavesOwnKing | LeavesEnemyKing | NearOwnKing | NearEnemyKing => 0.3,
-            _ => 1.0,
+            ToFile => matches!(self.values(Scope::Move)[..], [3 | 4, 0 | 2, _]),
+            ToPost => matches!(self.values(Scope::Move)[..], [1 | 2, 0, 1]),
+            FromFile | FromPost | Reckoning | Stood | Near | Succeeds | Reached | Reaches | Advances | Approaches => {
+                false
+            }
+            Lands | Contested | Neighbour | LeavesOwnKing | LeavesEnemyKing | NearOwnKing | NearEnemyKing => false,
+            Besieges | Confines | Shelters | Breathes | EyesKing => false,
+            _ => true,
         }
     }
 }

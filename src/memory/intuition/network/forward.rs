@@ -9,7 +9,7 @@ use crate::{
     nn::{
         Matrix, Weights,
         layers::{ROW_BLOCK, dense, gate, relu, sparse},
-        vector::{add_scaled, dot, list_active},
+        vector::{dot, list_active},
     },
 };
 
@@ -43,24 +43,8 @@ impl Activations {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, weights: &impl Weights, ids: &[ChunkId], layout: &Layout) {
         self.board.reshape(1, weights.rows(BOARD).width).fill(0.0);
-        see_board(simd, weights, 1.0, &ids[layout.board.clone()], self);
+        see_board(simd, weights, &ids[layout.board.clone()], self);
         sum_moves(simd, weights, ids, layout, self);
-        score_sums(simd, weights, layout.moves.len(), self);
-    }
-
-    /// Scores every move of a finished pass again, without these chunks of the board.
-    #[inline(always)]
-    pub fn run_without<S: Simd>(
-        &mut self,
-        simd: S,
-        weights: &impl Weights,
-        finished: &Self,
-        unseen: &[ChunkId],
-        layout: &Layout,
-    ) {
-        self.board.reshape(1, finished.board.width()).copy_from_slice(finished.board.values());
-        see_board(simd, weights, -1.0, unseen, self);
-        shift_moves(simd, weights, finished, layout, self);
         score_sums(simd, weights, layout.moves.len(), self);
     }
 
@@ -85,11 +69,11 @@ impl Activations {
     }
 }
 
-/// Adds chunks to the board's sum, or takes them from it, and works out the context.
+/// Adds chunks to the board's sum, and works out the context.
 #[simd]
-fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, sign: f32, ids: &[ChunkId], pass: &mut Activations) {
+fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], pass: &mut Activations) {
     let (board, [seen, active]) = (pass.board.values_mut(), &mut pass.active_units);
-    sparse(simd, weights.rows(BOARD), inputs(ids, sign), board);
+    sparse(simd, weights.rows(BOARD), inputs(ids, 1.0), board);
     let mixed = pass.mixed.reshape(1, board.len());
     list_active(simd, board, seen);
 
@@ -118,30 +102,6 @@ fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout:
     for (span, out) in layout.moves.iter().zip(sums.chunks_exact_mut(width)) {
         gate(simd, (gates, span.arrival.index()), mixed, &pieces[span.piece * width..], out);
         sparse(simd, embeddings, inputs(&ids[span.chunks.clone()], 1.0), out);
-    }
-}
-
-/// The sums of a finished pass, moved by how far this pass's context differs from that one's.
-#[simd]
-fn shift_moves<S: Simd, W: Weights>(
-    simd: S,
-    weights: &W,
-    finished: &Activations,
-    layout: &Layout,
-    pass: &mut Activations,
-) {
-    let (gates, width, mixed) = (weights.rows(GATES), finished.sums.width(), pass.mixed.values_mut());
-    let mut context = pass.context.values()[..width].to_vec();
-    add_scaled(simd, mixed, finished.mixed.values(), -1.0);
-    add_scaled(simd, &mut context, finished.context.values(), -1.0);
-    let pieces = pass.pieces.reshape(layout.pieces.len(), width);
-    for (piece, out) in layout.pieces.iter().zip(pieces.chunks_exact_mut(width)) {
-        gate(simd, (gates, SQUARE_GATES + piece.departure.index()), mixed, &context, out);
-    }
-    let sums = pass.sums.reshape(finished.sums.row_count(), width).chunks_exact_mut(width);
-    for ((span, out), before) in layout.moves.iter().zip(sums).zip(finished.sums.values().chunks_exact(width)) {
-        gate(simd, (gates, span.arrival.index()), mixed, &pieces[span.piece * width..], out);
-        add_scaled(simd, out, before, 1.0);
     }
 }
 
