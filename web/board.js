@@ -3,7 +3,7 @@
 import { html, svg } from "./dom.js";
 
 /** @import { BoardMove } from "./types.js" */
-/** @typedef {{ from: string, to: string, weight: number, kind: "likely" | "pointed" | "best" | "mistake" }} Arrow */
+/** @typedef {{ from: string, to: string, weight: number, kind: "likely" | "pointed" | "best" | "mistake" | "own" | "theirs" }} Arrow */
 /** @typedef {{ arrows?: Arrow[], lit?: string[], labels?: Record<string, string> }} Overlay */
 
 const LETTERS = "PNBRQKpnbrqk";

@@ -4,11 +4,12 @@ import { ask, report } from "./api.js";
 import { ratingChart } from "./charts.js";
 import { byId, field, onClick, onSubmit } from "./dom.js";
 import { showConnectivity, showEngine, showSimilar } from "./insights.js";
-import { LISTED, resting, showLikely } from "./likely.js";
+import { showPlans } from "./ideas.js";
+import { LISTED, rest, resting, showLikely } from "./likely.js";
 import { enter, knowledge } from "./stage.js";
 import { START, Tree, lineFrom, turnOf } from "./tree.js";
 
-/** @import { Loaded, BoardPosition } from "./types.js" */
+/** @import { Explained, Loaded, BoardPosition } from "./types.js" */
 /** @import { View } from "./stage.js" */
 
 /** Searches wait this long, so that stepping through a game starts none. */
@@ -16,7 +17,7 @@ const PAUSE_MILLISECONDS = 120;
 
 /** @type {Loaded[]} */
 export const loaded = [];
-/** @type {{ position: BoardPosition, signal: AbortSignal, curves?: Parameters<typeof ratingChart>[0] } | null} */
+/** @type {{ position: BoardPosition, signal: AbortSignal, points: Map<string, Promise<Explained>>, curves?: Parameters<typeof ratingChart>[0] } | null} */
 let shown = null;
 let asked = 0;
 
@@ -24,14 +25,20 @@ const chosen = () => loaded.find(({ name }) => name === knowledge());
 
 async function suggest() {
   if (!shown) return;
-  const [{ position, signal, curves }, elo, turn] = [shown, Number(field("elo").value), ++asked];
+  const [{ position, signal, points, curves }, elo, turn] = [shown, Number(field("elo").value), ++asked];
   const options = { position: explore.tree.position(), elo, with: knowledge() };
   byId("elo-shown").textContent = String(elo);
   if (curves) byId("ratings").replaceChildren(ratingChart(curves, elo));
-  const { moves } = await ask("suggest", { ...options, top: LISTED }, { signal });
-  if (turn !== asked) return;
-  showLikely(position, moves);
-  history.replaceState(null, "", `?${new URLSearchParams({ ...options, elo: String(elo) })}`);
+  const suggestion = await ask("suggest", { ...options, top: LISTED, points: 0 }, { signal });
+if (turn !== asked) return;
+// A point takes a search and is the same at any rating, so it is asked for once, when it is wanted.
+showLikely(position, suggestion.moves, (move) => {
+const point = points.get(move) ?? ask("explain", { position: options.position, move }, { signal });
+points.set(move, point);
+return point;
+});
+showPlans(suggestion, rest);
+history.replaceState(null, "", `?${new URLSearchParams({ ...options, elo: String(elo) })}`);
 }
 
 /** @type {View} */
@@ -41,7 +48,7 @@ export const explore = {
   isFlipped: false,
   async show(position, signal) {
     const [text, heedsRatings] = [this.tree.position(), chosen()?.elo !== null];
-    const own = (shown = { position, signal });
+    const own = (shown = { position, signal, points: new Map() });
     resting.labels = {};
     byId("turn").textContent = `${turnOf(position.fen) === "white" ? "White" : "Black"} to move`;
     field("elo").disabled = byId("ratings-panel").hidden = !heedsRatings;

@@ -1,9 +1,11 @@
-// The likely moves as bars and arrows, and the chunks behind the one that is pointed at.
+// The likely moves as bars and arrows, and the point and the reasons of the one that is pointed at.
 
+import { report } from "./api.js";
 import { byId, html, onPointing, percent } from "./dom.js";
+import { arrowsOf } from "./ideas.js";
 import { board, play } from "./stage.js";
 
-/** @import { Ranked, BoardPosition, Reason } from "./types.js" */
+/** @import { Explained, Ranked, BoardPosition, Reason } from "./types.js" */
 /** @import { Arrow } from "./board.js" */
 
 export const LISTED = 6;
@@ -46,27 +48,38 @@ function listReasons(choice, light) {
 /**
  * @param {BoardPosition} position
  * @param {Ranked[]} choices Best first.
+ * @param {(uci: string) => Promise<Explained>} explained
  */
-export function showLikely(position, choices) {
+export function showLikely(position, choices, explained) {
   const list = byId("likely");
-  const hadFocus = list.contains(document.activeElement);
+  /** @type {Element | null} */
+let pointed = null;
+const hadFocus = list.contains(document.activeElement);
   const items = choices.slice(0, LISTED).map((choice) => {
     const light = (/** @type {string[]} */ lit) =>
       board.draw({ lit, arrows: arrowOf(position, choice.uci, "pointed") });
-    const explain = () => {
-      for (const other of list.children) other.classList.toggle("explained", other === item);
-      listReasons(choice, light);
-    };
-    const point = () => {
-      explain();
-      light(
-        (choice.reasons ?? [])
-          .filter(({ weight }) => weight > 0)
-          .slice(0, 2)
-          .flatMap(({ squares }) => squares),
-      );
-    };
-    const bar = html("span", { class: "bar" });
+    const explain = async () => {
+for (const other of list.children) other.classList.toggle("explained", other === item);
+listReasons(choice, light);
+byId("point").textContent = "";
+const { point, ideas } = await explained(choice.uci);
+if (!item.isConnected || !item.classList.contains("explained")) return;
+byId("point").textContent = point;
+const arrows = [...arrowOf(position, choice.uci, "pointed"), ...arrowsOf(ideas[0], choice.uci)];
+const draw = () => board.draw({ lit: ideas[0]?.squares, arrows });
+[byId("point").onpointerenter, byId("point").onpointerleave] = [draw, rest];
+if (pointed === item) draw();
+};
+const point = () => {
+pointed = item;
+light([]);
+explain().catch(report);
+};
+const leave = () => {
+pointed = null;
+rest();
+};
+const bar = html("span", { class: "bar" });
     bar.style.setProperty("--share", `${100 * choice.probability}%`);
     const button = html(
       "button",
@@ -75,7 +88,7 @@ export function showLikely(position, choices) {
       bar,
       html("span", {}, percent(choice.probability)),
     );
-    const item = onPointing(html("li", {}, button), point, rest);
+    const item = onPointing(html("li", {}, button), point, leave);
     // A finger cannot point without pressing, so its first tap only explains.
     let isExplaining = false;
     button.addEventListener(
@@ -93,9 +106,10 @@ export function showLikely(position, choices) {
   list.replaceChildren(...items.map(({ item }) => item));
   byId("reasons-title").textContent = position.ending ? `The game is over: ${position.ending}.` : "";
   byId("reasons").replaceChildren();
+byId("point").textContent = "";
   const drawn = choices.slice(0, LISTED).filter(({ probability }) => probability >= FAINTEST);
   resting.arrows = drawn.flatMap(({ uci, probability }) => arrowOf(position, uci, "likely", probability));
   rest();
-  items[0]?.explain();
+  items[0]?.explain().catch(report);
   if (hadFocus) items[0]?.button.focus({ preventScroll: true });
 }

@@ -3,23 +3,17 @@
 import { ask, report } from "./api.js";
 import { chanceChart } from "./charts.js";
 import { byId, download, field, html, onClick, onSubmit, percent, row } from "./dom.js";
+import { arrow, arrowsOf } from "./ideas.js";
 import { board, enter, gauge, go, knowledge } from "./stage.js";
 import { Tree, lineFrom, numberOf } from "./tree.js";
 
 /** @import { Answers, ReviewedMove } from "./types.js" */
-/** @import { Arrow } from "./board.js" */
+
 /** @import { View } from "./stage.js" */
 /** @import { Ply } from "./tree.js" */
 /** @type {(Answers["review"] & { plies: Ply[] }) | null} The first of the plies is the start. */
 let done = null;
 let request = new AbortController();
-
-/**
- * @param {string} uci
- * @param {Arrow["kind"]} kind
- * @returns {Arrow}
- */
-const arrow = (uci, kind) => ({ from: uci.slice(0, 2), to: uci.slice(2, 4), weight: 0.5, kind });
 
 /**
  * @param {Ply} ply
@@ -30,7 +24,7 @@ function judge(ply, move) {
     name ? [html("span", { class: `tag ${move.kind}` }, name)] : [],
   );
   byId("judged-move").replaceChildren(`${numberOf(ply)} ${move.san}${move.glyph ?? ""}`, ...tags);
-  byId("judged-text").textContent = move.text ?? "";
+  byId("judged-text").textContent = move.text || move.point;
   const figures = [
     [`Likely at ${move.elo}`, percent(move.probability ?? 0)],
     ["Points lost", move.cost.toFixed(0)],
@@ -40,11 +34,8 @@ function judge(ply, move) {
   byId("judged-figures").replaceChildren(
     ...figures.map(([name, figure]) => html("div", {}, html("dt", {}, name), html("dd", {}, figure))),
   );
-  if (move.mistake)
-    board.draw({
-      arrows: [arrow(move.uci, "mistake"), arrow(move.best.uci, "best")],
-      lit: move.best.reasons[0]?.squares,
-    });
+  const arrows = move.mistake ? [arrow(move.uci, "mistake"), arrow(move.best.uci, "best")] : [];
+board.draw({ arrows: [...arrows, ...arrowsOf(move.ideas[0], move.uci)], lit: move.text ? move.ideas[0]?.squares : [] });
 }
 
 /** @type {View} */

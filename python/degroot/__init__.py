@@ -11,7 +11,7 @@ the path of a knowledge file. `degroot.dask` spreads work over many machines.
 from ._native import VERSION
 from .games import Game, Games, Skipped, Summary, read_games
 from .models import Model, learn, load
-from .questions import beauty, connectivity, find, mate, profile, recall, review, score, similar
+from .questions import beauty, connectivity, explain, find, mate, profile, recall, review, score, similar
 from .results import Record, Result, Reviews
 from .suggestions import Move, Reason, Suggestion, suggest
 from .tables import predict, table, write_table
@@ -20,6 +20,6 @@ __version__ = VERSION
 
 __all__ = [
     "Game", "Games", "Model", "Move", "Reason", "Record", "Result", "Reviews", "Skipped", "Suggestion", "Summary",
-    "beauty", "connectivity", "find", "learn", "load", "mate", "predict", "profile", "read_games", "recall", "review",
-    "score", "similar", "suggest", "table", "write_table",
+    "beauty", "connectivity", "explain", "find", "learn", "load", "mate", "predict", "profile", "read_games", "recall",
+    "review", "score", "similar", "suggest", "table", "write_table",
 ]  # fmt: skip

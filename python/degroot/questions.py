@@ -39,6 +39,11 @@ def _ask(command: str, given: _native.Position | str | list[str] | None, options
     return Result(answer, notes)
 
 
+def explain(position: Position, move: object, **options: Unpack[types.ExplainOptions]) -> types.ExplainResult:
+    """The `point`, `ideas` and `reasons` of a move, in SAN or UCI or from python-chess, and the position's `plans`."""
+    return _ask("explain", _native.Position(position), {**options, "move": str(move)})
+
+
 def score(files: Files, **options: Unpack[types.ScoreOptions]) -> types.ScoreResult:
     """Measures how often the played move was predicted: `top1`, `top4`, `log_loss` and the rest."""
     return _ask("score", paths(files), options)

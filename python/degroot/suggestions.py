@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 from ._inputs import Position
 from .models import question
+from .questions import explain
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._types import SuggestOptions
+    from ._types import ExplainResult, Idea, SuggestOptions
 
 
 class Reason(NamedTuple):
@@ -23,14 +25,35 @@ class Reason(NamedTuple):
     weight: float
 
 
-class Move(NamedTuple):
-    """A legal move, with at most five reasons, strongest first."""
-
+class _Ranked(NamedTuple):
     uci: str
     san: str
     probability: float
     score: float
     reasons: list[Reason]
+
+
+class Move(_Ranked):
+    """A legal move, with at most five reasons. Its point and ideas take a search, which is made when they are read."""
+
+    _position: _native.Position | str
+
+    @cached_property
+    def _explained(self) -> ExplainResult:
+        return explain(self._position if isinstance(self._position, str) else self._position.text(), self.uci)
+
+    @property
+    def point(self) -> str:
+        """What it does, allows or misses, in one or two sentences."""
+        return self._explained.point
+
+    @property
+    def ideas(self) -> list[Idea]:
+        """At most three, most important first."""
+        return self._explained.ideas
+
+    def __getstate__(self) -> dict[str, str]:
+        return {"_position": self._position if isinstance(self._position, str) else self._position.text()}
 
 
 class Suggestion(list[Move]):
@@ -41,7 +64,7 @@ class Suggestion(list[Move]):
         self._draw = draw
 
     def svg(self, move: str | None = None) -> str:
-        """The board with a move and its reasons: this one, in SAN or UCI, or else the first."""
+        """The board with a move and its point and reasons: this one, in SAN or UCI, or else the first."""
         return self._draw(move or (self[0].uci if self else None))
 
     _repr_svg_ = svg
@@ -57,9 +80,11 @@ def suggest(
 
     `think` checks them with a search of so many milliseconds. Without `reasons` it is several times as fast.
     """
-    given, asked = _native.Position(position), {"top": None if reasons else 0, **options, "elo": elo}
+    given, asked = _native.Position(position), {"top": None if reasons else 0, **options, "elo": elo, "points": 0}
     moves = [
         Move(uci, san, probability, score, why and [Reason(*reason) for reason in why])
         for uci, san, probability, score, why in _native.suggest(question(given, asked))
     ]
+    for move in moves:
+        move._position = given
     return Suggestion(moves, lambda move: _native.ask("suggest", question(given, {**asked, "move": move}))[0][0].svg())

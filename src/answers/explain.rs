@@ -95,7 +95,7 @@ impl Explained {
             fen: fen(&position),
             names: MoveNames::new(&position, mv),
             probability,
-            point: Explainer::new(game, Effort::Full)?.explain(mv, Effort::Full)?,
+            point: Explainer::new(game)?.explain(mv, Effort::Full)?,
             reasons: advisor.explain(question, &[mv])?.pop().unwrap_or_default().reasons,
             outlook: Outlook::new(game, &position, plans)?,
             played: (position, mv),

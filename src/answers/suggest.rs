@@ -17,7 +17,7 @@ use crate::{
     Result,
     advisor::{Advisor, Confidence, Explanation, Question},
     games::{Game, Source, fen, parse_batch_line, parse_move, parse_position, san, uci},
-    ideas::{Effort, Explainer, Point},
+    ideas::{Explainer, Point},
     memory::plans::Plans,
     render::Diagram,
 };
@@ -189,7 +189,7 @@ impl Suggestion {
         let mut points = if pointed.is_empty() {
             Vec::new()
         } else {
-            Explainer::new(game, Effort::Full)?.explain_all(&pointed, closely)?
+            Explainer::new(game)?.explain_all(&pointed, closely)?
         };
         let mut explanations = wanted.iter().zip(explanations).peekable();
         let moves = ranked.iter().map(|candidate| Ranked {

@@ -1,16 +1,17 @@
 //! What speaks against a move: what it allows, and what it misses.
 
-use shakmaty::{KnownOutcome, Position};
+use shakmaty::{Bitboard, KnownOutcome, Move, Position};
 
 use super::{
-    analysis::Analysis,
+    analysis::{Analysis, inroad},
+motifs::Combination,
     merits::{Prospect, baseline},
     tactics,
     threats::Threat,
 };
 use crate::{
     Result,
-    games::Game,
+    games::{Game, numbered},
     perception::{
         Played, material,
         purposes::{Claim, IdeaKind::*, piece_on, purposes, side_name},
@@ -90,6 +91,36 @@ pub(super) fn allowed(
     Ok(tactics::claims(&gain, played.before.board(), Some(played.mv)).into_iter().enumerate().map(describe).collect())
 }
 
+/// A line that picks something up, though not by force. `verb` says what the move has to do with it.
+fn unforced(line: &[Played], previous: Option<Move>, verb: &str) -> Claim {
+let (first, last, moves) = (&line[0], &line[line.len() - 1], Vec::from_iter(line.iter().map(|own| own.mv)));
+let written = numbered(&first.before, moves.iter().copied().map(Some));
+let motif = Combination { line, previous }.motifs().into_iter().find(|(at, motif)| *at == 0 && motif.worth >= 50);
+let prize = if last.mv.is_capture() { format!("takes {}", piece_on(last.before.board(), last.to)) } else { "promotes".into() };
+let plain = Claim::new(if last.mv.is_capture() { WinsMaterial } else { Promotion }, 0, Bitboard::from(first.to).with(last.to), "");
+let (claim, clause) = match motif {
+Some((_, motif)) => (Claim { detail: (line.len() > 1).then_some(written), ..motif.clone() }, format!("{verb} {}, which {}", first.san(), motif.clause)),
+None if line.len() == 1 => (plain, format!("{verb} {}, which {prize}", first.san())),
+None => (plain, format!("{verb} {written}, which {prize}")),
+};
+Claim { line: moves, worth: 200 + 2000, ..against(claim, clause) }
+}
+
+/// Where nothing is forced: what the opponent picks up in the best line after the move, or else the best move in its own.
+pub(super) fn shown(own: &Prospect, best: &Prospect, previous: Option<Move>) -> Option<Claim> {
+let lost = |Prospect { played, reply, .. }: &Prospect| {
+inroad(&played.after, &reply.moves, material(played.board(), played.side) - material(played.before.board(), played.side))
+};
+let won = |prospect: &Prospect| inroad(&prospect.played.before, &Vec::from_iter(prospect.line().iter().map(|own| own.mv)), 0);
+let differs = |line: &Vec<Played>, other: Option<Vec<Played>>| other.is_none_or(|other| other.last().map(|last| last.mv.capture()) != line.last().map(|last| last.mv.capture()));
+let allowed = lost(own).filter(|line| differs(line, lost(best)));
+let missed = won(best).filter(|line| line.len() <= 5 && differs(line, won(own)) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len()));
+missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
+let claim = unforced(&allowed?, Some(own.played.mv), "allows");
+Some(Claim { line: [&[own.played.mv], &claim.line[..]].concat(), ..claim })
+})
+}
+
 /// What the opponent's best reply does, where it wins nothing by force and the best move would not have allowed it.
 pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
     let line = own.line();
@@ -104,21 +135,18 @@ pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prosp
     let answer = next.search(&[Some(reply.mv)], 1.0)?;
     let merits = Prospect { played: reply.clone(), reply: answer, gain: None }.merits(&mut next, None, None)?;
     let is_telling = |claim: &Claim| {
-        claim.worth >= 55 && !matches!(claim.kind, Recapture | Escape | Defence | Castling | Theory | Development)
+        claim.worth >= 55 && !matches!(claim.kind, Recapture | Escape | Defence | Castling | Theory | Development | Exchange | Simplification)
     };
     let held = |claim: Claim| {
-        let clause = match claim.clause.strip_prefix("takes ").filter(|_| claim.kind == Exchange) {
-            Some(victim) => format!("lets {} take {victim}", side_name(reply.side)),
-            None => format!("allows {}, which {}", reply.san(), claim.clause),
-        };
-        Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
+        let clause = format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
+Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
     };
     Ok(merits.into_iter().find(is_telling).map(held))
 }
 
 /// The best move's combination, if the move wins less.
 pub(super) fn missed(analysis: &Analysis<'_>, own: &Prospect, best: &Prospect) -> Vec<Claim> {
-    let gain = best.gain.as_ref().filter(|gain| gain.size() > own.gain.as_ref().map_or(0, |own| own.size()));
+    let gain = best.gain.as_ref().filter(|gain| gain.size() > own.gain.as_ref().map_or(0, |own| own.size()) && (gain.size() > 1 || best.played.mv.is_capture() || best.played.after.is_check()));
     let claims =
         gain.map(|gain| tactics::claims(gain, &baseline(analysis.game), analysis.game.moves.last().copied().flatten()));
     claims.into_iter().flatten().map(|claim| passed_over(&best.played, claim)).collect()

@@ -24,13 +24,13 @@ pub(super) struct Prospect {
     pub gain: Option<Gain>,
 }
 
-/// The board before the exchange that is going on, where the mover has lost by it so far.
+/// The board on which the mover had most during the exchange that is going on. What merely restores it is no gain.
 pub(super) fn baseline(game: &Game) -> Board {
-    let (position, captures) =
-        (game.end(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
-    let earlier = game.first(game.moves.len() - captures).end();
-    let is_owed = material(earlier.board(), position.turn()) > material(position.board(), position.turn());
-    if is_owed { earlier } else { position }.board().clone()
+let (side, captures) = (game.end().turn(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
+// After a capture of the mover's that could be answered, the lead was only lent.
+let boards = (0..=captures).filter(|&ago| ago <= 1 || ago == captures).map(|ago| (ago, game.first(game.moves.len() - ago).end().board().clone()));
+let is_own = |(ago, _): &(usize, Board)| *ago != 1 || captures < 2 || game.moves[game.moves.len() - 2].map(|mv| mv.to()) != game.moves[game.moves.len() - 1].map(|mv| mv.to());
+boards.filter(is_own).rev().max_by_key(|(_, board)| material(board, side)).map(|(_, board)| board).unwrap_or_default()
 }
 
 impl Prospect {
@@ -65,13 +65,20 @@ impl Prospect {
         };
         let gain = self.gain.as_ref().filter(is_cause);
         let taken_back = recapture(played, game, gain);
-        if let Some(gain) = gain.filter(|gain| taken_back.is_none() || gain.line.len() > 2 || !game.moves.is_empty()) {
-            claims.extend(tactics::claims(gain, &baseline(game), game.moves.last().copied().flatten()));
+        if let Some(gain) = gain.filter(|gain| taken_back.is_none() || gain.line.len() > 2 || !game.moves.is_empty() && gain.size() > 1) {
+            let mut tactics = tactics::claims(gain, &baseline(game), game.moves.last().copied().flatten());
+// Where material is the price of stopping a mate, the mate is the point.
+if let Some(threat) = made.first().filter(|threat| threat.worth > 200 && tactics[0].kind == WinsMaterial && gain.line.len() > 2) {
+tactics[0].clause = format!("{}, and {}", threat.clause, tactics[0].clause);
+}
+claims.extend(tactics);
         }
         if taken_back.is_some() || gain.is_some() {
             claims.retain(|claim| !matches!(claim.kind, Exchange | Simplification | BishopPair));
         }
-        claims.extend(taken_back.into_iter().chain(made.into_iter().filter(|threat| threat.target != better)));
+        let is_offer = !played.mv.is_capture() && claims.iter().any(|claim| matches!(claim.kind, Exchange | Simplification));
+let is_trade = |threat: &Claim| is_offer && threat.target.is_some_and(|mv| mv.from() == Some(played.to) && mv.capture() == Some(played.role()));
+claims.extend(taken_back.into_iter().chain(made.into_iter().filter(|threat| threat.target != better && !is_trade(threat))));
         claims
             .extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
         claims.extend(threats::prophylaxis(played)?.into_iter().chain(threats::preparation(played)?));
@@ -79,7 +86,12 @@ impl Prospect {
             claims.extend(self.sacrifice().filter(|_| better.is_none()).into_iter().chain(capture(played, &claims)));
             claims.extend(self.zugzwang(analysis)?);
         }
-        claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(played)));
+        // One who is being mated has no plans.
+if reply.value.mate().is_some_and(|moves| (1..=3).contains(&moves)) && better.is_none() {
+claims.retain(|claim| matches!(claim.kind, Exchange | Recapture));
+claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate"));
+}
+claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(played)));
         claims.sort_by_key(|claim| -claim.worth);
         Ok(claims)
     }
@@ -220,9 +232,9 @@ fn check(played: &Played) -> Option<Claim> {
     let loses_castling = played.after.legal_moves().iter().all(|reply| reply.role() == Role::King)
         && played.after.castles().has_color(!played.side);
     match played.before.checkers().first() {
-        Some(_) if played.before.legal_moves().len() == 1 => claim(Escape, 100, "is the only legal move"),
-        Some(_) if played.role() == Role::King && !played.mv.is_capture() => claim(Escape, 100, "steps out of check"),
-        Some(_) if !played.mv.is_capture() => claim(Defence, 100, "blocks the check"),
+        Some(_) if played.before.legal_moves().len() == 1 => claim(Escape, 245, "is the only legal move"),
+        Some(_) if played.role() == Role::King && !played.mv.is_capture() => claim(Escape, 120, "steps out of check"),
+        Some(_) if !played.mv.is_capture() => claim(Defence, 120, "blocks the check"),
         _ if played.after.is_check() && loses_castling => {
             claim(Check, 60, "gives check, so that the king must move and cannot castle")
         }

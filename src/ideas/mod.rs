@@ -4,7 +4,7 @@
 //! use degroot::{games, ideas::{Effort, Explainer, IdeaKind}};
 //!
 //! let game = games::parse_position("e4 e5 Bc4 Nc6 Qh5")?;
-//! let point = Explainer::new(&game, Effort::Full)?.explain(games::parse_move("g6", &game.end())?, Effort::Full)?;
+//! let point = Explainer::new(&game)?.explain(games::parse_move("g6", &game.end())?, Effort::Full)?;
 //! assert_eq!(point.point, "Stops Qxf7 mate, and attacks the queen.");
 //! assert_eq!(point.ideas[0].kind, IdeaKind::Defence);
 //! # Ok::<(), degroot::Error>(())
@@ -18,7 +18,7 @@ mod point;
 mod tactics;
 mod threats;
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::OnceLock};
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
@@ -28,7 +28,7 @@ use shakmaty::{Bitboard, Move, Position};
 use self::{analysis::Analysis, faults::Loss, merits::Prospect, threats::Threat};
 pub use crate::perception::purposes::IdeaKind;
 use crate::{
-    Result,
+Error, Result,
     advisor::serialize_squares,
     games::Game,
     perception::Played,
@@ -99,11 +99,16 @@ pub enum Effort {
     Brief,
 }
 
+/// The searches of a move and of the best move, as multiples of an ordinary one. Each is made while the move is in doubt.
+const DEPTHS: [f64; 3] = [1.0, 6.0, 30.0];
+/// A move that seems this many centipawns worse than the best is in doubt.
+const DOUBT: i32 = 40;
+
 /// Explains the moves of one position.
 pub struct Explainer<'a> {
     game: &'a Game,
-    best: Line,
-    /// What the opponent threatens.
+    best: [OnceLock<Result<Line, String>>; DEPTHS.len()],
+/// What the opponent threatens.
     standing: Option<Threat>,
 }
 
@@ -128,9 +133,9 @@ impl<'a> Explainer<'a> {
     /// # Errors
     ///
     /// Only if the program is broken.
-    pub fn new(game: &'a Game, effort: Effort) -> Result<Self> {
-        analyse(game, effort, |analysis| {
-            Ok(Self { game, best: analysis.search(&[], 1.0)?, standing: threats::standing(analysis)? })
+    pub fn new(game: &'a Game) -> Result<Self> {
+        analyse(game, Effort::Full, |analysis| {
+Ok(Self { game, best: Default::default(), standing: threats::standing(analysis)? })
         })
     }
 
@@ -140,30 +145,29 @@ impl<'a> Explainer<'a> {
     ///
     /// Only if the program is broken.
     pub fn explain(&self, mv: Move, effort: Effort) -> Result<Point> {
-        analyse(self.game, effort, |analysis| {
-            let played = Played::new(&analysis.position, mv);
-            let (mut best, mut reply) = (self.best.clone(), analysis.search(&[Some(mv)], 1.0)?);
-            let loss = |best: &Line, reply: &Line| {
-                if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) }
-            };
-            let is_sharp = played.net() < 0 || played.after.is_check();
-            let is_doubtful =
-                best.moves.first() != Some(&mv) && best.value.centipawns() + reply.value.centipawns() >= 45;
-            if effort == Effort::Full && (is_sharp || is_doubtful || loss(&best, &reply) > Loss::None) {
-                for effort in [6.0, 30.0] {
-                    (reply, best) = (analysis.search(&[Some(mv)], effort)?, analysis.search(&[], effort)?);
-                    if loss(&best, &reply) == Loss::None {
-                        break;
-                    }
-                }
-            }
-            let is_plain = effort == Effort::Full || best.value.centipawns() + reply.value.centipawns() >= 200;
-            let loss = if is_plain { loss(&best, &reply) } else { Loss::None };
-            self.point(analysis, (played, reply), &best, loss, effort)
-        })
-    }
+        let played = Played::new(&self.game.end(), mv);
+let loss = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+let search = |depth: usize| analyse(self.game, effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
+let (mut best, mut reply) = (self.best(0)?, search(0)?);
+let gap = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() };
+let mut is_doubtful = played.net() < 0 || played.after.is_check() || gap(best, &reply) >= DOUBT || loss(best, &reply) > Loss::None;
+for depth in (1..DEPTHS.len()).filter(|_| effort == Effort::Full) {
+if is_doubtful {
+(best, reply) = (self.best(depth)?, search(depth)?);
+is_doubtful = loss(best, &reply) > Loss::None || best.value.winning_chance() - (-reply.value).winning_chance() >= 4.0 && gap(best, &reply) > 0;
+}
+}
+let loss = if effort == Effort::Full || gap(best, &reply) >= 200 { loss(best, &reply) } else { Loss::None };
+analyse(self.game, effort, |analysis| self.point(analysis, (played, reply), best, loss, effort))
+}
 
-    /// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
+/// The best line by the search of one of [`DEPTHS`], which all the position's moves share.
+fn best(&self, depth: usize) -> Result<&Line> {
+let search = || analyse(self.game, Effort::Full, |analysis| analysis.search(&[], DEPTHS[depth])).map_err(|error| error.to_string());
+self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
+}
+
+/// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
     ///
     /// # Errors
     ///
@@ -177,7 +181,7 @@ impl<'a> Explainer<'a> {
     /// The point of a move that has been judged already, by the best lines before and after it.
     pub(crate) fn judged(game: &Game, mv: Move, [best, reply]: [&Line; 2]) -> Result<Point> {
         analyse(game, Effort::Full, |analysis| {
-            let explainer = Explainer { game, best: Line::default(), standing: threats::standing(analysis)? };
+            let explainer = Explainer { game, best: Default::default(), standing: threats::standing(analysis)? };
             let loss =
                 if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
             explainer.point(analysis, (Played::new(&analysis.position, mv), reply.clone()), best, loss, Effort::Full)
@@ -211,9 +215,9 @@ impl<'a> Explainer<'a> {
         let own = Prospect::new(analysis, played, reply)?;
         let mut merits =
             own.merits(analysis, standing, better.as_ref().map(|better| better.mv).filter(|_| loss > Loss::None))?;
-        let mode = position.castles().mode();
+        
         let Some(better) = better.filter(|_| loss > Loss::None) else {
-            return Ok(point::compose(Vec::new(), point::distinct(merits), None, mode));
+            return Ok(point::compose(Vec::new(), point::distinct(merits), None, &own.played));
         };
         let after_best = match best.moves.split_first() {
             Some((&first, rest)) if first == better.mv => {
@@ -235,8 +239,11 @@ impl<'a> Explainer<'a> {
         let is_missed_first =
             missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
-        if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
-            return Ok(point::compose(faults, point::distinct(merits), None, mode));
+        if faults.is_empty() && effort == Effort::Full {
+faults.extend(faults::shown(&own, &best, analysis.game.moves.last().copied().flatten()));
+}
+if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
+            return Ok(point::compose(faults, point::distinct(merits), None, &own.played));
         }
         let virtues = point::distinct(best.merits(analysis, standing, None)?);
         if faults.is_empty() {
@@ -246,6 +253,6 @@ impl<'a> Explainer<'a> {
             // What a refuted move was meant to do is worth a line, and what it would have won is not.
             merits.retain(|merit| merit.line.is_empty() && !faults.iter().any(|fault| fault.kind == merit.kind));
         }
-        Ok(point::compose(point::distinct(faults), point::distinct(merits), Some((&best.played, &virtues)), mode))
+        Ok(point::compose(point::distinct(faults), point::distinct(merits), Some((&best.played, &virtues)), &own.played))
     }
 }

@@ -271,17 +271,17 @@ fn interference(it: &Combination<'_>, at: usize) -> Option<Claim> {
     let [played, reply, next] = it.three(at)?;
     let is_free = next.mv.is_capture() && next.to != reply.to && defenders(reply.board(), next.to).is_empty();
     let cuts = |cutter: &Played| {
-        let guards = attackers(cutter.before.board(), next.to, !played.side) & reply.board().by_color(!played.side);
+        let guards = attackers(cutter.before.board(), next.to, !played.side).without(cutter.from);
         guards.into_iter().find(|&guard| attacks::between(guard, next.to).contains(cutter.to))
     };
     let (guard, verb) = cuts(played)
         .map(|guard| (guard, "cuts"))
         .or(cuts(reply).map(|guard| (guard, "forces a reply that cuts")))
         .filter(|_| is_free)?;
-    let [guard_name, victim] = [guard, next.to].map(|square| piece_on(reply.board(), square));
+    let [guard_name, victim] = [guard, next.to].map(|square| piece_on(played.board(), square));
     Some(Claim::new(
         Interference,
-        60,
+59,
         attacks::between(guard, next.to).with(guard).with(next.to),
         format!("{verb} {guard_name} off from {victim}"),
     ))

@@ -33,7 +33,9 @@ pub(super) fn claims(gain: &Gain, baseline: &Board, previous: Option<Move>) -> V
             match line.len().div_ceil(2) {
                 1 if pattern.kind == Mate => Claim { clause: "is checkmate".into(), ..pattern },
                 1 => Claim { clause: format!("is {}", pattern.clause), ..pattern },
-                moves => Claim { clause: format!("forces {} in {moves}", pattern.clause), ..pattern }.with(written),
+                // The defence in a long line is not always the most stubborn.
+5.. => Claim { clause: format!("forces {}", pattern.clause), ..pattern }.with(format!("{} and so on", numbered(&first.before, line[..5].iter().map(|own| Some(own.mv))))),
+moves => Claim { clause: format!("forces {} in {moves}", pattern.clause), ..pattern }.with(written),
             }
         }
         Some(pawns) => {
@@ -68,7 +70,7 @@ pub(super) fn claims(gain: &Gain, baseline: &Board, previous: Option<Move>) -> V
                 }
                 Some(motif) if motif.kind == Sacrifice => format!("{} and comes out with {won}", motif.clause),
                 Some(motif) if motif.kind != HangingPiece => format!("{}, and {wins}", motif.clause),
-                _ if line.len() == 1 && won == "a pawn" && !first.mv.is_en_passant() => {
+                _ if line.len() == 1 && won == "a pawn" && first.before.board().pawns().contains(first.to) => {
                     format!("wins the pawn on {}", first.to)
                 }
                 _ => wins,
@@ -86,7 +88,7 @@ pub(super) fn claims(gain: &Gain, baseline: &Board, previous: Option<Move>) -> V
             let clause = if at == 0 { motif.clause.clone() } else { format!("prepares {}", line[at].san()) };
             let (detail, moves) =
                 ((at > 0).then(|| later(line, at, &motif.clause)), line.iter().map(|played| played.mv).collect());
-            if claims.iter().all(|earlier| earlier.kind != motif.kind) {
+            if at <= 6 && claims.iter().all(|earlier| earlier.kind != motif.kind) {
                 claims.push(Claim { clause, detail, worth: claims[0].worth - 100 + motif.worth, line: moves, ..motif });
             }
         }

@@ -2,7 +2,7 @@ use std::time::Duration;
 #[cfg(feature = "cli")]
 use {
     crate::advisor::{Candidate, Question},
-    crate::ideas::{Effort, Explainer, Point},
+    crate::ideas::{Explainer, Point},
     shakmaty::Move,
 };
 
@@ -78,7 +78,7 @@ impl Bot {
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
         let ranked = advisor.ranked(question)?;
         let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
-        Ok(ranked.into_iter().zip(Explainer::new(game, Effort::Full)?.explain_all(&moves, 0)?).collect())
+        Ok(ranked.into_iter().zip(Explainer::new(game)?.explain_all(&moves, 0)?).collect())
     }
 
     /// Loads now what the first search would, so that no clock runs meanwhile.

@@ -69,15 +69,16 @@ fn typescript() -> String {
             TYPESCRIPT.fields(&schema).map(|all| format!("{{ {} }}", Vec::from_iter(all.iter().map(field)).join(", ")));
         text += &format!("export type {name} = {};\n", body.unwrap_or_else(|| TYPESCRIPT.spell(&schema)));
     }
-    text + "export type Answers = { info: ServerInfo, position: BoardPosition, suggest: Suggestion, ratings: RatingCurves, \
+    text + "export type Answers = { info: ServerInfo, position: BoardPosition, suggest: Suggestion, explain: Explained, ratings: RatingCurves, \
         connectivity: ConnectivityAnswer, similar: SimilarAnswer, find: Found, recall: RecallAnswer, evaluate: EngineLine, \
         play: MoveNames, mate: MateAnswer, beauty: Array<BeautifulLine>, games: GameTrees, \
         review: ReviewAnswer & { pgn?: string, html?: string } };\n"
 }
 
 /// A function's name, its command, the type of its answer, and the options that are its own parameters or are not for it.
-const FUNCTIONS: [(&str, &str, &str, &str); 12] = [
-    ("Suggest", "suggest", "", "elo reasons batch"),
+const FUNCTIONS: [(&str, &str, &str, &str); 13] = [
+    ("Suggest", "suggest", "", "elo reasons batch points"),
+("Explain", "explain", "Explained", "move batch"),
     ("Score", "score", "ScoreAnswer", ""),
     ("Similar", "similar", "SimilarAnswer", ""),
     ("Find", "find", "Found", "pawns rating year top"),
