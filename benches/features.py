@@ -39,6 +39,13 @@ FEATURES = [
         "reasons",
         "positions",
         200,
+        "suggest --batch {input} --reasons --points 0",
+        http="suggest?points=0",
+    ),
+    Feature(
+        "points",
+        "positions",
+        2,
         "suggest --batch {input} --reasons",
         http="suggest?",
         uci="go nodes 1",

@@ -6,7 +6,7 @@ import { numberOf } from "./tree.js";
 /** @import { Ply, Tree } from "./tree.js" */
 
 /** @type {Record<string, string>} */
-const KINDS = { "?": "mistake", "??": "blunder", "!": "good", "!!": "good" };
+const KINDS = { "?!": "mistake", "?": "mistake", "??": "blunder", "!": "good", "!!": "good" };
 /** Variations deeper than this are not listed. */
 const DEEPEST = 40;
 

@@ -72,8 +72,8 @@ function pgn() {
 /** Lights the chunk behind a good move, and names neither the move nor the chunk. */
 async function hint() {
   const [asked, position] = [playing.tree.current, playing.tree.position()];
-  const { moves } = await ask("suggest", { position, elo: 2800, think: 200, top: 1, with: "built-in" });
-  const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, with: "built-in" })];
+  const { moves } = await ask("suggest", { position, elo: 2800, think: 200, top: 1, points: 0, with: "built-in" });
+  const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, points: 0, with: "built-in" })];
   if (asked !== playing.tree.current || document.body.dataset.view !== "play") return;
   const reasons = plain.moves.find(({ uci }) => uci === own.uci)?.reasons ?? [];
   const pieces = piecesOf(asked.move.fen);

@@ -138,12 +138,12 @@ impl Position {
     }
 
     /// Its first position and its moves, as a command reads them.
-fn text(&self) -> PyResult<String> {
-let game = self.0.game(games::parse_position).map_err(exception)?;
-Ok(format!("{} moves {}", games::fen(&game.start), game.uci()))
-}
+    fn text(&self) -> PyResult<String> {
+        let game = self.0.game(games::parse_position).map_err(exception)?;
+        Ok(format!("{} moves {}", games::fen(&game.start), game.uci()))
+    }
 
-fn pgn(&self) -> PyResult<String> {
+    fn pgn(&self) -> PyResult<String> {
         Ok(self.0.game(games::parse_problem).map_err(exception)?.to_string())
     }
 }

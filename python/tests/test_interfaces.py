@@ -59,6 +59,7 @@ def gist(answer):
     [
         ("suggest", "e4 e5", {"think": 0}),
         ("suggest", "e4 e5", {"elo": 1500, "scale": "online", "top": 2}),
+        ("explain", "e4 e5 Bc4 Nc6 Qh5", {"move": "Nf6", "elo": 1200}),
         ("connectivity", "e4 e5", {"along": True}),
         ("similar", "d4 d5 c4", {"top": 2}),
         ("find", "Nd5 pe6", {"year": "1950-", "either_colour": True, "top": 3}),

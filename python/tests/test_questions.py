@@ -147,3 +147,13 @@ def test_ctrl_c_ends_long_calls_and_leaves_no_file(sample, tmp_path):
             call()
         assert time.monotonic() - start < 120, "it ran to its end"
     assert not list(tmp_path.iterdir())
+
+
+def test_a_moves_point_is_found_when_it_is_read_and_survives_a_pickle():
+    board = chess.Board()
+    for san in ["e4", "e5", "Bc4", "Nc6", "Qh5"]:
+        board.push_san(san)
+    move = next(move for move in degroot.suggest(board) if move.san == "g6")
+    board.reset()
+    assert pickle.loads(pickle.dumps(move)).point == move.point == "Stops Qxf7 mate, and attacks the queen."
+    assert move.ideas[0].move == "h5f7"

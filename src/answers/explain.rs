@@ -9,7 +9,7 @@ use shakmaty::{Chess, Move, Position, uci::UciMove};
 use super::{
     Context, Request, Show, batch,
     context::{draw, output},
-    options::{AdvisorOptions, source},
+    options::{AdvisorOptions, SyzygyOptions, source},
     outlook::{Outlook, PlanOptions},
 };
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
     ideas::{Effort, Explainer, Idea, IdeaKind, Point},
     memory::plans::Plans,
     render::Diagram,
+    search::Tablebases,
 };
 
 /// Say the point of one move, good or bad
@@ -39,6 +40,8 @@ pub struct ExplainRequest {
     #[command(flatten)]
     plans: PlanOptions,
     #[command(flatten)]
+    syzygy: SyzygyOptions,
+    #[command(flatten)]
     advisor: AdvisorOptions,
 }
 
@@ -46,7 +49,7 @@ impl Request for ExplainRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let (model, picture) =
             (self.advisor.model(context)?, output(&self.svg, &self.advisor.inputs(&self.plans.inputs()))?);
-        let (advisor, plans) = (self.advisor.advisor(&model, context)?, self.plans.plans()?);
+        let (advisor, known) = (self.advisor.advisor(&model, context)?, (self.plans.plans()?, self.syzygy.tables()?));
         if let Some(file) = &self.batch {
             return batch::answer(file, true, context, |line| {
                 let mut fields = line.splitn(3, '\t');
@@ -54,7 +57,7 @@ impl Request for ExplainRequest {
                     fields.next().zip(fields.next()).ok_or(Error::invalid("expected a position, a TAB and a move"))?;
                 let (game, rating) = parse_batch_line(&format!("{position}\t{}", fields.next().unwrap_or_default()))?;
                 let rating = rating.map(|rating| self.advisor.to_fide(rating)).or(self.advisor.rating());
-                Explained::new(&advisor, &plans, &game, played.trim().trim_matches('"'), rating)
+                Explained::new(&advisor, &known, &game, played.trim().trim_matches('"'), rating)
             });
         }
         let (played, words) = match (&self.played, self.position.split_last()) {
@@ -63,7 +66,7 @@ impl Request for ExplainRequest {
             _ => return Err(Error::invalid("explain needs a position and a move, as in: explain \"e4 e5\" Nf3")),
         };
         let explained =
-            Explained::new(&advisor, &plans, &context.position(words, parse_position)?, played, self.advisor.rating())?;
+            Explained::new(&advisor, &known, &context.position(words, parse_position)?, played, self.advisor.rating())?;
         draw(&explained, picture)?;
         context.show(explained, Default::default())
     }
@@ -85,7 +88,13 @@ pub(super) struct Explained {
 }
 
 impl Explained {
-    fn new(advisor: &dyn Advisor, plans: &Plans, game: &Game, played: &str, rating: Option<u16>) -> Result<Self> {
+    fn new(
+        advisor: &dyn Advisor,
+        (plans, tables): &(Plans, Tablebases),
+        game: &Game,
+        played: &str,
+        rating: Option<u16>,
+    ) -> Result<Self> {
         let position = game.end();
         let (mv, question) =
             (parse_move(played, &position)?, Question::new(&position).after(&game.moves).rated(rating));
@@ -95,7 +104,7 @@ impl Explained {
             fen: fen(&position),
             names: MoveNames::new(&position, mv),
             probability,
-            point: Explainer::new(game)?.explain(mv, Effort::Full)?,
+            point: Explainer::new(game).with_tablebases(tables.clone()).explain(mv, Effort::Full)?,
             reasons: advisor.explain(question, &[mv])?.pop().unwrap_or_default().reasons,
             outlook: Outlook::new(game, &position, plans)?,
             played: (position, mv),

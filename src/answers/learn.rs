@@ -58,7 +58,7 @@ pub struct LearnRequest {
     /// GGHA: how many chunks make up a board [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     active: Option<u32>,
-    /// Intuition or the evaluation, from scratch: the widths of the layers [default: 384,128,64,32, or 256]
+    /// Intuition or the evaluation, from scratch: the widths of the layers [default: 384,128,64,32, or 512]
     #[arg(long, value_name = "N", value_delimiter = ',', requires = "from_scratch")]
     widths: Vec<usize>,
     #[command(flatten)]
@@ -130,6 +130,9 @@ struct CasesOptions {
 struct TeachingOptions {
     #[command(flatten)]
     engine: EngineOptions,
+    /// An evaluation learns from this network of Stockfish 15 or 15.1, without any search
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "depth"])]
+    network: Option<PathBuf>,
     /// The most positions to learn from [default: 10000000 for an evaluation, 10000 for a blend]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     positions: Option<u32>,
@@ -174,8 +177,11 @@ impl LearnRequest {
     pub fn learn(&self, context: &Context<'_>) -> Result<Option<Knowledge>> {
         let (method, path) = (self.method()?, self.output.as_ref().ok_or(Error::invalid("learn needs an output"))?);
         let sources = Vec::from_iter(context.files(&self.files).iter().cloned().chain(self.sample.then_some(SAMPLE)));
-        let mut read =
-            [sources.clone(), inputs(self.intuition.with.iter().chain(&self.teaching.engine.engine))].concat();
+        let mut read = [
+            sources.clone(),
+            inputs(self.intuition.with.iter().chain(&self.teaching.engine.engine).chain(&self.teaching.network)),
+        ]
+        .concat();
         for folder in self.clamp.collections.iter().chain(&self.clamp.move_from) {
             read.extend(Clamp::map_files_in(folder)?.into_iter().map(Source::File));
         }
@@ -209,7 +215,7 @@ impl LearnRequest {
 
     /// Learns from the scores of searches.
     fn distil(&self, method: Method, reader: &Reader<'_>, output: &Output, context: &Context<'_>) -> Result<()> {
-        let TeachingOptions { engine, positions, depth, think } = &self.teaching;
+        let TeachingOptions { engine, network, positions, depth, think } = &self.teaching;
         let teacher = |usual: u32| Teacher { engine: engine.command(), positions: positions.unwrap_or(usual) as usize };
         if method == Method::Blend {
             let (model, longest) = (context.model(self.intuition.with.as_deref())?, think.unwrap_or(200));
@@ -221,7 +227,10 @@ impl LearnRequest {
         ensure!(self.widths.len() <= 1, "an evaluation has one width");
         let start = ((!self.intuition.from_scratch).then(Evaluation::built_in), self.widths.first().copied());
         let epochs = self.epochs.map_or(10, |epochs| epochs.ceil() as u32);
-        let (evaluation, summary) = teacher(10_000_000).evaluation(reader, start, depth.unwrap_or(4), epochs)?;
+        let (evaluation, summary) = match network {
+            Some(path) => teacher(10_000_000).evaluation_from(path, reader, start, epochs)?,
+            None => teacher(10_000_000).evaluation(reader, start, depth.unwrap_or(4), epochs)?,
+        };
         context.report(summary);
         evaluation.save(output)
     }
@@ -256,6 +265,7 @@ impl LearnRequest {
                 &[Method::Intuition, Method::Clamp, Method::Cases, Method::Ggha, Method::Chrest, Method::Plans],
             ),
             (teaching.depth.is_some(), "--depth", &[Method::Evaluation]),
+            (teaching.network.is_some(), "--network", &[Method::Evaluation]),
             (teaching.think.is_some(), "--think", &[Method::Blend]),
         ];
         if let Some((_, name, methods)) =

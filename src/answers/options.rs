@@ -20,7 +20,7 @@ use crate::{
         Knowledge,
         clamp::{Direction, Library, Scoring, Settings},
     },
-    search::{EngineCommand, Limits},
+    search::{EngineCommand, Limits, Tablebases},
     store::KnowledgeFile,
 };
 
@@ -67,6 +67,20 @@ pub(crate) struct EngineOptions {
 impl EngineOptions {
     pub fn command(&self) -> Option<EngineCommand> {
         self.engine.clone().map(|path| EngineCommand { path, options: self.engine_option.clone() })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SyzygyOptions {
+    /// Use the Syzygy tables in these folders, separated as in PATH, for endings of five pieces and more
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<PathBuf>,
+}
+
+impl SyzygyOptions {
+    pub fn tables(&self) -> Result<Tablebases> {
+        let (tables, outcome) = self.syzygy.as_ref().map_or((Tablebases::default(), Ok(())), Tablebases::open);
+        outcome.map(|()| tables)
     }
 }
 

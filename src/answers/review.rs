@@ -11,7 +11,7 @@ use super::{
     Context, Given, Request, Show,
     board::Evaluation,
     context::Forms,
-    options::{AdvisorOptions, source},
+    options::{AdvisorOptions, SyzygyOptions, source},
     report::reviews_html,
 };
 use crate::{
@@ -50,6 +50,8 @@ pub struct ReviewRequest {
     #[arg(long, value_name = "FILE", requires = "player")]
     puzzles: Option<PathBuf>,
     #[command(flatten)]
+    syzygy: SyzygyOptions,
+    #[command(flatten)]
     advisor: AdvisorOptions,
 }
 
@@ -76,7 +78,7 @@ impl Request for ReviewRequest {
         ensure!(!is_one_file, "--output and --puzzles name the same file");
         let model = self.advisor.model(context)?;
         let advisor = self.advisor.intuition(&model, context)?;
-        let reviewer = self.advisor.reviewer(&advisor, context)?;
+        let reviewer = self.advisor.reviewer(&advisor, context)?.with_tablebases(self.syzygy.tables()?);
 
         if let Some(name) = &self.player {
             let (player, games) = match &context.given {

@@ -186,11 +186,8 @@ impl Suggestion {
         let others = ranked.iter().take(top.min(detail.points)).map(|candidate| candidate.step);
         let pointed = Vec::from_iter(shown.into_iter().chain(others.filter(|&mv| Some(mv) != shown)));
         let closely = CLOSELY + usize::from(ranked.iter().skip(CLOSELY).any(|candidate| Some(candidate.step) == shown));
-        let mut points = if pointed.is_empty() {
-            Vec::new()
-        } else {
-            Explainer::new(game)?.explain_all(&pointed, closely)?
-        };
+        let mut points =
+            if pointed.is_empty() { Vec::new() } else { Explainer::new(game).explain_all(&pointed, closely)? };
         let mut explanations = wanted.iter().zip(explanations).peekable();
         let moves = ranked.iter().map(|candidate| Ranked {
             mv: candidate.step,

@@ -53,8 +53,12 @@ impl Gain {
 
 /// The line of a move, from the best line after it.
 pub(super) fn preceded(mv: Move, reply: Line) -> Line {
-let value = reply.value.mate().filter(|_| reply.value.centipawns() < 0).map_or(-reply.value, |moves| Value::from_mate(1 - moves));
-Line { moves: [&[mv], &reply.moves[..]].concat(), value, ..Line::default() }
+    let value = reply
+        .value
+        .mate()
+        .filter(|_| reply.value.centipawns() < 0)
+        .map_or(-reply.value, |moves| Value::from_mate(1 - moves));
+    Line { moves: [&[mv], &reply.moves[..]].concat(), value, ..Line::default() }
 }
 
 impl Analysis<'_> {
@@ -141,8 +145,12 @@ impl Analysis<'_> {
         Ok(end.and_then(|end| {
             let material = holds(end);
             let end = (1..=end).rev().find(|&plies| is_noisy(line[plies - 1].mv)).unwrap_or(1);
-            let end = if lead(&line, 1) == material && lead(&line, 2) == material && line[0].mv.is_capture() { 1 } else { end };
-// Over many moves, a pawn is won in one line and not in the next.
+            let end = if lead(&line, 1) == material && lead(&line, 2) == material && line[0].mv.is_capture() {
+                1
+            } else {
+                end
+            };
+            // Over many moves, a pawn is won in one line and not in the next.
             (material > 1 || end <= 5).then(|| Gain {
                 line: line[..end].to_vec(),
                 material: Some(material),
@@ -181,12 +189,19 @@ impl Analysis<'_> {
 /// The start of a best line, up to the capture that leaves its first mover ahead by more than `debt`, if that lead lasts.
 /// Another defence may give up something else, so it proves no amount.
 pub(super) fn inroad(start: &Chess, moves: &[Move], debt: i32) -> Option<Vec<Played>> {
-let (mut line, side) = (Played::line(start, moves), start.turn());
-let lead = |played: &Played| material(played.board(), side) - material(start.board(), side) - debt;
-let lasts = |at: usize| is_noisy(line[at].mv) && line[at..].iter().take(5).enumerate().all(|(later, own)| lead(own) > 0 || later % 2 == 1 && line.get(at + later + 1).is_some_and(|next| next.to == own.to && later < 4 && lead(next) > 0));
-let end = (0..line.len().min(7)).step_by(2).find(|&at| lasts(at) && (at + 1 < line.len() || line[at].net() > 0))?;
-line.truncate(end + 1);
-Some(line)
+    let (mut line, side) = (Played::line(start, moves), start.turn());
+    let lead = |played: &Played| material(played.board(), side) - material(start.board(), side) - debt;
+    let lasts = |at: usize| {
+        is_noisy(line[at].mv)
+            && line[at..].iter().take(5).enumerate().all(|(later, own)| {
+                lead(own) > 0
+                    || later % 2 == 1
+                        && line.get(at + later + 1).is_some_and(|next| next.to == own.to && later < 4 && lead(next) > 0)
+            })
+    };
+    let end = (0..line.len().min(7)).step_by(2).find(|&at| lasts(at) && (at + 1 < line.len() || line[at].net() > 0))?;
+    line.truncate(end + 1);
+    Some(line)
 }
 
 /// What `side` has won between two boards: "a piece", "the exchange", "the queen for a rook".

@@ -4,8 +4,8 @@ use shakmaty::{Bitboard, KnownOutcome, Move, Position};
 
 use super::{
     analysis::{Analysis, inroad},
-motifs::Combination,
     merits::{Prospect, baseline},
+    motifs::Combination,
     tactics,
     threats::Threat,
 };
@@ -16,7 +16,7 @@ use crate::{
         Played, material,
         purposes::{Claim, IdeaKind::*, piece_on, purposes, side_name},
     },
-    search::{Value, known_result},
+    search::{Tablebases, Value},
 };
 
 /// How much worse a move is than the best.
@@ -93,32 +93,55 @@ pub(super) fn allowed(
 
 /// A line that picks something up, though not by force. `verb` says what the move has to do with it.
 fn unforced(line: &[Played], previous: Option<Move>, verb: &str) -> Claim {
-let (first, last, moves) = (&line[0], &line[line.len() - 1], Vec::from_iter(line.iter().map(|own| own.mv)));
-let written = numbered(&first.before, moves.iter().copied().map(Some));
-let motif = Combination { line, previous }.motifs().into_iter().find(|(at, motif)| *at == 0 && motif.worth >= 50);
-let prize = if last.mv.is_capture() { format!("takes {}", piece_on(last.before.board(), last.to)) } else { "promotes".into() };
-let plain = Claim::new(if last.mv.is_capture() { WinsMaterial } else { Promotion }, 0, Bitboard::from(first.to).with(last.to), "");
-let (claim, clause) = match motif {
-Some((_, motif)) => (Claim { detail: (line.len() > 1).then_some(written), ..motif.clone() }, format!("{verb} {}, which {}", first.san(), motif.clause)),
-None if line.len() == 1 => (plain, format!("{verb} {}, which {prize}", first.san())),
-None => (plain, format!("{verb} {written}, which {prize}")),
-};
-Claim { line: moves, worth: 200 + 2000, ..against(claim, clause) }
+    let (first, last, moves) = (&line[0], &line[line.len() - 1], Vec::from_iter(line.iter().map(|own| own.mv)));
+    let written = numbered(&first.before, moves.iter().copied().map(Some));
+    let motif = Combination { line, previous }.motifs().into_iter().find(|(at, motif)| *at == 0 && motif.worth >= 50);
+    let prize = if last.mv.is_capture() {
+        format!("takes {}", piece_on(last.before.board(), last.to))
+    } else {
+        "promotes".into()
+    };
+    let plain = Claim::new(
+        if last.mv.is_capture() { WinsMaterial } else { Promotion },
+        0,
+        Bitboard::from(first.to).with(last.to),
+        "",
+    );
+    let (claim, clause) = match motif {
+        Some((_, motif)) => (
+            Claim { detail: (line.len() > 1).then_some(written), ..motif.clone() },
+            format!("{verb} {}, which {}", first.san(), motif.clause),
+        ),
+        None if line.len() == 1 => (plain, format!("{verb} {}, which {prize}", first.san())),
+        None => (plain, format!("{verb} {written}, which {prize}")),
+    };
+    Claim { line: moves, worth: 200 + 2000, ..against(claim, clause) }
 }
 
 /// Where nothing is forced: what the opponent picks up in the best line after the move, or else the best move in its own.
 pub(super) fn shown(own: &Prospect, best: &Prospect, previous: Option<Move>) -> Option<Claim> {
-let lost = |Prospect { played, reply, .. }: &Prospect| {
-inroad(&played.after, &reply.moves, material(played.board(), played.side) - material(played.before.board(), played.side))
-};
-let won = |prospect: &Prospect| inroad(&prospect.played.before, &Vec::from_iter(prospect.line().iter().map(|own| own.mv)), 0);
-let differs = |line: &Vec<Played>, other: Option<Vec<Played>>| other.is_none_or(|other| other.last().map(|last| last.mv.capture()) != line.last().map(|last| last.mv.capture()));
-let allowed = lost(own).filter(|line| differs(line, lost(best)));
-let missed = won(best).filter(|line| line.len() <= 5 && differs(line, won(own)) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len()));
-missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
-let claim = unforced(&allowed?, Some(own.played.mv), "allows");
-Some(Claim { line: [&[own.played.mv], &claim.line[..]].concat(), ..claim })
-})
+    let lost = |Prospect { played, reply, .. }: &Prospect| {
+        inroad(
+            &played.after,
+            &reply.moves,
+            material(played.board(), played.side) - material(played.before.board(), played.side),
+        )
+    };
+    let won = |prospect: &Prospect| {
+        inroad(&prospect.played.before, &Vec::from_iter(prospect.line().iter().map(|own| own.mv)), 0)
+    };
+    let differs = |line: &Vec<Played>, other: Option<Vec<Played>>| {
+        other
+            .is_none_or(|other| other.last().map(|last| last.mv.capture()) != line.last().map(|last| last.mv.capture()))
+    };
+    let allowed = lost(own).filter(|line| differs(line, lost(best)));
+    let missed = won(best).filter(|line| {
+        line.len() <= 5 && differs(line, won(own)) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len())
+    });
+    missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
+        let claim = unforced(&allowed?, Some(own.played.mv), "allows");
+        Some(Claim { line: [&[own.played.mv], &claim.line[..]].concat(), ..claim })
+    })
 }
 
 /// What the opponent's best reply does, where it wins nothing by force and the best move would not have allowed it.
@@ -135,18 +158,26 @@ pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prosp
     let answer = next.search(&[Some(reply.mv)], 1.0)?;
     let merits = Prospect { played: reply.clone(), reply: answer, gain: None }.merits(&mut next, None, None)?;
     let is_telling = |claim: &Claim| {
-        claim.worth >= 55 && !matches!(claim.kind, Recapture | Escape | Defence | Castling | Theory | Development | Exchange | Simplification)
+        claim.worth >= 55
+            && !matches!(
+                claim.kind,
+                Recapture | Escape | Defence | Castling | Theory | Development | Exchange | Simplification
+            )
     };
     let held = |claim: Claim| {
-        let clause = format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
-Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
+        let clause =
+            format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
+        Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
     };
     Ok(merits.into_iter().find(is_telling).map(held))
 }
 
 /// The best move's combination, if the move wins less.
 pub(super) fn missed(analysis: &Analysis<'_>, own: &Prospect, best: &Prospect) -> Vec<Claim> {
-    let gain = best.gain.as_ref().filter(|gain| gain.size() > own.gain.as_ref().map_or(0, |own| own.size()) && (gain.size() > 1 || best.played.mv.is_capture() || best.played.after.is_check()));
+    let gain = best.gain.as_ref().filter(|gain| {
+        gain.size() > own.gain.as_ref().map_or(0, |own| own.size())
+            && (gain.size() > 1 || best.played.mv.is_capture() || best.played.after.is_check())
+    });
     let claims =
         gain.map(|gain| tactics::claims(gain, &baseline(analysis.game), analysis.game.moves.last().copied().flatten()));
     claims.into_iter().flatten().map(|claim| passed_over(&best.played, claim)).collect()
@@ -165,23 +196,24 @@ pub(super) fn passed_over(better: &Played, claim: Claim) -> Claim {
 /// A draw by the rules, where more was to be had.
 pub(super) fn drawn(analysis: &Analysis<'_>, own: &Prospect) -> Option<Claim> {
     let draw = own.draw(analysis.game).filter(|draw| draw.worth > 100 || draw.kind == Perpetual)?;
-    Some(against(draw.clone(), draw.clause.replace("holds a draw", "only draws")))
+    Some(against(Claim { worth: draw.worth + 1000, ..draw.clone() }, draw.clause.replace("holds a draw", "only draws")))
 }
 
 /// The worth of a known result to the side that has just moved.
-pub(super) fn known_value(played: &Played) -> Option<i32> {
-    known_result(&played.after)
+pub(super) fn known_value(tables: &Tablebases, played: &Played) -> Option<i32> {
+    tables
+        .result(&played.after)
         .map(|result| result.winner().map_or(0, |winner| if winner == played.side { 1 } else { -1 }))
 }
 
 /// A known result that the move spoils, with the reply that shows why.
-pub(super) fn spoilt(own: &Played, best: &Played) -> Option<Claim> {
-    let is = known_value(own)
-        .filter(|&is| known_value(best).is_some_and(|could| could > is) && !own.after.is_stalemate())?;
-    let keeps = |reply: &Played| known_value(reply) == Some(-is);
+pub(super) fn spoilt(tables: &Tablebases, own: &Played, best: &Played) -> Option<Claim> {
+    let is = known_value(tables, own)
+        .filter(|&is| known_value(tables, best).is_some_and(|could| could > is) && !own.after.is_stalemate())?;
+    let keeps = |reply: &Played| known_value(tables, reply) == Some(-is);
     let replies = own.after.legal_moves().into_iter().map(|reply| Played::new(&own.after, reply)).filter(keeps);
     let aims = replies.filter_map(|reply| Some((purposes(&reply).into_iter().next()?, reply)));
-    let clause = if known_result(&own.after) == Some(KnownOutcome::Draw) {
+    let clause = if tables.result(&own.after) == Some(KnownOutcome::Draw) {
         "throws away the win".into()
     } else {
         format!("lets {} win", side_name(!own.side))

@@ -14,7 +14,7 @@ use crate::{
         Pawns, Played, material,
         purposes::{Claim, IdeaKind::*, force, piece_on, purposes, role_name, side_name},
     },
-    search::{Line, Repetitions, known_result},
+    search::{Line, Repetitions, Tablebases},
 };
 
 /// A move, with the best play after it and what that wins.
@@ -26,11 +26,23 @@ pub(super) struct Prospect {
 
 /// The board on which the mover had most during the exchange that is going on. What merely restores it is no gain.
 pub(super) fn baseline(game: &Game) -> Board {
-let (side, captures) = (game.end().turn(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
-// After a capture of the mover's that could be answered, the lead was only lent.
-let boards = (0..=captures).filter(|&ago| ago <= 1 || ago == captures).map(|ago| (ago, game.first(game.moves.len() - ago).end().board().clone()));
-let is_own = |(ago, _): &(usize, Board)| *ago != 1 || captures < 2 || game.moves[game.moves.len() - 2].map(|mv| mv.to()) != game.moves[game.moves.len() - 1].map(|mv| mv.to());
-boards.filter(is_own).rev().max_by_key(|(_, board)| material(board, side)).map(|(_, board)| board).unwrap_or_default()
+    let (side, captures) =
+        (game.end().turn(), game.moves.iter().rev().take_while(|ply| ply.is_some_and(|mv| mv.is_capture())).count());
+    // After a capture of the mover's that could be answered, the lead was only lent.
+    let boards = (0..=captures)
+        .filter(|&ago| ago <= 1 || ago == captures)
+        .map(|ago| (ago, game.first(game.moves.len() - ago).end().board().clone()));
+    let is_own = |(ago, _): &(usize, Board)| {
+        *ago != 1
+            || captures < 2
+            || game.moves[game.moves.len() - 2].map(|mv| mv.to()) != game.moves[game.moves.len() - 1].map(|mv| mv.to())
+    };
+    boards
+        .filter(is_own)
+        .rev()
+        .max_by_key(|(_, board)| material(board, side))
+        .map(|(_, board)| board)
+        .unwrap_or_default()
 }
 
 impl Prospect {
@@ -65,20 +77,33 @@ impl Prospect {
         };
         let gain = self.gain.as_ref().filter(is_cause);
         let taken_back = recapture(played, game, gain);
-        if let Some(gain) = gain.filter(|gain| taken_back.is_none() || gain.line.len() > 2 || !game.moves.is_empty() && gain.size() > 1) {
+        if let Some(gain) =
+            gain.filter(|gain| taken_back.is_none() || gain.line.len() > 2 || !game.moves.is_empty() && gain.size() > 1)
+        {
             let mut tactics = tactics::claims(gain, &baseline(game), game.moves.last().copied().flatten());
-// Where material is the price of stopping a mate, the mate is the point.
-if let Some(threat) = made.first().filter(|threat| threat.worth > 200 && tactics[0].kind == WinsMaterial && gain.line.len() > 2) {
-tactics[0].clause = format!("{}, and {}", threat.clause, tactics[0].clause);
-}
-claims.extend(tactics);
+            // Where material is the price of stopping a mate, the mate is the point.
+            if let Some(threat) = made
+                .first()
+                .filter(|threat| threat.worth > 200 && tactics[0].kind == WinsMaterial && gain.line.len() > 2)
+            {
+                tactics[0].clause = format!("{}, and {}", threat.clause, tactics[0].clause);
+            }
+            claims.extend(tactics);
         }
         if taken_back.is_some() || gain.is_some() {
             claims.retain(|claim| !matches!(claim.kind, Exchange | Simplification | BishopPair));
         }
-        let is_offer = !played.mv.is_capture() && claims.iter().any(|claim| matches!(claim.kind, Exchange | Simplification));
-let is_trade = |threat: &Claim| is_offer && threat.target.is_some_and(|mv| mv.from() == Some(played.to) && mv.capture() == Some(played.role()));
-claims.extend(taken_back.into_iter().chain(made.into_iter().filter(|threat| threat.target != better && !is_trade(threat))));
+        let is_offer =
+            !played.mv.is_capture() && claims.iter().any(|claim| matches!(claim.kind, Exchange | Simplification));
+        let is_trade = |threat: &Claim| {
+            is_offer
+                && threat.target.is_some_and(|mv| mv.from() == Some(played.to) && mv.capture() == Some(played.role()))
+        };
+        claims.extend(
+            taken_back
+                .into_iter()
+                .chain(made.into_iter().filter(|threat| threat.target != better && !is_trade(threat))),
+        );
         claims
             .extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
         claims.extend(threats::prophylaxis(played)?.into_iter().chain(threats::preparation(played)?));
@@ -87,11 +112,13 @@ claims.extend(taken_back.into_iter().chain(made.into_iter().filter(|threat| thre
             claims.extend(self.zugzwang(analysis)?);
         }
         // One who is being mated has no plans.
-if reply.value.mate().is_some_and(|moves| (1..=3).contains(&moves)) && better.is_none() {
-claims.retain(|claim| matches!(claim.kind, Exchange | Recapture));
-claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate"));
-}
-claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(played)));
+        if reply.value.mate().is_some_and(|moves| (1..=3).contains(&moves)) && better.is_none() {
+            claims.retain(|claim| matches!(claim.kind, Exchange | Recapture));
+            claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate"));
+        }
+        claims.extend(
+            check(played).into_iter().chain(self.draw(game)).chain(theory(&analysis.engine.tablebases, played)),
+        );
         claims.sort_by_key(|claim| -claim.worth);
         Ok(claims)
     }
@@ -142,7 +169,7 @@ claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(play
         if force(played.board(), !played.side) > 5
             || played.after.is_check()
             || self.reply.value.centipawns() > -200
-            || known_result(&played.after).is_some()
+            || analysis.engine.tablebases.result(&played.after).is_some()
         {
             return Ok(None);
         }
@@ -188,6 +215,9 @@ claims.extend(check(played).into_iter().chain(self.draw(game)).chain(theory(play
             }
             _ if let Some(at) = again.filter(|&at| checks(!played.side, at)) => {
                 shown(claim(Perpetual, 20, "allows perpetual check"), at + 1)
+            }
+            _ if is_level && repeats.get(1) >= Some(&3) => {
+                shown(claim(Repetition, 240, "allows a draw by threefold repetition"), 2)
             }
             _ if repeats[0] == 2 => claim(Repetition, 44, "repeats the position"),
             _ => return None,
@@ -244,9 +274,11 @@ fn check(played: &Played) -> Option<Claim> {
 }
 
 /// The known result of the ending after a move, unless the move has spoilt it.
-fn theory(played: &Played) -> Option<Claim> {
-    let (was, is) =
-        (known_result(&played.before), known_result(&played.after).filter(|_| !played.after.legal_moves().is_empty())?);
+fn theory(tables: &Tablebases, played: &Played) -> Option<Claim> {
+    let (was, is) = (
+        tables.result(&played.before),
+        tables.result(&played.after).filter(|_| !played.after.legal_moves().is_empty())?,
+    );
     let is_weaker = material(played.board(), played.side) < 0;
     let clause = match is {
         _ if was.is_some_and(|was| was != is) => return None,

@@ -4,7 +4,7 @@
 //! use degroot::{games, ideas::{Effort, Explainer, IdeaKind}};
 //!
 //! let game = games::parse_position("e4 e5 Bc4 Nc6 Qh5")?;
-//! let point = Explainer::new(&game)?.explain(games::parse_move("g6", &game.end())?, Effort::Full)?;
+//! let point = Explainer::new(&game).explain(games::parse_move("g6", &game.end())?, Effort::Full)?;
 //! assert_eq!(point.point, "Stops Qxf7 mate, and attacks the queen.");
 //! assert_eq!(point.ideas[0].kind, IdeaKind::Defence);
 //! # Ok::<(), degroot::Error>(())
@@ -28,11 +28,11 @@ use shakmaty::{Bitboard, Move, Position};
 use self::{analysis::Analysis, faults::Loss, merits::Prospect, threats::Threat};
 pub use crate::perception::purposes::IdeaKind;
 use crate::{
-Error, Result,
+    Error, Result,
     advisor::serialize_squares,
     games::Game,
     perception::Played,
-    search::{Engine, Guidance, Line, Searcher, Value},
+    search::{Engine, Guidance, Line, Searcher, Tablebases, Value},
 };
 
 /// One thing that a move does, allows or misses.
@@ -107,36 +107,47 @@ const DOUBT: i32 = 40;
 /// Explains the moves of one position.
 pub struct Explainer<'a> {
     game: &'a Game,
-    best: [OnceLock<Result<Line, String>>; DEPTHS.len()],
-/// What the opponent threatens.
-    standing: Option<Threat>,
+    tables: Tablebases,
+    /// The best line by each of [`DEPTHS`].
+    best: [Kept<Line>; DEPTHS.len()],
+    /// What the opponent threatens.
+    standing: Kept<Option<Threat>>,
 }
 
-/// Lends this thread's engine, which has forgotten all earlier searches.
-fn analyse<T>(game: &Game, effort: Effort, work: impl FnOnce(&mut Analysis<'_>) -> Result<T>) -> Result<T> {
-    thread_local!(static ENGINE: RefCell<Option<Engine<'static>>> = const { RefCell::new(None) });
-    ENGINE.with_borrow_mut(|engine| {
-        engine.as_mut().map_or(Ok(()), Engine::new_game)?;
-        let engine = engine.get_or_insert_with(|| Engine::sized(2, None, Guidance::NONE));
-        work(&mut Analysis {
-            engine,
-            game,
-            position: game.end(),
-            nodes: if effort == Effort::Full { 5000 } else { 600 },
-        })
-    })
-}
+type Kept<T> = OnceLock<Result<T, String>>;
 
 impl<'a> Explainer<'a> {
-    /// Looks at the end of a game.
-    ///
-    /// # Errors
-    ///
-    /// Only if the program is broken.
-    pub fn new(game: &'a Game) -> Result<Self> {
-        analyse(game, Effort::Full, |analysis| {
-Ok(Self { game, best: Default::default(), standing: threats::standing(analysis)? })
+    /// For the end of a game.
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, best: Default::default(), tables: Tablebases::default(), standing: OnceLock::new() }
+    }
+
+    /// The same with Syzygy tables.
+    pub fn with_tablebases(self, tables: Tablebases) -> Self {
+        Self { tables, ..self }
+    }
+
+    /// Lends this thread's engine, which has forgotten all earlier searches.
+    fn analyse<T>(&self, effort: Effort, work: impl FnOnce(&mut Analysis<'_>) -> Result<T>) -> Result<T> {
+        thread_local!(static ENGINE: RefCell<Option<Engine<'static>>> = const { RefCell::new(None) });
+        ENGINE.with_borrow_mut(|engine| {
+            engine.as_mut().map_or(Ok(()), Engine::new_game)?;
+            let (engine, game) = (engine.get_or_insert_with(|| Engine::sized(1, None, Guidance::NONE)), self.game);
+            engine.tablebases = self.tables.clone();
+            work(&mut Analysis {
+                engine,
+                game,
+                position: game.end(),
+                nodes: if effort == Effort::Full { 5000 } else { 600 },
+            })
         })
+    }
+
+    /// A search that all the position's moves share.
+    fn shared<'b, T>(&self, kept: &'b Kept<T>, work: impl FnOnce(&mut Analysis<'_>) -> Result<T>) -> Result<&'b T> {
+        kept.get_or_init(|| self.analyse(Effort::Full, work).map_err(|error| error.to_string()))
+            .as_ref()
+            .map_err(Error::invalid)
     }
 
     /// The point of a legal move.
@@ -146,28 +157,34 @@ Ok(Self { game, best: Default::default(), standing: threats::standing(analysis)?
     /// Only if the program is broken.
     pub fn explain(&self, mv: Move, effort: Effort) -> Result<Point> {
         let played = Played::new(&self.game.end(), mv);
-let loss = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
-let search = |depth: usize| analyse(self.game, effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
-let (mut best, mut reply) = (self.best(0)?, search(0)?);
-let gap = |best: &Line, reply: &Line| if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() };
-let mut is_doubtful = played.net() < 0 || played.after.is_check() || gap(best, &reply) >= DOUBT || loss(best, &reply) > Loss::None;
-for depth in (1..DEPTHS.len()).filter(|_| effort == Effort::Full) {
-if is_doubtful {
-(best, reply) = (self.best(depth)?, search(depth)?);
-is_doubtful = loss(best, &reply) > Loss::None || best.value.winning_chance() - (-reply.value).winning_chance() >= 4.0 && gap(best, &reply) > 0;
-}
-}
-let loss = if effort == Effort::Full || gap(best, &reply) >= 200 { loss(best, &reply) } else { Loss::None };
-analyse(self.game, effort, |analysis| self.point(analysis, (played, reply), best, loss, effort))
-}
+        let loss = |best: &Line, reply: &Line| {
+            if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) }
+        };
+        let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
+        let (mut best, mut reply) = (self.best(0)?, search(0)?);
+        let gap = |best: &Line, reply: &Line| {
+            if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() }
+        };
+        let mut is_doubtful = played.net() < 0
+            || played.after.is_check()
+            || gap(best, &reply) >= DOUBT
+            || loss(best, &reply) > Loss::None;
+        for depth in (1..DEPTHS.len()).filter(|_| effort == Effort::Full) {
+            if is_doubtful {
+                (best, reply) = (self.best(depth)?, search(depth)?);
+                is_doubtful = loss(best, &reply) > Loss::None
+                    || best.value.winning_chance() - (-reply.value).winning_chance() >= 4.0 && gap(best, &reply) > 0;
+            }
+        }
+        let loss = if effort == Effort::Full || gap(best, &reply) >= 200 { loss(best, &reply) } else { Loss::None };
+        self.point((played, reply), best, loss, effort)
+    }
 
-/// The best line by the search of one of [`DEPTHS`], which all the position's moves share.
-fn best(&self, depth: usize) -> Result<&Line> {
-let search = || analyse(self.game, Effort::Full, |analysis| analysis.search(&[], DEPTHS[depth])).map_err(|error| error.to_string());
-self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
-}
+    fn best(&self, depth: usize) -> Result<&Line> {
+        self.shared(&self.best[depth], |analysis| analysis.search(&[], DEPTHS[depth]))
+    }
 
-/// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
+    /// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
     ///
     /// # Errors
     ///
@@ -179,32 +196,34 @@ self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
     }
 
     /// The point of a move that has been judged already, by the best lines before and after it.
-    pub(crate) fn judged(game: &Game, mv: Move, [best, reply]: [&Line; 2]) -> Result<Point> {
-        analyse(game, Effort::Full, |analysis| {
-            let explainer = Explainer { game, best: Default::default(), standing: threats::standing(analysis)? };
-            let loss =
-                if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
-            explainer.point(analysis, (Played::new(&analysis.position, mv), reply.clone()), best, loss, Effort::Full)
-        })
+    pub(crate) fn judged(&self, mv: Move, [best, reply]: [&Line; 2], effort: Effort) -> Result<Point> {
+        let loss = if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
+        self.point((Played::new(&self.game.end(), mv), reply.clone()), best, loss, effort)
     }
 
-    fn point(
+    fn point(&self, (played, reply): (Played, Line), best: &Line, loss: Loss, effort: Effort) -> Result<Point> {
+        let standing = self.shared(&self.standing, threats::standing)?.as_ref();
+        self.analyse(effort, |analysis| self.weigh(analysis, (played, reply), (best, standing), loss, effort))
+    }
+
+    fn weigh(
         &self,
         analysis: &mut Analysis<'_>,
         (played, reply): (Played, Line),
-        best: &Line,
+        (best, standing): (&Line, Option<&Threat>),
         mut loss: Loss,
         effort: Effort,
     ) -> Result<Point> {
-        let (position, standing) = (analysis.position.clone(), self.standing.as_ref());
+        let (position, known) =
+            (analysis.position.clone(), |played: &Played| faults::known_value(&self.tables, played));
         let mut better = best.moves.first().map(|&first| Played::new(&position, first));
         // Where the result is known, the engine's opinion gives way.
-        if let Some(own) = faults::known_value(&played) {
+        if let Some(own) = known(&played) {
             let others =
                 better.iter().cloned().chain(position.legal_moves().into_iter().map(|mv| Played::new(&position, mv)));
-            match Vec::from_iter(others).into_iter().find(|other| faults::known_value(other) > Some(own)) {
+            match Vec::from_iter(others).into_iter().find(|other| known(other) > Some(own)) {
                 Some(other) => (better, loss) = (Some(other), Loss::Serious),
-                None if better.as_ref().and_then(faults::known_value).is_some()
+                None if better.as_ref().and_then(known).is_some()
                     && best.value.mate().is_none_or(|moves| moves > 3) =>
                 {
                     loss = Loss::None
@@ -215,7 +234,7 @@ self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
         let own = Prospect::new(analysis, played, reply)?;
         let mut merits =
             own.merits(analysis, standing, better.as_ref().map(|better| better.mv).filter(|_| loss > Loss::None))?;
-        
+
         let Some(better) = better.filter(|_| loss > Loss::None) else {
             return Ok(point::compose(Vec::new(), point::distinct(merits), None, &own.played));
         };
@@ -231,8 +250,9 @@ self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
             _ => analysis.search(&[Some(better.mv)], 1.0)?,
         };
         let best = Prospect::new(analysis, better, after_best)?;
-        let mut faults =
-            Vec::from_iter(faults::drawn(analysis, &own).or_else(|| faults::spoilt(&own.played, &best.played)));
+        let mut faults = Vec::from_iter(
+            faults::drawn(analysis, &own).or_else(|| faults::spoilt(&self.tables, &own.played, &best.played)),
+        );
         let (allowed, missed) =
             (faults::allowed(analysis, &own, &best, standing)?, faults::missed(analysis, &own, &best));
         // The greater of the two is the point.
@@ -240,9 +260,9 @@ self.best[depth].get_or_init(search).as_ref().map_err(Error::invalid)
             missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
         if faults.is_empty() && effort == Effort::Full {
-faults.extend(faults::shown(&own, &best, analysis.game.moves.last().copied().flatten()));
-}
-if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
+            faults.extend(faults::shown(&own, &best, analysis.game.moves.last().copied().flatten()));
+        }
+        if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             return Ok(point::compose(faults, point::distinct(merits), None, &own.played));
         }
         let virtues = point::distinct(best.merits(analysis, standing, None)?);
@@ -253,6 +273,11 @@ if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             // What a refuted move was meant to do is worth a line, and what it would have won is not.
             merits.retain(|merit| merit.line.is_empty() && !faults.iter().any(|fault| fault.kind == merit.kind));
         }
-        Ok(point::compose(point::distinct(faults), point::distinct(merits), Some((&best.played, &virtues)), &own.played))
+        Ok(point::compose(
+            point::distinct(faults),
+            point::distinct(merits),
+            Some((&best.played, &virtues)),
+            &own.played,
+        ))
     }
 }

@@ -281,7 +281,7 @@ fn interference(it: &Combination<'_>, at: usize) -> Option<Claim> {
     let [guard_name, victim] = [guard, next.to].map(|square| piece_on(played.board(), square));
     Some(Claim::new(
         Interference,
-59,
+        59,
         attacks::between(guard, next.to).with(guard).with(next.to),
         format!("{verb} {guard_name} off from {victim}"),
     ))

@@ -25,17 +25,24 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
     let is_about_same = (first.squares & second.squares).more_than_one();
     match (first.kind, second.kind) {
         _ if first.against != second.against => false,
-        _ if [first, second].iter().all(|claim| claim.clause.starts_with("prepares")) && first.kind != Threat && first.line.is_empty() => true,
-_ if first.target.is_some() && first.target == second.target => true,
+        _ if [first, second].iter().all(|claim| claim.clause.starts_with("prepares"))
+            && first.kind != Threat
+            && first.line.is_empty() =>
+        {
+            true
+        }
+        _ if first.target.is_some() && first.target == second.target => true,
         (Threat, Threat) => false,
-(one, other) if one == other => true,
+        (one, other) if one == other => true,
         (
             Threat | Defence | Centre | OpenFile | Pin | RookBehindPawn | Blockade | SeventhRank,
             Pressure | WeakPawn | Protection | Centre,
         ) => is_about_same,
         (Development | Outpost | OpenFile | SeventhRank | OpenDiagonal | Blockade, Activity)
-        | (Development, Castling) | (OpenDiagonal, Development)
-        | (BadBishop | BishopPair, Exchange | Simplification) | (Simplification, BishopPair) => true,
+        | (Development, Castling)
+        | (OpenDiagonal, Development)
+        | (BadBishop | BishopPair, Exchange | Simplification)
+        | (Simplification, BishopPair) => true,
         (PawnStorm | MinorityAttack | Breakthrough, Space | PawnBreak)
         | (Centre, Space)
         | (Opposition | KeySquare | WrongBishop, KingActivity) => true,
@@ -56,7 +63,8 @@ pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
                 && !first.line.is_empty()
                 && first.worth > 250
                 && claim.worth < if first.material.is_some() { 50 } else { 250 }
-                && claim.kind != Theory && !(claim.kind == Threat && claim.worth >= 200)
+                && claim.kind != Theory
+                && !(claim.kind == Threat && claim.worth >= 200)
         });
         if !is_dwarfed && !kept.iter().any(|earlier| repeats(earlier, &claim)) {
             kept.push(claim);
@@ -67,13 +75,14 @@ pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
 
 /// Two follow-ups in one sentence are one too many.
 fn is_sequel(first: &Claim, second: &Claim) -> bool {
-let looks_ahead = |claim: &Claim| ["prepares", "can be", "threatens"].iter().any(|verb| claim.clause.starts_with(verb));
-looks_ahead(first) && looks_ahead(second) || second.clause.starts_with("can be")
+    let looks_ahead =
+        |claim: &Claim| ["prepares", "can be", "threatens"].iter().any(|verb| claim.clause.starts_with(verb));
+    looks_ahead(first) && looks_ahead(second) || second.clause.starts_with("can be")
 }
 
 /// The piece that a threat is against.
 fn attacked(claim: &Claim) -> Option<&str> {
-claim.clause.strip_prefix("attacks ").filter(|_| claim.kind == Threat)?.split(',').next()
+    claim.clause.strip_prefix("attacks ").filter(|_| claim.kind == Threat)?.split(',').next()
 }
 
 /// What speaks for a move, without a capital or a full stop.
@@ -88,16 +97,24 @@ fn praise(merits: &[Claim]) -> Option<(String, Option<String>)> {
             if is_whole {
                 rest.iter().find(is_how)
             } else {
-                rest.first()
-                    .filter(|claim| claim.worth >= NOTABLE.min(first.worth - 10).max(first.worth.min(110) / 2 - 5) && !is_sequel(first, claim))
+                rest.first().filter(|claim| {
+                    claim.worth >= NOTABLE.min(first.worth - 10).max(first.worth.min(110) / 2 - 5)
+                        && !is_sequel(first, claim)
+                })
             }
         });
     Some(match second {
         None => (words(first), None),
         Some(how) if is_whole && how.kind != Theory => (format!("{}, and {}", how.clause, words(first)), None),
-        Some(second) if let [Some(one), Some(other)] = [first, second].map(attacked) => (format!("attacks {one} and {other}"), None),
-Some(second) if second.clause.starts_with("cannot") && !first.clause.contains(',') && first.detail.is_none() => (format!("{}, but {}", first.clause, second.clause), None),
-Some(second) if first.detail.is_some() || first.clause.contains(',') || second.clause.contains(", and") => {
+        Some(second) if let [Some(one), Some(other)] = [first, second].map(attacked) => {
+            (format!("attacks {one} and {other}"), None)
+        }
+        Some(second)
+            if second.clause.starts_with("cannot") && !first.clause.contains(',') && first.detail.is_none() =>
+        {
+            (format!("{}, but {}", first.clause, second.clause), None)
+        }
+        Some(second) if first.detail.is_some() || first.clause.contains(',') || second.clause.contains(", and") => {
             (words(first), Some(words(second)))
         }
         Some(second) => (format!("{}, and {}", first.clause, words(second)), None),
@@ -115,7 +132,9 @@ pub(super) fn compose(
     let instead = |verb: &str| {
         better.map(|(best, merits)| {
             match merits.first().filter(|first| {
-                first.worth >= NOTABLE && first.kind != Check && faults.iter().chain(own).all(|other| other.clause != first.clause)
+                first.worth >= NOTABLE
+                    && first.kind != Check
+                    && faults.iter().chain(own).all(|other| other.clause != first.clause)
             }) {
                 Some(first) => format!("{} was {verb}: it {}.", best.san(), first.clause),
                 None => format!("{} was {verb}.", best.san()),
@@ -131,9 +150,16 @@ pub(super) fn compose(
         }
         (_, Some((first, second))) => [
             Some(sentence(&first, false)),
-            second.map(|second| format!("It {}{second}.", if second.starts_with("cannot") || second.starts_with("can be") { "" } else { "also " })),
+            second.map(|second| {
+                format!(
+                    "It {}{second}.",
+                    if second.starts_with("cannot") || second.starts_with("can be") { "" } else { "also " }
+                )
+            }),
         ],
-        (_, None) => [instead("stronger").or(Some(format!("Moves the {} to {}.", role_name(played.role()), played.to))), None],
+        (_, None) => {
+            [instead("stronger").or(Some(format!("Moves the {} to {}.", role_name(played.role()), played.to))), None]
+        }
     };
     let uci = |mv: &Move| mv.to_uci(played.before.castles().mode()).to_string();
     let idea = |claim: Claim| Idea {
@@ -146,10 +172,14 @@ pub(super) fn compose(
         material: claim.material,
     };
     let mut all = Vec::from_iter(faults.into_iter().chain(merits));
-// What comes next tells more than a third small merit.
-if let Some(place) = all.iter().position(|claim| claim.kind == Threat).filter(|&place| place >= MAX_IDEAS && all[MAX_IDEAS - 1].worth < 60) {
-all.swap(MAX_IDEAS - 1, place);
-}
-let ideas = all.into_iter().take(MAX_IDEAS).map(idea).collect();
+    // What comes next tells more than a third small merit.
+    if let Some(place) = all
+        .iter()
+        .position(|claim| claim.kind == Threat)
+        .filter(|&place| place >= MAX_IDEAS && all[MAX_IDEAS - 1].worth < 60)
+    {
+        all.swap(MAX_IDEAS - 1, place);
+    }
+    let ideas = all.into_iter().take(MAX_IDEAS).map(idea).collect();
     Point { point: Vec::from_iter(sentences.into_iter().flatten()).join(" "), ideas }
 }

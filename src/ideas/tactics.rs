@@ -34,8 +34,9 @@ pub(super) fn claims(gain: &Gain, baseline: &Board, previous: Option<Move>) -> V
                 1 if pattern.kind == Mate => Claim { clause: "is checkmate".into(), ..pattern },
                 1 => Claim { clause: format!("is {}", pattern.clause), ..pattern },
                 // The defence in a long line is not always the most stubborn.
-5.. => Claim { clause: format!("forces {}", pattern.clause), ..pattern }.with(format!("{} and so on", numbered(&first.before, line[..5].iter().map(|own| Some(own.mv))))),
-moves => Claim { clause: format!("forces {} in {moves}", pattern.clause), ..pattern }.with(written),
+                5.. => Claim { clause: format!("forces {}", pattern.clause), ..pattern }
+                    .with(format!("{} and so on", numbered(&first.before, line[..5].iter().map(|own| Some(own.mv))))),
+                moves => Claim { clause: format!("forces {} in {moves}", pattern.clause), ..pattern }.with(written),
             }
         }
         Some(pawns) => {

@@ -51,34 +51,53 @@ pub(super) fn standing(analysis: &mut Analysis<'_>) -> Result<Option<Threat>> {
         return Ok(None);
     }
     let free = analysis.search(&[None], 0.5)?;
-// Nobody sees a pawn that would fall some moves after a quiet one as a threat.
-let is_plain = |gain: &Gain| gain.line.len() <= if gain.line[0].mv.is_capture() || gain.line[0].after.is_check() { LONGEST_MATE } else if gain.size() > 1 { 3 } else { 0 };
-    Ok(analysis.gain(&[None], &free.moves, free.value, 0)?.filter(is_plain)
-        .map(|gain| (gain, free.value)))
+    // Nobody sees a pawn that would fall some moves after a quiet one as a threat.
+    let is_plain = |gain: &Gain| {
+        gain.line.len()
+            <= if gain.line[0].mv.is_capture() || gain.line[0].after.is_check() {
+                LONGEST_MATE
+            } else if gain.size() > 1 {
+                3
+            } else {
+                0
+            }
+    };
+    Ok(analysis.gain(&[None], &free.moves, free.value, 0)?.filter(is_plain).map(|gain| (gain, free.value)))
 }
 
 /// The threats that a move makes. `reply` is the best play after it.
 pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -> Result<Vec<Claim>> {
     let is_answered = reply.moves.first().is_some_and(|answer| answer.to() == played.to);
     let Some(next) = passed(&played.after) else { return Ok(Vec::new()) };
-// In the middle of an exchange, only a threat of mate is news.
-if is_answered && played.mv.is_capture() && played.net() >= 0 && mate_in_one(&next).is_none() {
-return Ok(Vec::new());
-}
+    // In the middle of an exchange, only a threat of mate is news.
+    if is_answered && played.mv.is_capture() && played.net() >= 0 && mate_in_one(&next).is_none() {
+        return Ok(Vec::new());
+    }
     let plies = [Some(played.mv), None];
     let lift = |free: &Line| free.value.centipawns() + reply.value.centipawns();
-let mut free = vec![analysis.search(&plies, 0.6)?];
-if lift(&free[0]) >= SERIOUS && free[0].moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 1) {
-free = vec![analysis.search(&plies, if lift(&free[0]) >= 2 * SERIOUS { 4.0 } else { 1.0 })?];
-}
-// Of several follow-ups that work, the threat is the one that a person would see.
-let (wishes, best) = (likely(&next)?, free[0].value.centipawns());
-let probability = |mv: Move| wishes.iter().find(|wish| wish.step == mv).map_or(0.0, |wish| wish.probability);
-for wish in wishes.iter().take(3).filter(|wish| wish.probability >= if wish.step.is_capture() { NATURAL / 2.0 } else { NATURAL } && free[0].moves.first() != Some(&wish.step)).collect::<Vec<_>>() {
-let line = preceded(wish.step, analysis.search(&[Some(played.mv), None, Some(wish.step)], 0.25)?);
-free.extend((line.value.centipawns() >= best - 40 - lift(&free[0]).clamp(0, 2000) / 2 || lift(&line) >= 5 * SERIOUS).then_some(line));
-}
-let was_there = |mv: Move| {
+    let mut free = vec![analysis.search(&plies, 0.6)?];
+    if lift(&free[0]) >= SERIOUS && free[0].moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 1) {
+        free = vec![analysis.search(&plies, if lift(&free[0]) >= 2 * SERIOUS { 4.0 } else { 1.0 })?];
+    }
+    // Of several follow-ups that work, the threat is the one that a person would see.
+    let (wishes, best) = (likely(&next)?, free[0].value.centipawns());
+    let probability = |mv: Move| wishes.iter().find(|wish| wish.step == mv).map_or(0.0, |wish| wish.probability);
+    for wish in wishes
+        .iter()
+        .take(3)
+        .filter(|wish| {
+            wish.probability >= if wish.step.is_capture() { NATURAL / 2.0 } else { NATURAL }
+                && free[0].moves.first() != Some(&wish.step)
+        })
+        .collect::<Vec<_>>()
+    {
+        let line = preceded(wish.step, analysis.search(&[Some(played.mv), None, Some(wish.step)], 0.25)?);
+        free.extend(
+            (line.value.centipawns() >= best - 40 - lift(&free[0]).clamp(0, 2000) / 2 || lift(&line) >= 5 * SERIOUS)
+                .then_some(line),
+        );
+    }
+    let was_there = |mv: Move| {
         played.before.is_legal(mv) && Played::new(&played.before, mv).net() >= Played::new(&next, mv).net().max(1)
     };
     let direct = |(capture, gain): (Move, i32)| {
@@ -94,44 +113,80 @@ let was_there = |mv: Move| {
     };
     let captures = winning_captures(&next);
     let mut made = Vec::<Claim>::new();
-let is_obvious = |free: &Line, mv: Move| probability(mv) >= 1.5 * NATURAL && lift(free) >= -SERIOUS;
-let most = free.iter().map(lift).max().unwrap_or(0);
-    for free in free.iter().filter(|free| free.moves.first().is_some_and(|&mv| lift(free) >= SERIOUS / 2 || is_obvious(free, mv))) {
+    let is_obvious = |free: &Line, mv: Move| probability(mv) >= 1.5 * NATURAL && lift(free) >= -SERIOUS;
+    let most = free.iter().map(lift).max().unwrap_or(0);
+    for free in free
+        .iter()
+        .filter(|free| free.moves.first().is_some_and(|&mv| lift(free) >= SERIOUS / 2 || is_obvious(free, mv)))
+    {
         let first = Played::new(&next, free.moves[0]);
         let claim = |worth, clause: String| Claim::new(Threat, worth, squares(&first), clause).aimed_at(first.mv);
         let is_return = (first.from, first.to) == (played.to, played.from);
-let is_natural = probability(first.mv) >= NATURAL;
-let is_forcing = first.mv.is_capture() || first.mv.is_promotion() || first.after.is_check();
-let is_short = |gain: &Gain| gain.line.len() <= if gain.size() > 1 { LONGEST_MATE } else { 3 } && (is_forcing || is_natural || gain.line.len() <= 3 && gain.size() > 1);
-let gain = if lift(free) >= SERIOUS && (is_natural || 3 * lift(free) >= 2 * most) { analysis.gain(&plies, &free.moves, free.value, 0)?.filter(is_short) } else { None };
+        let is_natural = probability(first.mv) >= NATURAL;
+        let is_forcing = first.mv.is_capture() || first.mv.is_promotion() || first.after.is_check();
+        let is_short = |gain: &Gain| {
+            gain.line.len() <= if gain.size() > 1 { LONGEST_MATE } else { 3 }
+                && (is_forcing || is_natural || gain.line.len() <= 3 && gain.size() > 1)
+        };
+        let gain = if lift(free) >= SERIOUS && (is_natural || 3 * lift(free) >= 2 * most) {
+            analysis.gain(&plies, &free.moves, free.value, 0)?.filter(is_short)
+        } else {
+            None
+        };
         let is_new =
             is_enabled(played, &first) || free.moves.iter().step_by(2).take(3).any(|own| own.from() == Some(played.to));
         let found = match gain {
-Some(gain) if gain.material.is_none() => claim(230 - 8 * gain.line.len() as i32, format!("threatens {}", mate(&gain))),
-Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => direct(capture),
-Some(_) if first.mv.is_promotion() => claim(84, format!("threatens to promote with {}", first.san())),
-Some(gain) => {
-let motifs = Combination { line: &gain.line, previous: None }.motifs();
-let motif = motifs.iter().find(|(at, motif)| *at == 0 && motif.worth > 50);
-let how = motif.map_or("winning".into(), |(_, motif)| format!("which {} and wins", motif.clause));
-claim(if gain.size() > 1 { 82 } else { 52 } - if is_new { 0 } else { 28 }, format!("threatens {}, {how} {}", first.san(), won(&gain)))
-}
-None if first.net() > 0 && !was_there(first.mv) && lift(free) >= SERIOUS => claim(if first.net() > 1 { 70 } else { 36 }, format!("threatens {}", first.san())),
-None if is_forcing && lift(free) >= 3 * SERIOUS && (is_natural || is_new) => claim(if is_new { 48 } else { 27 }, format!("threatens {}", first.san())),
-None if is_natural && is_new && first.from != played.to && !first.mv.is_castle() => claim(if lift(free) >= 2 * SERIOUS { 26 } else { 14 }, format!("prepares {}", first.san())),
-None if !is_return && (lift(free) >= SERIOUS || is_new || is_natural) => claim(if is_new { 5 } else { 2 } + (lift(free) / 40).min(3) + if is_forcing { 2 } else { 0 }, format!("can be followed by {}", first.san())),
-None => continue,
-};
-made.push(Claim { worth: found.worth + (if found.worth < 14 { 6.0 } else if found.worth < 30 { 12.0 } else { 20.0 } * probability(first.mv).sqrt()) as i32, ..found });
-}
-made.sort_by_key(|claim| -claim.worth);
-made.truncate(if made.first().is_some_and(|main| main.worth >= 17) { 2 } else { 1 });
-// A second mate in one is as much of a threat as the first. Any other second is often
-// the same threat, begun in another way.
-if let [main, second] = &mut made[..] {
-second.worth = second.worth.min(main.worth - 1).min(if second.worth > 220 { 200 } else { 29 });
-}
-// A second piece that is attacked makes it a double attack.
+            Some(gain) if gain.material.is_none() => {
+                claim(230 - 8 * gain.line.len() as i32, format!("threatens {}", mate(&gain)))
+            }
+            Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => {
+                direct(capture)
+            }
+            Some(_) if first.mv.is_promotion() => claim(84, format!("threatens to promote with {}", first.san())),
+            Some(gain) => {
+                let motifs = Combination { line: &gain.line, previous: None }.motifs();
+                let motif = motifs.iter().find(|(at, motif)| *at == 0 && motif.worth > 50);
+                let how = motif.map_or("winning".into(), |(_, motif)| format!("which {} and wins", motif.clause));
+                claim(
+                    if gain.size() > 1 { 82 } else { 52 } - if is_new { 0 } else { 28 },
+                    format!("threatens {}, {how} {}", first.san(), won(&gain)),
+                )
+            }
+            None if first.net() > 0 && !was_there(first.mv) && lift(free) >= SERIOUS => {
+                claim(if first.net() > 1 { 70 } else { 36 }, format!("threatens {}", first.san()))
+            }
+            None if is_forcing && lift(free) >= 3 * SERIOUS && (is_natural || is_new) => {
+                claim(if is_new { 48 } else { 27 }, format!("threatens {}", first.san()))
+            }
+            None if is_natural && is_new && first.from != played.to && !first.mv.is_castle() => {
+                claim(if lift(free) >= 2 * SERIOUS { 26 } else { 14 }, format!("prepares {}", first.san()))
+            }
+            None if !is_return && (lift(free) >= SERIOUS || is_new || is_natural) => claim(
+                if is_new { 5 } else { 2 } + (lift(free) / 40).min(3) + if is_forcing { 2 } else { 0 },
+                format!("can be followed by {}", first.san()),
+            ),
+            None => continue,
+        };
+        made.push(Claim {
+            worth: found.worth
+                + (if found.worth < 14 {
+                    6.0
+                } else if found.worth < 30 {
+                    12.0
+                } else {
+                    20.0
+                } * probability(first.mv).sqrt()) as i32,
+            ..found
+        });
+    }
+    made.sort_by_key(|claim| -claim.worth);
+    made.truncate(if made.first().is_some_and(|main| main.worth >= 17) { 2 } else { 1 });
+    // A second mate in one is as much of a threat as the first. Any other second is often
+    // the same threat, begun in another way.
+    if let [main, second] = &mut made[..] {
+        second.worth = second.worth.min(main.worth - 1).min(if second.worth > 220 { 200 } else { 29 });
+    }
+    // A second piece that is attacked makes it a double attack.
     let is_other = |&(capture, _): &(Move, i32)| {
         !was_there(capture) && made.first().and_then(|claim| claim.target).is_some_and(|own| own.to() != capture.to())
     };

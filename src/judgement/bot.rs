@@ -78,7 +78,10 @@ impl Bot {
         let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
         let ranked = advisor.ranked(question)?;
         let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
-        Ok(ranked.into_iter().zip(Explainer::new(game)?.explain_all(&moves, 0)?).collect())
+        Ok(ranked
+            .into_iter()
+            .zip(Explainer::new(game).with_tablebases(self.engine.tablebases.clone()).explain_all(&moves, 0)?)
+            .collect())
     }
 
     /// Loads now what the first search would, so that no clock runs meanwhile.

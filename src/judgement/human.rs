@@ -2,7 +2,7 @@
 
 use web_time::{Duration, Instant};
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Position, Role};
 
 use super::{
     Blend, Calculation,
@@ -58,6 +58,7 @@ impl Human {
         let (began, position) = (Instant::now(), game.end());
         let engine = self.engine.get_or_insert_with(|| Engine::sized(MEGABYTES, None, Guidance::NONE));
         let rating = self.rating.or(advisor.usual_rating()).unwrap_or(DEFAULT_RATING);
+        engine.knows_endings = knows_ending(&position, rating);
         let mut intuition =
             advisor.ranked(Question { position: &position, recent: &game.moves, rating: Some(rating) })?;
         intuition.retain(|candidate| limits.moves.is_empty() || limits.moves.contains(&candidate.step));
@@ -71,7 +72,7 @@ impl Human {
         };
 
         let calculation = Calculation::run(engine, advisor, game, intuition, &within(nodes(rating)))?;
-        if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value) {
+        if calculation.intuition.is_empty() || is_won_ending(&position, calculation.best.value, engine.knows_endings) {
             let mut lines = vec![engine.search(game, &within(TECHNIQUE_NODES), &mut |_| ())?];
             lines.extend(other_lines(&calculation, &calculation.intuition, &lines[0], limits.lines));
             return Ok(lines);
@@ -122,11 +123,22 @@ fn nodes(rating: u16) -> u64 {
     (2500.0 * ((f64::from(rating) - 1000.0) / 300.0).exp2()) as u64
 }
 
+/// Whether a player of this rating has learned the ending. From 2000 up that is pawn endings and a queen against less
+/// than a rook, and from 2400 all that the tables have.
+fn knows_ending(position: &Chess, rating: u16) -> bool {
+    let (board, defenders) = (position.board(), position.them() & !position.board().kings());
+    let is_elementary = board.occupied() == board.kings() | board.pawns()
+        || position.our(Role::Queen).any() && !defenders.intersects(board.rooks_and_queens());
+    rating >= 2400 || rating >= 2000 && is_elementary
+}
+
 /// Games end by resignation before these positions, so no model has learned how people finish them.
-fn is_won_ending(position: &Chess, value: Value) -> bool {
+fn is_won_ending(position: &Chess, value: Value, is_known: bool) -> bool {
     let board = position.board();
     let defenders = position.them() & !board.kings() & !board.pawns();
+    let is_by_the_book = board.occupied().count() <= 4 || board.occupied() == board.kings() | board.pawns();
     value.pawns() >= 4.0 && (defenders.is_empty() || position.halfmoves() >= 30)
+        || is_known && is_by_the_book && value.pawns() >= 0.5
 }
 
 /// The logarithm of each move's weight in the draw.

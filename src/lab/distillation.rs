@@ -1,20 +1,28 @@
 //! Learning that needs a search: the engine's evaluation, and the blend.
 
-use std::time::Duration;
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use rayon::prelude::*;
 use shakmaty::{Chess, Position};
 
-use super::{Selection, trial::Trial};
+use super::{
+    Selection,
+    stockfish_network::{Accumulators, Network},
+    trial::Trial,
+};
 use crate::{
     Error, Result,
     advisor::Advisor,
-    games::{Game, Reader, Summary, play},
+    games::{Game, Reader, Summary, play, polyglot_key},
     judgement::{Blend, Calculation, Example, rewound},
     memory::intuition::DEFAULT_RATING,
-    perception::is_noisy,
+    perception::{is_noisy, see_at_least},
     search::{
-        Evaluation, Limits, Line, Searcher, Searchers,
+        Evaluation, Limits, Line, Searcher, Searchers, Value,
         nnue::{Details, Sample},
     },
 };
@@ -22,6 +30,8 @@ use crate::{
 const FEWEST_POSITIONS: usize = 100;
 /// One position of a game in this many is scored, since neighbours teach much the same.
 const STRIDE: u32 = 6;
+/// How many plies a game is played on at random.
+const CONTINUED: usize = 24;
 /// Each search scores this many moves. Starting a search costs more than a shallow one takes.
 const LINES: usize = 5;
 /// How many positions one thread scores between looks at the others.
@@ -90,6 +100,47 @@ impl Teacher {
         Ok((Evaluation::fit(samples, games, details, start, reader.progress())?, summary))
     }
 
+    /// Learns an evaluation from the scores that a network of Stockfish's gives to positions around the first games.
+    ///
+    /// # Errors
+    ///
+    /// If the network or the games cannot be read, or the games are too few.
+    pub fn evaluation_from(
+        &self,
+        network: &Path,
+        reader: &Reader<'_>,
+        start: (Option<&Evaluation>, Option<usize>),
+        epochs: u32,
+    ) -> Result<(Evaluation, Summary)> {
+        let (network, mut samples, mut games, is_full) =
+            (Network::open(network)?, Vec::new(), 0, AtomicBool::new(false));
+        let gather = |(accumulators, run, games): &mut (Option<Accumulators>, Vec<Sample>, u64), game: Game| {
+            if !is_full.load(Relaxed) {
+                let accumulators = accumulators.get_or_insert_with(|| network.accumulators());
+                visit_quiet_positions(&game, |position| {
+                    run.push(Sample::new(
+                        position,
+                        Value::from_centipawns(network.evaluate(position.board(), position.turn(), accumulators)),
+                    ));
+                });
+                *games += 1;
+            }
+        };
+        let summary = reader.read(gather, |(_, run, more)| {
+            if samples.len() < self.positions {
+                samples.extend(run);
+                games += more;
+            }
+            is_full.store(samples.len() >= self.positions, Relaxed);
+            Ok(())
+        })?;
+        samples.truncate(self.positions);
+        require_enough(samples.len())?;
+        let (teacher, positions) = ("Stockfish's network".into(), samples.len() as u64);
+        let details = Details { teacher, depth: 0, positions, epochs, error: 0.0, error_of_material: 0.0 };
+        Ok((Evaluation::fit(samples, games, details, start, reader.progress())?, summary))
+    }
+
     /// Learns a blend from positions spread over the games. Each is searched for between a hundredth of `longest` and
     /// all of it, so that the blend suits any time.
     ///
@@ -133,6 +184,55 @@ fn varied_positions(game: &Game, seed: u64) -> Vec<Chess> {
     }
     kept.extend(game.moves.is_empty().then_some(position));
     kept
+}
+
+/// What a search of a game would evaluate: its positions, others a few random moves away, and how it might have gone
+/// on, since people resign before the ending. Each is taken once nothing is left to win by a capture.
+fn visit_quiet_positions(game: &Game, mut visit: impl FnMut(&Chess)) {
+    let (mut random, mut position) = (fastrand::Rng::with_seed(polyglot_key(&game.end())), game.start.clone());
+    let capture = |position: &Chess, pawns: i32| {
+        let captures = position
+            .capture_moves()
+            .into_iter()
+            .filter(|&mv| see_at_least(position.board(), position.turn(), mv, pawns));
+        captures.max_by_key(|mv| mv.capture())
+    };
+    let sound = |position: &Chess, random: &mut fastrand::Rng| {
+        let moves = position.legal_moves();
+        let mut tries = std::iter::repeat_with(|| random.choice(&moves).copied()).take(4).flatten().peekable();
+        let first = tries.peek().copied();
+        tries.find(|&mv| see_at_least(position.board(), position.turn(), mv, 0)).or(first)
+    };
+    for ply in 0..game.moves.len() + CONTINUED {
+        match game.moves.get(ply) {
+            Some(&mv) => play(&mut position, mv),
+            None => match capture(&position, random.i32(0..2)).or_else(|| sound(&position, &mut random)) {
+                Some(mv) => position.play_unchecked(mv),
+                None => return,
+            },
+        }
+        // The openings of many games are the same.
+        let (is_real, is_opening) = (ply < game.moves.len(), ply < 14);
+        for detour in
+            [0, random.usize(1..5)].into_iter().skip(usize::from(is_opening)).take(if is_real { 2 } else { ply % 2 })
+        {
+            let mut varied = position.clone();
+            for _ in 0..detour {
+                let mv =
+                    if random.u8(..4) == 0 { random.choice(varied.legal_moves()) } else { sound(&varied, &mut random) };
+                mv.into_iter().for_each(|mv| varied.play_unchecked(mv));
+            }
+            let mut is_changed = false;
+            while let Some(mv) = capture(&varied, 1) {
+                varied.play_unchecked(mv);
+                is_changed = true;
+            }
+            // A game's own captures come up with its next moves.
+            if !varied.is_check() && (detour > 0 || !is_changed) {
+                visit(&varied);
+            }
+        }
+    }
 }
 
 /// Scores the positions after the best few moves.

@@ -10,6 +10,7 @@ mod score;
 #[cfg(native)]
 mod shards;
 mod stats;
+mod stockfish_network;
 #[cfg(feature = "cli")]
 pub(crate) mod studies;
 mod table;

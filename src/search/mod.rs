@@ -10,6 +10,7 @@
 //! # Ok::<(), degroot::Error>(())
 //! ```
 
+mod endings;
 mod engine;
 mod key;
 mod limits;
@@ -35,7 +36,6 @@ pub(crate) use self::{
     limits::Clock,
     outside::OutsideEngine,
     searchers::Searchers,
-    theory::known_result,
 };
 use crate::{Result, games::Game};
 

@@ -1,11 +1,13 @@
 use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, EngineCommand, Guidance, OutsideEngine, Searcher};
+use super::{Engine, EngineCommand, Guidance, OutsideEngine, Searcher, Tablebases};
 use crate::Result;
 
 /// Engines of one kind, started as threads come to need them. The default is ours, without guidance.
 #[derive(Default)]
 pub(crate) struct Searchers {
+    /// For ours. They must be set before it is first lent.
+    pub tablebases: Tablebases,
     program: Option<EngineCommand>,
     idle: Mutex<Vec<Box<dyn Searcher>>>,
 }
@@ -13,7 +15,7 @@ pub(crate) struct Searchers {
 impl Searchers {
     /// A program is started at once, so that one that fails does so before other work.
     pub fn new(program: Option<&EngineCommand>) -> Result<Self> {
-        let searchers = Self { program: program.cloned(), idle: Mutex::default() };
+        let searchers = Self { program: program.cloned(), ..Self::default() };
         searchers.with(|_| Ok(()))?;
         Ok(searchers)
     }
@@ -25,7 +27,11 @@ impl Searchers {
         let mut searcher: Box<dyn Searcher> = match (spare, &self.program) {
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
-            (None, None) => Box::new(Engine::guided(None, Guidance::NONE)),
+            (None, None) => {
+                let mut engine = Engine::guided(None, Guidance::NONE);
+                engine.tablebases = self.tablebases.clone();
+                Box::new(engine)
+            }
         };
         work(&mut *searcher).inspect(|_| idle().push(searcher))
     }

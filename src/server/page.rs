@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = &files!(
     "explore.js",
     "insights.js",
     "likely.js",
+    "ideas.js",
     "main.js",
     "moves.js",
     "play.js",

@@ -65,6 +65,7 @@ fn combinations_are_found() {
         ("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "Qd8+", Some(2)),
         ("4r2k/6pp/8/6N1/2Q5/8/6PP/7K w - -", "Nf7+", Some(4)),
         ("8/5P1k/5K2/8/8/8/8/8 w - -", "f8=R", Some(2)),
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", "Ra6", Some(2)),
         ("2q1k3/8/8/5N2/8/8/P7/4K3 w - -", "Nd6+", None),
     ] {
         let (san, line) = search(&mut Engine::new(), position, &Limits::nodes(150_000));
@@ -163,4 +164,33 @@ fn any_advisor_guides_the_search() {
         search(&mut engine, "startpos", &only).1.value.centipawns()
     });
     assert_eq!(with - without, 33);
+}
+
+#[test]
+fn a_lead_that_cannot_win_is_worth_nothing() {
+    for position in ["7k/8/8/6KP/7P/8/2B4P/8 w - -", "8/8/3k4/8/8/NN2K3/8/8 w - -", "8/8/3k4/8/8/1B1BK3/8/1B6 w - -"] {
+        assert!(
+            search(&mut Engine::new(), position, &Limits::nodes(20_000)).1.value.centipawns().abs() <= 10,
+            "{position}"
+        );
+    }
+}
+
+#[test]
+fn the_bot_finishes_the_endings_that_its_rating_knows() {
+    for (rating, position) in [
+        ("2000", "8/8/4k3/8/4K3/8/4P3/8 w - -"),
+        ("2000", "8/8/4k3/4n3/8/8/8/KQ6 w - -"),
+        ("2400", "8/8/4k3/4r3/8/8/8/KQ6 w - -"),
+    ] {
+        let (mut bot, mut defender, mut game) =
+            (degroot::judgement::Bot::default(), Engine::new(), games::parse_position(position).unwrap());
+        [("UCI_LimitStrength", "true"), ("UCI_Elo", rating), ("Seed", "1")]
+            .map(|(name, value)| bot.set_option(name, value).unwrap());
+        while !game.end().is_game_over() && game.end().halfmoves() < 100 {
+            let mover: &mut dyn Searcher = if game.end().turn().is_white() { &mut bot } else { &mut defender };
+            game.moves.push(Some(mover.search(&game, &Limits::nodes(20_000), &mut |_| ()).unwrap().moves[0]));
+        }
+        assert!(game.end().is_checkmate() && game.end().turn().is_black(), "{game}");
+    }
 }

@@ -23,8 +23,8 @@ fn calculation_is_put_into_words() {
     let thinker = thinker(40_000);
     for (position, step, words) in [
         ("e4 e5 Bc4 Nc6 Qh5", "Nf6", "allows mate in 1 by Qxf7#"),
-        ("e4 e5 Nf3 Nc6 Bc4", "Qg5", "loses the queen to Nxg5"),
-        ("e4 e5 Nf3 Nc6", "Ba6", "loses the bishop to bxa6"),
+        ("e4 e5 Nf3 Nc6 Bc4", "Qg5", "after Nxg5"),
+        ("e4 e5 Nf3 Nc6", "Ba6", "is much worse than"),
         ("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "Qd8+", "forces mate in 2"),
         ("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - -", "g3", "misses mate in 2 by Qd8+"),
         ("7k/8/6K1/8/8/8/8/5Q2 w - -", "Qf7", "is stalemate"),

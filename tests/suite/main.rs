@@ -10,6 +10,7 @@ mod connectivity;
 mod engine;
 #[cfg(all(feature = "cli", unix))]
 mod hardship;
+mod ideas;
 mod input;
 mod intuition;
 mod judgement;
@@ -26,6 +27,7 @@ mod parts;
 #[cfg(feature = "cli")]
 mod people;
 mod pgn;
+mod plans;
 mod review;
 mod scoring;
 #[cfg(feature = "cli")]

@@ -24,10 +24,10 @@ fn taking_the_queen_is_a_natural_mistake_and_offering_it_a_trap() {
     let review = review(LEGALS_MATE);
     let [offer, taking, mate] = [8, 9, 12].map(|ply| review.moves[ply].clone().unwrap());
     assert!(taking.kind == Some(Kind::NaturalMistake) && taking.cost > 15.0 && taking.rating == 1200, "{taking:?}");
-    assert!(taking.remark().contains("allows mate in 2") && offer.trap.is_some_and(|trap| trap.worked));
+    assert!(taking.remark().contains("Bxf7+, which forces mate in 2") && offer.trap.is_some_and(|trap| trap.worked));
     assert!(mate.cost == 0.0 && review.moves[..4].iter().flatten().all(|reviewed| !reviewed.is_mistake()));
     let careless = self::review("1. e4 e5 2. Ba6").moves.remove(2).unwrap();
-    assert!(careless.kind == Some(Kind::Oversight) && careless.remark().contains("loses the bishop"), "{careless:?}");
+    assert!(careless.kind == Some(Kind::Oversight) && careless.remark().contains("loses a bishop"), "{careless:?}");
 }
 
 #[test]
@@ -77,4 +77,36 @@ fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
             .all(|puzzle| !puzzle.moves.is_empty() && puzzle.start.clone() != Default::default())
     );
     assert!(!profile.html().unwrap().unwrap().contains("<b>"));
+}
+
+#[test]
+fn known_endings_and_the_rules_of_draws_decide_the_marks() {
+    let from = |fen: &str, moves: &str| {
+        Vec::from_iter(review(&format!("[FEN \"{fen}\"]\n\n{moves} *")).moves.into_iter().flatten())
+    };
+    for (fen, moves) in [
+        ("7k/8/8/6KP/8/8/2B5/8 w - - 0 1", "1. h6 Kg8 2. Bh7+ Kxh7"),
+        ("7k/8/8/6KP/7P/8/2B4P/8 w - - 0 1", "1. h6 Kg8 2. Bh7+ Kxh7"),
+        ("8/8/6K1/8/8/3Q4/p7/1k6 b - - 0 1", "1... Kb2 2. Qb5+ Kc2 3. Qa4+ Kb2 4. Qxa2+ Kxa2"),
+    ] {
+        assert!(from(fen, moves).iter().all(|reviewed| reviewed.severity.is_none()), "{fen}");
+    }
+    assert!(
+        from("6k1/5ppp/8/8/8/8/5PPP/Q5K1 w - - 0 1", "1. Qb1 Kf8 2. Qa1 Kg8 3. Qb1 Kf8 4. Qa1 Kg8")[6]
+            .remark()
+            .contains("repetition")
+    );
+    let missed = from("3r2k1/5ppp/8/8/8/8/q4PPP/1R4K1 b - - 0 30", "30... h6").remove(0);
+    assert!(missed.severity.is_some() && missed.remark().contains("mate"), "{missed:?}");
+}
+
+#[test]
+fn a_dull_move_gets_no_words() {
+    assert!(
+        review("1. d4 d5 2. c4 e6")
+            .moves
+            .iter()
+            .flatten()
+            .all(|reviewed| reviewed.remark().is_empty() && !reviewed.point.point.is_empty())
+    );
 }

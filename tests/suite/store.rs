@@ -72,8 +72,15 @@ fn an_evaluation_and_a_blend_of_format_1_open_whole_and_serve() {
     let (folder, mut engine) = (tempfile::tempdir().unwrap(), Engine::new());
     let evaluation = Evaluation::load(&KnowledgeFile::from_bytes("test", bytes.clone()).unwrap()).unwrap();
     evaluation.save(folder.path().join("again")).unwrap();
-    assert!(fs::read(folder.path().join("again")).unwrap().ends_with(&bytes[1024..]));
-    engine.set_evaluation(evaluation);
+    let again = Evaluation::load(&KnowledgeFile::open(folder.path().join("again")).unwrap()).unwrap();
+    let castled = || games::parse_position("3q4/pp3ppp/2n2k2/8/8/2N5/PP3PPP/4Q2K w - -").unwrap();
+    // The value that the first release gives this position with this file.
+    for evaluation in [again, evaluation] {
+        engine.set_evaluation(evaluation);
+        let only = Limits { moves: vec![games::parse_move("Kg1", &castled().end()).unwrap()], ..Limits::depth(1) };
+        engine.new_game().unwrap();
+        assert_eq!(engine.search(&castled(), &only, &mut |_| ()).unwrap().value.centipawns(), 777);
+    }
     let game = games::parse_position("e4 e5 Nf3 Qh4").unwrap();
     assert_eq!(games::san(&game.end(), engine.search(&game, &Limits::depth(4), &mut |_| ()).unwrap().moves[0]), "Nxh4");
 

@@ -78,7 +78,7 @@ fn typescript() -> String {
 /// A function's name, its command, the type of its answer, and the options that are its own parameters or are not for it.
 const FUNCTIONS: [(&str, &str, &str, &str); 13] = [
     ("Suggest", "suggest", "", "elo reasons batch points"),
-("Explain", "explain", "Explained", "move batch"),
+    ("Explain", "explain", "Explained", "move batch"),
     ("Score", "score", "ScoreAnswer", ""),
     ("Similar", "similar", "SimilarAnswer", ""),
     ("Find", "find", "Found", "pawns rating year top"),

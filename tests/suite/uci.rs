@@ -151,7 +151,7 @@ fn options_change_what_is_said() {
     let heard = interface
         .ask(&format!("{}position startpos moves e2e4 e7e5 g1f3 f8a3\ngo depth 2", options.concat()), "bestmove");
     assert!(
-        heard.contains(" multipv 3 ") && heard.contains(" wdl ") && heard.contains("% takes an undefended bishop"),
+        heard.contains(" multipv 3 ") && heard.contains(" wdl ") && heard.contains("% Takes the undefended bishop"),
         "{heard}"
     );
 }

@@ -19,6 +19,9 @@ test("explore by click, drag and keyboard, with variations and a bookmark", () =
     await page.keyboard.press("Enter");
     await shows(page, "#likely li:first-child", "Nd5");
     await page.hover("#likely li:first-child");
+    await shows(page, "#point", "Moves the attacked knight to safety");
+    await shows(page, "#opening", "Alekhine");
+    await shows(page, "#plans", "White: ");
     assert.ok((await page.locator(".lit").count()) > 0);
     await shows(page, "#reasons", "knight");
     await shows(page, "#value", /\d/);

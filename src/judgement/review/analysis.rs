@@ -1,44 +1,90 @@
 //! What an engine makes of each position of a game.
 
 use rayon::prelude::*;
-use shakmaty::{ByColor, Move, Position};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
 
-use super::{MISTAKE, Reviewer};
+use super::{
+    MISTAKE, Reviewer,
+    annotation::{EVALUATOR, NAME},
+    severity::{Severity, loss},
+};
 use crate::{
     Progress, Result,
-    games::Game,
+    games::{Annotation, Game, Note},
+    perception::{Played, material, value, winning_captures},
     search::{Limits, Line, Value},
 };
 
-/// Both positions around a move that seems to lose this much are searched again.
-const SUSPECT: f64 = MISTAKE / 2.0;
 /// How many neighbouring positions one thread searches.
-const RUN: usize = 8;
+const RUN: usize = 16;
 
 /// How closely a game is gone over.
 #[derive(Clone, Copy)]
 pub(super) struct Care {
     /// Whose moves are judged.
     pub sides: ByColor<bool>,
-    /// The first search of each position and the second of a suspect one, as multiples of the reviewer's limits.
-    efforts: [f64; 2],
+    /// The searches of a position as multiples of the reviewer's limits. Each after the first is for a move still in doubt.
+    efforts: &'static [f64],
     /// Whether the likely moves are searched too, for traps and rare finds.
     pub weighs_alternatives: bool,
 }
 
 impl Care {
-    pub const FULL: Self =
-        Self { sides: ByColor { white: true, black: true }, efforts: [1.0, 4.0], weighs_alternatives: true };
+    pub const FULL: Self = Self {
+        sides: ByColor { white: true, black: true },
+        efforts: &[0.3, 1.5, 5.0, 40.0],
+        weighs_alternatives: true,
+    };
 
     /// For many games, where a mistake that is overlooked matters less than the wait.
     pub fn brief(sides: ByColor<bool>) -> Self {
-        Self { sides, efforts: [0.2, 2.0], weighs_alternatives: false }
+        Self { sides, efforts: &[0.2, 2.0], weighs_alternatives: false }
     }
 }
 
-/// The points of winning chance between what a side had and what it is left with.
-pub(super) fn loss(had: Value, left: Value) -> f64 {
-    (had.winning_chance() - left.winning_chance()).max(0.0)
+/// The values that a game's own comments give, for White, after each number of plies.
+fn given_values(game: &Game) -> Vec<Option<Value>> {
+    let (mut values, mut depth) = (vec![None; game.moves.len() + 1], 0);
+    for Annotation { after, note } in &game.annotations {
+        depth += i32::from(*note == Note::Open) - i32::from(*note == Note::Close);
+        let (Note::Comment(text), 0, Some(value)) = (note, depth, values.get_mut(*after)) else { continue };
+        let Some(word) = text.split_once("[%eval ").and_then(|(_, rest)| rest.split([']', ',']).next()).map(str::trim)
+        else {
+            continue;
+        };
+        let pawns = || word.parse().ok().map(|pawns: f64| Value::from_centipawns((100.0 * pawns) as i32));
+        *value = word.strip_prefix('#').map_or_else(pawns, |moves| moves.parse().ok().map(Value::from_mate));
+    }
+    // Our own would make a second review differ from the first.
+    if game.tags.get(EVALUATOR) == Some(NAME) { vec![None; values.len()] } else { values }
+}
+
+/// What a line is worth to the side whose move led to it.
+fn reached(line: &Line) -> Value {
+    let value = -line.value;
+    value.mate().filter(|_| value.centipawns() > 0).map_or(value, |moves| Value::from_mate(moves + 1))
+}
+
+/// Whether the verdict on a move needs the search of this round, from 1. `given` is its loss by the game's own values.
+fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given: Option<f64>) -> bool {
+    let (left, is_best) = (reached(after), before.moves.first() == Some(&played.mv));
+    let (fall, mark) =
+        (before.value.winning_chance() - left.winning_chance(), Severity::of(before.value, left).filter(|_| !is_best));
+    let is_disputed = given.is_some_and(|given| (given - fall).abs() >= 7.0);
+    let is_by_mate = mark.is_some() && before.value.mate().is_some() != left.mate().is_some();
+    match round {
+        1 => fall.abs() >= 3.0 || mark.is_some() || is_disputed,
+        // A large loss that a second search has confirmed is settled, and so is none.
+        2 => (6.0..20.0).contains(&fall) || fall <= -8.0 || is_by_mate && fall < 20.0 || is_disputed,
+        _ => mark >= Some(Severity::Mistake) && is_sacrifice(played, after),
+    }
+}
+
+/// Whether a move puts a piece where it seems to be lost, and the search itself finds something for it.
+fn is_sacrifice(played: &Played, after: &Line) -> bool {
+    let Some(&(_, lost)) = winning_captures(&played.after).first() else { return false };
+    let behind = lost - material(played.board(), played.side);
+    lost - played.mv.capture().map_or(0, value) >= 2 && behind >= 2 && after.value.centipawns() < 70 * behind
 }
 
 impl Reviewer<'_> {
@@ -77,26 +123,36 @@ impl Reviewer<'_> {
     }
 
     /// The best line in each position.
-    pub(super) fn analyse(&self, game: &Game, care: Care, progress: &dyn Progress) -> Result<Vec<Line>> {
+    pub(super) fn analyse(
+        &self,
+        game: &Game,
+        positions: &[Chess],
+        care: Care,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Line>> {
         let mut lines = vec![Line::default(); game.moves.len() + 1];
         self.search_back(game, &Vec::from_iter(0..lines.len()), care.efforts[0], &mut lines, progress)?;
-        let is_suspect = |ply: usize| {
-            let swing = |next: &Line| (lines[ply].value.winning_chance() - (-next.value).winning_chance()).abs();
-            care.sides[game.start.turn() ^ (ply % 2 == 1)]
-                && lines.get(ply + 1).is_some_and(|next| swing(next) >= SUSPECT)
-        };
-        let doubtful = (0..lines.len()).filter(|&ply| is_suspect(ply) || ply.checked_sub(1).is_some_and(is_suspect));
-        self.search_back(game, &Vec::from_iter(doubtful), care.efforts[1], &mut lines, &())?;
+        let given = given_values(game);
+        for (round, &effort) in care.efforts.iter().enumerate().skip(1) {
+            let is_open = |ply: usize| {
+                let Some(&Some(mv)) = game.moves.get(ply).filter(|_| care.sides[positions[ply].turn()]) else {
+                    return false;
+                };
+                let own = |ply: usize, side: Color| given[ply].map(|value| side.fold_wb(value, -value));
+                let played = Played::new(&positions[ply], mv);
+                let by_game = own(ply, played.side).zip(own(ply + 1, played.side)).map(|(had, left)| loss(had, left));
+                is_in_doubt(round, &played, [&lines[ply], &lines[ply + 1]], by_game)
+            };
+            let doubtful =
+                Vec::from_iter((0..lines.len()).filter(|&ply| is_open(ply) || ply.checked_sub(1).is_some_and(is_open)));
+            self.search_back(game, &doubtful, effort, &mut lines, &())?;
+        }
         self.limits.signals.check()?;
 
         // With hindsight: if the move played proves better than the engine's, it was the best move.
         for (ply, mv) in game.moves.iter().enumerate().rev() {
             let Some(mv) = *mv else { continue };
-            let reached = -lines[ply + 1].value;
-            let reached = reached
-                .mate()
-                .filter(|_| reached.centipawns() > 0)
-                .map_or(reached, |moves| Value::from_mate(moves + 1));
+            let reached = reached(&lines[ply + 1]);
             if reached > lines[ply].value {
                 let moves = [mv].into_iter().chain(lines[ply + 1].moves.iter().copied()).collect();
                 lines[ply] = Line { moves, value: reached, ..Line::default() };
@@ -110,6 +166,6 @@ impl Reviewer<'_> {
         let mut other = game.first(ply);
         other.moves.push(Some(mv));
         let cost = |effort| self.search([other.clone()].into_iter(), effort).map(|lines| loss(best, -lines[0].value));
-        cost(0.2).and_then(|quick| if quick >= SUSPECT { cost(1.5) } else { Ok(quick) })
+        cost(0.04).and_then(|quick| if quick >= MISTAKE { cost(0.5) } else { Ok(quick) })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shakmaty::{Color, Position};
 
-use super::{Kind, MISTAKE, Review, Reviewed, STRONGER, signature};
+use super::{Kind, Review, Reviewed, STRONGER, Severity, signature};
 use crate::{
     games::{Annotation, Game, Note, numbered, san},
     search::Value,
@@ -12,9 +12,9 @@ use crate::{
 
 /// How many plies of the best line follow a mistake.
 const SHOWN_PLIES: usize = 6;
-const NAME: &str = "degroot";
+pub(super) const NAME: &str = "degroot";
 /// The tag that says whose the `[%eval]` commands are.
-const EVALUATOR: &str = "Evaluator";
+pub(super) const EVALUATOR: &str = "Evaluator";
 
 fn percent(probability: f64) -> String {
     if probability < 0.01 { "under 1%".into() } else { format!("{:.0}%", 100.0 * probability) }
@@ -28,23 +28,25 @@ impl Reviewed {
 
     /// Its sign, as a numeric glyph and as text.
     pub(crate) fn glyph(&self) -> Option<(u8, &'static str)> {
-        match self.kind {
-            _ if self.cost >= 2.0 * MISTAKE => Some((4, "??")),
-            Some(Kind::NaturalMistake | Kind::Oversight) => Some((2, "?")),
-            Some(Kind::Rare) => Some((1, "!")),
-            _ => None,
+        match self.severity {
+            Some(Severity::Blunder) => Some((4, "??")),
+            Some(Severity::Mistake) => Some((2, "?")),
+            Some(Severity::Inaccuracy) => Some((6, "?!")),
+            None => (self.kind == Some(Kind::Rare)).then_some((1, "!")),
         }
     }
 
     /// What there is to say of it, in sentences that start with its point. Of a dull move there is nothing.
     pub fn remark(&self) -> String {
         let (share, best) = (percent(self.played.probability), san(&self.position, self.best.mv));
-        let is_sharp = self.point.ideas.first().is_some_and(|idea| idea.against || idea.is_decisive());
+        let is_sharp =
+            self.point.ideas.first().is_some_and(|idea| idea.against && self.severity.is_some() || idea.is_decisive());
         let is_notable = is_sharp || self.glyph().is_some() || self.trap.is_some();
         let mut text = if is_notable { self.point.point.clone() } else { String::new() };
         match self.kind {
             Some(Kind::NaturalMistake) => text += &format!(" A natural mistake: {share} play it at this level."),
             Some(Kind::Oversight) => text += &format!(" An oversight: {share} play it at this level."),
+            None if self.severity.is_some() && !text.contains(&best) => text += &format!(" {best} was better."),
             Some(Kind::Rare) => text += &format!(" Few find it: {share} at this level."),
             _ => {}
         }

@@ -13,6 +13,7 @@ mod analysis;
 mod annotation;
 mod openings;
 mod profile;
+mod severity;
 mod signature;
 
 use rayon::prelude::*;
@@ -20,20 +21,20 @@ use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 
 use self::analysis::Care;
-pub use self::openings::Opening;
 pub(crate) use self::profile::{Example, Profile, Weakness};
+pub use self::{openings::Opening, severity::Severity};
 
 use crate::{
     Progress, Result,
     advisor::{Advisor, Candidate, Question, Reason},
     games::{Game, MAX_RATING, Scale, play},
-    ideas::{Explainer, Point},
+    ideas::{Effort, Explainer, Point},
     memory::intuition::DEFAULT_RATING,
     perception::Played,
-    search::{EngineCommand, Limits, Line, Searchers, Value, known_result},
+    search::{EngineCommand, Limits, Line, Searchers, Tablebases, Value},
 };
 
-/// A move that loses this many points of winning chance is a mistake, and one that loses twice as many a blunder.
+/// A move that loses this many points of winning chance is a mistake.
 pub(crate) const MISTAKE: f64 = 10.0;
 /// A move that loses less than this is as good as the best.
 const NEGLIGIBLE: f64 = 2.0;
@@ -112,6 +113,8 @@ pub struct Reviewed {
     pub values: [Value; 2],
     /// The points of winning chance that it loses, of 100.
     pub cost: f64,
+    /// Its mark, if it is a bad move.
+    pub severity: Option<Severity>,
     /// What stands out about it.
     pub kind: Option<Kind>,
     /// What it does, allows or misses. A profile has this only for mistakes.
@@ -121,9 +124,9 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
-    /// Whether it costs 10 points or more.
+    /// Whether it is a mistake or a blunder.
     pub fn is_mistake(&self) -> bool {
-        self.cost >= MISTAKE
+        self.severity >= Some(Severity::Mistake)
     }
 }
 
@@ -160,7 +163,7 @@ pub struct Reviewer<'a> {
     pub rating: Option<u16>,
     /// The scale of the games' ratings, if their sites should not decide it.
     pub scale: Option<Scale>,
-    /// The search of each position. Where a move seems to lose, it is made four times as large.
+    /// The search of a position on average. A quiet one gets less, and one where a verdict is in doubt much more.
     pub limits: Limits,
     advisor: &'a dyn Advisor,
     searchers: Searchers,
@@ -181,6 +184,12 @@ impl<'a> Reviewer<'a> {
         Ok(Self { searchers: Searchers::new(Some(&engine.into()))?, ..self })
     }
 
+    /// The same with Syzygy tables, for our engine and for the points of moves.
+    pub fn with_tablebases(mut self, tables: Tablebases) -> Self {
+        self.searchers.tablebases = tables;
+        self
+    }
+
     /// Goes over a game's main line, on all threads.
     ///
     /// # Errors
@@ -197,7 +206,7 @@ impl<'a> Reviewer<'a> {
             play(&mut positions[ply + 1], mv);
         }
         progress.start("Reviewing", Some(positions.len() as u64));
-        let lines = self.analyse(game, care, progress)?;
+        let lines = self.analyse(game, &positions, care, progress)?;
         let judge = |(ply, mv): (usize, &Option<Move>)| {
             let mv = mv.filter(|_| care.sides[positions[ply].turn()]);
             mv.map(|mv| self.judge(game, care, (ply, &positions[ply], mv), [&lines[ply], &lines[ply + 1]])).transpose()
@@ -244,13 +253,15 @@ impl<'a> Reviewer<'a> {
             })
         };
         // Where the result is known, the engine's opinion gives way.
+        let tables = &self.searchers.tablebases;
         let keeps_result =
-            known_result(position).is_some_and(|was| known_result(&Played::new(position, mv).after) == Some(was));
-        let (played, cost) = (
-            choice(own, &ranked, mv)?,
-            if mv == best_move || keeps_result { 0.0 } else { analysis::loss(best.value, -next.value) },
-        );
-
+            tables.result(position).is_some_and(|was| tables.result(&Played::new(position, mv).after) == Some(was));
+        let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
+        let (cost, severity) = if is_sound {
+            (0.0, None)
+        } else {
+            (severity::loss(best.value, -next.value), Severity::of(best.value, -next.value))
+        };
         let mut likely = Vec::new();
         for candidate in ranked.iter().take(3).filter(|found| care.weighs_alternatives && found.probability >= NATURAL)
         {
@@ -269,15 +280,20 @@ impl<'a> Reviewer<'a> {
             worked: losing().any(|(found, _)| found.step == mv),
         });
         let kind = match () {
-            _ if cost >= MISTAKE => {
+            _ if severity >= Some(Severity::Mistake) => {
                 Some(if played.probability >= NATURAL { Kind::NaturalMistake } else { Kind::Oversight })
             }
-            _ if cost >= NEGLIGIBLE => None,
+            _ if cost >= NEGLIGIBLE || severity.is_some() => None,
             _ if played.probability >= 0.5 => Some(Kind::Easy),
             _ => (played.probability < NATURAL && likely.first().is_some_and(|(_, loses)| *loses >= MISTAKE / 2.0))
                 .then_some(Kind::Rare),
         };
-        let is_explained = care.weighs_alternatives || cost >= MISTAKE;
+        let is_explained = care.weighs_alternatives || severity >= Some(Severity::Mistake);
+        let (so_far, effort) = (
+            game.first(ply),
+            if severity.is_some() || kind == Some(Kind::Rare) { Effort::Full } else { Effort::Brief },
+        );
+        let explainer = Explainer::new(&so_far).with_tablebases(tables.clone());
         let reviewed = Reviewed {
             position: position.clone(),
             rating,
@@ -286,9 +302,10 @@ impl<'a> Reviewer<'a> {
             stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step)?,
             for_stronger: [mv, best_move].map(|mv| probability(&ranked_stronger, mv)),
             values: [best.value, -next.value],
-            point: if is_explained { Explainer::judged(&game.first(ply), mv, [best, next])? } else { Point::default() },
+            point: if is_explained { explainer.judged(mv, [best, next], effort)? } else { Point::default() },
             played,
             cost,
+            severity,
             kind,
             trap: None,
         };

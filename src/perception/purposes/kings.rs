@@ -30,7 +30,12 @@ fn luft(it: &Setting<'_>) -> Option<Claim> {
         let off_rank = attacks::king_attacks(king) & !Bitboard::from(king.rank()) & !board.by_color(it.side);
         off_rank.into_iter().find(|&square| attackers(board, square, !it.side).is_empty())
     };
-    only_if(it.rank(it.to) == 3 && it.rank(king) == 1 && king.file().distance(File::E) >= 2 && exits(it.before.board()).is_none())?;
+    only_if(
+        it.rank(it.to) == 3
+            && it.rank(king) == 1
+            && king.file().distance(File::E) >= 2
+            && exits(it.before.board()).is_none(),
+    )?;
     only_if((it.theirs(Role::Rook) | it.theirs(Role::Queen)).any())?;
     let (exit, has_open_file) = (exits(it.board())?, !(it.pawns.white.files | it.pawns.black.files) != Bitboard::EMPTY);
     let worth = if has_open_file && it.board().occupied().count() <= 24 { 49 } else { 19 };

@@ -166,7 +166,16 @@ fn long_diagonal(it: &Setting<'_>) -> Option<Claim> {
         LONG_DIAGONALS.into_iter().find(|diagonal| diagonal.contains(it.to) && !diagonal.contains(it.from))?;
     let seen = it.reach() & diagonal;
     only_if(!it.is_ending && (seen & !it.after.them()).count() >= 4)?;
-    Some(Claim::new(OpenDiagonal, 51, seen.with(it.to), if development(it).is_some() { "develops the bishop on the long diagonal" } else { "puts the bishop on the long diagonal" }))
+    Some(Claim::new(
+        OpenDiagonal,
+        51,
+        seen.with(it.to),
+        if development(it).is_some() {
+            "develops the bishop on the long diagonal"
+        } else {
+            "puts the bishop on the long diagonal"
+        },
+    ))
 }
 
 fn is_outpost(played: &Played, span_of_enemy: Bitboard) -> bool {

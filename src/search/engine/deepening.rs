@@ -7,19 +7,22 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{node::Node, worker::Worker};
 use crate::search::{
-    Line, Value,
+    Line, Value, endings,
     value::{DECISIVE, INFINITE, MAX_PLY},
 };
 
 /// The first window around the value that is expected, in centipawns.
 const ASPIRATION: i32 = 14;
+/// After so many nodes the mate solver is first asked, and then each time that they have trebled.
+const FIRST_PROOF: u64 = 2000;
 const DEPTH_WITHOUT_MATE: u32 = 10;
 
 impl Worker<'_> {
     /// The best line that starts with one of `moves`, of which there is at least one.
     pub fn iterative_deepening(&mut self, position: &Chess, moves: &[Move], hear: &mut dyn FnMut(&Line)) -> Line {
         let limits = self.shared.limits;
-        let proven = self.shared.tablebases.values(position, moves).unwrap_or_default();
+        let exact = self.shared.endings.values(position, moves, &self.shared.earlier);
+        let proven = exact.or_else(|| self.shared.tablebases.values(position, moves)).unwrap_or_default();
         self.shared.counters.tablebase_hits.fetch_add(proven.len() as u64, Relaxed);
         let proof_of =
             |mv: Move| moves.iter().zip(&proven).find(|(tt_entry, _)| **tt_entry == mv).map(|(_, &value)| value);
@@ -27,7 +30,7 @@ impl Worker<'_> {
         // The solver has found no such mate, and a move is still owed.
         let for_mate = limits.mate.map(|_| DEPTH_WITHOUT_MATE);
         let deepest = limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32 - 8);
-        let (mut lines, mut steady) = (Vec::<Line>::new(), 0);
+        let (mut lines, mut steady, mut next_proof) = (Vec::<Line>::new(), 0, FIRST_PROOF);
         for depth in 1..=deepest {
             (self.root.depth, self.seldepth) = (depth as i32, 0);
             let (mut found, before) = (Vec::<Line>::new(), (self.nodes, self.root.first_nodes));
@@ -44,7 +47,12 @@ impl Worker<'_> {
                 self.root.tt_move = expected.map_or(PackedMove::NONE, |line| PackedMove::of(line.moves[0]));
                 self.aspiration_search(position, expected.filter(|_| depth >= 4).map(|line| line.value.0));
                 if let Some((value, moves)) = self.root.best.take() {
-                    let value = best_proof.filter(|_| Value(value).mate().is_none()).unwrap_or(value);
+                    let line = match best_proof.map(Value) {
+                        Some(exact) if exact.mate().is_some() => (exact.0, endings::line(position, moves[0])),
+                        Some(proof) if Value(value).mate().is_none() || proof.0 == 0 => (proof.0, moves),
+                        _ => (value, moves),
+                    };
+                    let (value, moves) = line;
                     found.push(Line { moves, value: Value(value), depth, ..Line::default() });
                 }
             }
@@ -53,6 +61,15 @@ impl Worker<'_> {
                 break;
             }
             found.sort_by_key(|line| Reverse(line.value));
+            let mut is_exact =
+                found.iter().all(|line| proof_of(line.moves[0]).is_some_and(|proof| Value(proof).mate().is_some()));
+            let is_due = self.nodes >= next_proof || depth == deepest;
+            if self.is_main && wanted == 1 && self.shared.is_selective && !is_exact && is_due && !self.stopped {
+                next_proof = 3 * self.nodes;
+                if let Some(shortest) = self.shortest_mate(position, moves, found[0].value) {
+                    (found[0], is_exact) = (Line { depth, ..shortest }, true);
+                }
+            }
             let (best, earlier) = (&found[0], lines.first());
             steady = if earlier.is_some_and(|line| line.moves[0] == best.moves[0]) { steady + 1 } else { 0 };
             let fall = earlier.map_or(0, |line| line.value.0 - best.value.0);
@@ -64,6 +81,7 @@ impl Worker<'_> {
                 hear(line);
             }
             if self.stopped
+                || is_exact
                 || self.is_main && self.has_seen_enough(position, &lines[0], moves.len(), urgency(steady, fall, share))
             {
                 break;

@@ -1,15 +1,15 @@
 //! One thread's history tables: which moves have worked in its searches.
 
 use bytemuck::Zeroable;
-use shakmaty::{Chess, Color, Move};
+use shakmaty::{Chess, Color, Move, Position};
 
 use crate::{
     perception::{Placed, is_noisy},
-    search::key::pawn_key,
+    search::key::{mix, pawn_key},
 };
 
 const LIMIT: i32 = 16_384;
-const PAWN_STRUCTURES: usize = 1 << 14;
+const PATTERNS: usize = 1 << 14;
 /// A correction is stored in this many parts of a centipawn.
 const GRAIN: i32 = 160;
 
@@ -24,8 +24,8 @@ pub(super) struct History {
     continuation: [[i16; Placed::COUNT]; Placed::COUNT],
     /// Capture history.
     noisy: [[i16; 7]; Placed::COUNT],
-    /// Correction history: how far the evaluation has been out, for each pawn structure.
-    error: [i16; PAWN_STRUCTURES],
+    /// Correction history: how far the evaluation has been out, by the pawns and by each side's pieces.
+    error: [[i16; PATTERNS]; 3],
 }
 
 #[inline(always)]
@@ -77,13 +77,35 @@ impl History {
 
     #[inline(always)]
     pub fn correction(&self, position: &Chess) -> i32 {
-        i32::from(self.error[pawn_key(position) as usize % PAWN_STRUCTURES]) / GRAIN
+        let [pawns, white, black] = patterns(position);
+        (2 * i32::from(self.error[0][pawns]) + i32::from(self.error[1][white]) + i32::from(self.error[2][black]))
+            / (2 * GRAIN)
     }
 
     pub fn correct(&mut self, position: &Chess, error: i32, depth: i32) {
-        nudge(
-            &mut self.error[pawn_key(position) as usize % PAWN_STRUCTURES],
-            (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4),
-        );
+        for (table, pattern) in self.error.iter_mut().zip(patterns(position)) {
+            nudge(&mut table[pattern], (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4));
+        }
     }
+
+    /// Rewards or punishes a quiet move by what came of it further down.
+    #[inline]
+    pub fn follow_up(&mut self, mover: Color, mv: Move, earlier: Option<Placed>, bonus: i32) {
+        nudge(&mut self.quiet[mover as usize][origin(mv)][mv.to() as usize], bonus);
+        if let Some(earlier) = earlier {
+            nudge(&mut self.continuation[earlier.index()][Placed::moved(mover, mv).index()], bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn patterns(position: &Chess) -> [usize; 3] {
+    let (board, turn) = (position.board(), position.turn() as u64);
+    let pieces =
+        |side: shakmaty::Bitboard| mix((side & !board.pawns()).0, (side & board.rooks_and_queens()).0 ^ turn << 32);
+    [
+        pawn_key(position) as usize % PATTERNS,
+        pieces(board.white()) as usize % PATTERNS,
+        pieces(board.black()) as usize % PATTERNS,
+    ]
 }

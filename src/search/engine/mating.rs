@@ -1,10 +1,10 @@
-//! `go mate`, which the mate solver answers.
+//! What the engine asks the mate solver: `go mate`, and the shortest mate where it is far ahead.
 
 use web_time::Instant;
 
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
-use super::Engine;
+use super::{Engine, worker::Worker};
 use crate::{
     Result,
     games::MAX_MATE,
@@ -33,5 +33,37 @@ impl Engine<'_> {
             depth: plies,
             effort,
         }))
+    }
+}
+
+/// From this many centipawns on, a mate is looked for.
+const CRUSHING: i32 = 600;
+
+impl Worker<'_> {
+    /// The shortest mate, if the solver proves it with a fraction of the search's work. Pruning hides quiet keys, and
+    /// makes mates seem longer than they are.
+    pub fn shortest_mate(&self, position: &Chess, moves: &[Move], value: Value) -> Option<Line> {
+        let within = value
+            .mate()
+            .unwrap_or(MAX_MATE as i32)
+            .min((101 - position.halfmoves().min(100) as i32) / 2)
+            .min(MAX_MATE as i32);
+        // The solver knows nothing of repetitions.
+        let keys = &self.shared.earlier.0;
+        let has_repeated = || (1..keys.len()).any(|ply| keys[..ply].contains(&keys[ply]));
+        if value.centipawns() < CRUSHING || within < 1 || has_repeated() {
+            return None;
+        }
+        let mut solver = Solver::new(1).ok()?;
+        solver.nodes = Some(self.nodes / 3 + 500);
+        let left = self.shared.longest.map(|time| time.saturating_sub(self.shared.began.elapsed()) / 2);
+        let answer = solver.start(left, &self.shared.limits.signals).solve(&Problem {
+            position,
+            within: Some(within),
+            first: false,
+            moves,
+        });
+        let length = answer.mate_in.filter(|&length| !answer.line.is_empty() && answer.refuted as i32 + 1 >= length)?;
+        Some(Line { moves: answer.line, value: Value::from_mate(length), ..Line::default() })
     }
 }

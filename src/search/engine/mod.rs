@@ -22,6 +22,7 @@ use shakmaty::Position;
 pub use self::{guidance::Guidance, tablebases::Tablebases};
 use self::{
     table::Storage,
+    tablebases::Endings,
     worker::{Shared, ThreadData, Worker},
 };
 use super::{Evaluation, Limits, Line, Repetitions, Searcher, Value};
@@ -55,6 +56,8 @@ pub struct Engine<'a> {
     pub connectivity: u32,
     /// Endgame tables.
     pub tablebases: Tablebases,
+    /// Whether it uses our own tables.
+    pub(crate) knows_endings: bool,
     /// Without one, the built-in model is asked, and is loaded only when it first is.
     advisor: Option<Arc<dyn Advisor + 'a>>,
     evaluation: Evaluation,
@@ -92,6 +95,7 @@ impl<'a> Engine<'a> {
             is_selective: true,
             connectivity: 0,
             tablebases: Tablebases::default(),
+            knows_endings: true,
             advisor,
             threads: vec![ThreadData::new(&evaluation)],
             evaluation,
@@ -175,6 +179,7 @@ impl Searcher for Engine<'_> {
         let shared = Shared {
             table: self.table.table(),
             tablebases: &self.tablebases,
+            endings: Endings::for_search(&position, limits, self.knows_endings),
             guidance: self.guidance,
             is_selective: self.is_selective,
             connectivity: self.connectivity,

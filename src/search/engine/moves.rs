@@ -105,6 +105,10 @@ impl Worker<'_> {
         if node.excluded != PackedMove::NONE {
             return if place == 0 { node.alpha } else { best };
         }
+        // No move was good enough, so the one that led here was good.
+        if let Some(last) = self.frames[ply].quiet.filter(|_| best_move.is_none() && node.is_cut_node) {
+            self.memory.history.follow_up(!mover, last, picker.lead[1], (130 * depth).min(1200));
+        }
         self.remember(position, node, info, best, best_move);
         best
     }
@@ -119,7 +123,11 @@ impl Worker<'_> {
         let reduced = if self.shared.is_selective { attempt.first_depth(after, node, is_pv, info) } else { depth };
         let mut value = -self.search(after, node.child(reduced, scout, reduced < depth || !node.is_cut_node));
         if value > node.alpha && reduced < depth {
-            value = -self.search(after, node.child(depth, scout, !node.is_cut_node));
+            // A move that beats expectations by far is searched more deeply.
+            let deeper = i32::from(
+                value > node.alpha + 25 + 2 * depth && node.ply > 0 && (node.ply as i32) < 2 * self.root.depth,
+            );
+            value = -self.search(after, node.child(depth + deeper, scout, !node.is_cut_node));
         }
         if value > node.alpha && is_pv {
             // The window is kept open even when alpha has come within 1 of beta, so that the line is recorded.

@@ -1,7 +1,5 @@
 //! The search of one position, up to where its moves are tried.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use shakmaty::{Chess, Move, Position};
 
 use super::{
@@ -78,8 +76,7 @@ impl Worker<'_> {
         {
             return tt_entry.value;
         }
-        if let Some(value) = self.shared.tablebases.probe(position, ply).filter(|_| ply > 0) {
-            self.shared.counters.tablebase_hits.fetch_add(1, Relaxed);
+        if let Some(value) = self.probe(position, ply) {
             return value;
         }
         let static_eval = match (in_check, is_whole) {
@@ -97,6 +94,13 @@ impl Worker<'_> {
         };
         if !self.shared.is_selective {
             return self.try_moves(position, node, info);
+        }
+        // How the last move changed the static value says how good such moves are.
+        if let Some(last) =
+            self.frames[ply].quiet.filter(|_| is_whole && !in_check && self.frames[ply - 1].static_eval > -INFINITE)
+        {
+            let gain = -static_eval - self.frames[ply - 1].static_eval;
+            self.memory.history.follow_up(!position.turn(), last, None, (8 * gain + 150).clamp(-700, 700));
         }
         if !node.is_pv()
             && !in_check

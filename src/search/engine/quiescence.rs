@@ -31,6 +31,9 @@ impl Worker<'_> {
         if let Some(tt_entry) = tt_entry.filter(|tt_entry| !is_pv && tt_entry.settles(node.beta)) {
             return tt_entry.value;
         }
+        if let Some(value) = self.probe(position, ply) {
+            return value;
+        }
         // A lone king is the side that gets stalemated, and its moves are quickly found.
         if !in_check && !position.us().more_than_one() && position.legal_moves().is_empty() {
             return 0;

@@ -105,7 +105,36 @@ impl Worker<'_> {
             let passed = self.enter(position, None, ply, false);
             let value = -self.search(&passed, node.child(depth - reduction, beta, !node.is_cut_node));
             self.leave();
-            return (value >= beta).then_some(if value >= DECISIVE { beta } else { value });
+            if value >= beta {
+                return Some(if value >= DECISIVE { beta } else { value });
+            }
+        }
+        if depth >= 5 { self.probcut(position, node, info) } else { None }
+    }
+
+    /// ProbCut: a capture that is far above `beta` in a much shallower search would reach it in the full one.
+    fn probcut(&mut self, position: &Chess, node: Node, info: NodeInfo) -> Option<i32> {
+        let bar = node.beta + 110;
+        if bar >= 2000 || info.tt_entry.is_some_and(|tt_entry| tt_entry.depth >= node.depth - 3 && tt_entry.value < bar)
+        {
+            return None;
+        }
+        let (raised, needed) =
+            (Node { alpha: bar - 1, beta: bar, ..node }, (bar - info.static_eval + 119).div_euclid(120).max(0));
+        for mv in position
+            .capture_moves()
+            .into_iter()
+            .filter(|&mv| see_at_least(position.board(), position.turn(), mv, needed))
+        {
+            let after = self.enter(position, Some(mv), node.ply, false);
+            let mut value = -self.quiesce(&after, raised.child(0, bar, false));
+            if value >= bar {
+                value = -self.search(&after, raised.child(node.depth - 4, bar, !node.is_cut_node));
+            }
+            self.leave();
+            if value >= bar && !self.stopped {
+                return Some(value);
+            }
         }
         None
     }

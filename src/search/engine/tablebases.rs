@@ -1,11 +1,15 @@
-use std::{ffi::OsStr, sync::Arc};
+use std::{ffi::OsStr, sync::Arc, time::Duration};
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Color, KnownOutcome, Move, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Tablebase, Wdl};
 
-use crate::{Error, Result, error::InFile, search::value::TABLEBASE_WIN};
+use crate::{
+    Error, Result,
+    error::InFile,
+    search::{Limits, Repetitions, endings, theory::is_fortress, value::TABLEBASE_WIN},
+};
 
-/// Syzygy endgame tables. The default has none.
+/// Endgame tables: our own of up to four pieces, and any of Syzygy's. The default has only ours.
 #[derive(Clone)]
 pub struct Tablebases(Arc<Tablebase<Chess>>);
 
@@ -67,6 +71,19 @@ impl Tablebases {
             && !position.castles().any()
     }
 
+    /// The result with best play, where that is certain.
+    pub(crate) fn result(&self, position: &Chess) -> Option<KnownOutcome> {
+        let syzygy = || {
+            Some(self.may_cover(position).then(|| self.0.probe_wdl(position).ok())??.unambiguous()?)
+                .map(|wdl| wdl as i32 / 2)
+        };
+        let fortress = || Color::ALL.into_iter().any(|strong| is_fortress(position.board(), strong)).then_some(0);
+        position.outcome().known().or_else(|| {
+            let value = endings::probe(position, 0, true).or_else(fortress).or_else(syzygy)?;
+            Some(KnownOutcome::from_winner((value != 0).then(|| position.turn() ^ (value < 0))))
+        })
+    }
+
     /// The value of a position that a capture or a pawn's move has just reached.
     #[inline]
     pub(super) fn probe(&self, position: &Chess, ply: usize) -> Option<i32> {
@@ -98,5 +115,53 @@ impl Tablebases {
             })
         };
         self.may_cover(position).then(|| moves.iter().map(value).collect()).flatten()
+    }
+}
+
+/// Which of our own tables a search uses. Three pieces take no time worth counting, and four up to a second.
+#[derive(Clone, Copy)]
+pub(super) struct Endings {
+    most_pieces: usize,
+    may_wait: bool,
+}
+
+impl Endings {
+    /// A search without a time limit must be repeatable, and so cannot depend on which tables happen to be ready.
+    pub fn for_search(root: &Chess, limits: &Limits, is_wanted: bool) -> Self {
+        let (pieces, is_timed) = (root.board().occupied().count(), limits.longest(root.turn()).is_some());
+        let is_pressed = limits.clock.is_some_and(|clock| clock.left[root.turn()] < Duration::from_secs(5));
+        let may_wait = pieces <= endings::MOST_PIECES + usize::from(!is_timed) && !is_pressed;
+        Self {
+            most_pieces: if !is_wanted {
+                0
+            } else if may_wait || is_timed {
+                endings::MOST_PIECES
+            } else {
+                3
+            },
+            may_wait,
+        }
+    }
+
+    #[inline]
+    pub fn probe(self, position: &Chess, ply: usize) -> Option<i32> {
+        let pieces = position.board().occupied().count();
+        (pieces <= self.most_pieces).then(|| endings::probe(position, ply, self.may_wait || pieces <= 3)).flatten()
+    }
+
+    /// The value of each move, where one that brings a position up for the third time is a draw.
+    pub fn values(self, position: &Chess, moves: &[Move], earlier: &Repetitions) -> Option<Vec<i32>> {
+        let after = |position: &Chess, mv: Move, earlier: &Repetitions| {
+            let (mut after, mut seen) = (position.clone(), earlier.clone());
+            after.play_unchecked(mv);
+            (seen.visit(&after) >= 3, after, seen)
+        };
+        let value = |&mv: &Move| {
+            let (is_third, next, seen) = after(position, mv, earlier);
+            let value = -self.probe(&next, 1)?;
+            let can_repeat = || next.legal_moves().into_iter().any(|reply| after(&next, reply, &seen).0);
+            Some(if is_third || value > 0 && can_repeat() { 0 } else { value })
+        };
+        (position.board().occupied().count() <= self.most_pieces).then(|| moves.iter().map(value).collect()).flatten()
     }
 }

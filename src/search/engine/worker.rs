@@ -14,13 +14,14 @@ use super::{
     guidance::{Advice, AdviceCache},
     history::{Continuation, History},
     table::Table,
+    tablebases::Endings,
 };
 use crate::{
     Error,
     advisor::{Advisor, latest},
     games::PackedMove,
     games::{Game, Ply, play},
-    perception::{Connectivity, Placed},
+    perception::{Connectivity, Placed, is_noisy},
     search::{
         Effort, Evaluation, Limits, Repetitions,
         key::key,
@@ -40,6 +41,7 @@ const BONUS: i32 = 33;
 pub(super) struct Shared<'a> {
     pub table: Table<'a>,
     pub tablebases: &'a Tablebases,
+    pub endings: Endings,
     pub guidance: Guidance,
     pub is_selective: bool,
     pub connectivity: u32,
@@ -96,6 +98,8 @@ pub(super) struct Frame {
     pub static_eval: i32,
     /// The move that led here, unless it was a pass.
     pub arrival: Option<Placed>,
+    /// That move itself, if it is quiet.
+    pub quiet: Option<Move>,
     /// Whether the advisor suggested that move.
     pub suggested: bool,
     pub killer: PackedMove,
@@ -157,6 +161,7 @@ impl<'a> Worker<'a> {
         self.recent.push(mv);
         let frame = &mut self.frames[ply + 1];
         (frame.arrival, frame.suggested) = (mv.map(|mv| Placed::moved(position.turn(), mv)), suggested);
+        frame.quiet = mv.filter(|&mv| !is_noisy(mv));
         self.seldepth = self.seldepth.max(ply + 1);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
@@ -195,6 +200,17 @@ impl<'a> Worker<'a> {
         }
         let board = position.board();
         repeats >= 2 || (board.pawns() | board.rooks_and_queens()).is_empty() && position.is_insufficient_material()
+    }
+
+    /// The value by a table, of a position that a capture or a pawn's move has just reached.
+    #[inline]
+    pub fn probe(&self, position: &Chess, ply: usize) -> Option<i32> {
+        if ply == 0 || position.halfmoves() > 0 {
+            return None;
+        }
+        let value = self.shared.endings.probe(position, ply).or_else(|| self.shared.tablebases.probe(position, ply))?;
+        self.shared.counters.tablebase_hits.fetch_add(1, Relaxed);
+        Some(value)
     }
 
     /// The static value. It fades as the fifty moves run out, so that the stronger side makes progress.

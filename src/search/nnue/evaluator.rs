@@ -5,6 +5,7 @@ use super::{BIAS, Evaluation, OFFSETS, OUTPUT, PAWN, PIECES, Perspective, SCALE,
 use crate::{
     nn::Matrix,
     perception::{Planes, material},
+    search::theory::winning_share,
 };
 
 const LANES: usize = 32;
@@ -14,16 +15,16 @@ const LARGEST: i32 = 2900;
 pub(crate) struct Evaluator {
     evaluation: Evaluation,
     level: Level,
-    /// For each side, unmirrored and mirrored: the board that it last saw, and its accumulator for that board.
-    seen: [Planes; 4],
+    /// For each perspective: the board that it last saw, and its accumulator for that board.
+    seen: [Planes; Perspective::COUNT],
     accumulators: Matrix<i16>,
 }
 
 impl Evaluator {
     pub fn new(evaluation: &Evaluation) -> Self {
         let bias = evaluation.weights[BIAS].values();
-        let mut accumulators = Matrix::zeros(4, bias.len());
-        (0..4).for_each(|row| accumulators.row_mut(row).copy_from_slice(bias));
+        let mut accumulators = Matrix::zeros(Perspective::COUNT, bias.len());
+        (0..Perspective::COUNT).for_each(|row| accumulators.row_mut(row).copy_from_slice(bias));
         Self { evaluation: evaluation.clone(), level: crate::nn::level(), seen: Default::default(), accumulators }
     }
 
@@ -50,7 +51,7 @@ impl Evaluator {
         let (bucket, mut total) = (bucket_of(planes), i32x16::splat(simd, 0));
         for (order, side) in [mover, !mover].into_iter().enumerate() {
             let perspective = Perspective::of(planes, side);
-            let slot = 2 * side as usize + usize::from(perspective.mirrored);
+            let slot = perspective.index();
             let before = std::mem::replace(&mut self.seen[slot], planes);
             let changes = planes.changes(before);
             for tile in 0..tiles {
@@ -77,7 +78,8 @@ impl Evaluator {
         }
         let learned = total.reduce_sum() / UNITS[0] * SCALE / (UNITS[0] * UNITS[1])
             + i32::from(weights[OFFSETS].values()[bucket]);
-        (learned + PAWN * material(board, mover)).clamp(-LARGEST, LARGEST)
+        let value = (learned + PAWN * material(board, mover)).clamp(-LARGEST, LARGEST);
+        if bucket > 2 { value } else { value * winning_share(board, mover ^ (value < 0)) / 16 }
     }
 }
 

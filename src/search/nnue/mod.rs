@@ -1,6 +1,7 @@
 //! The static evaluation: material, and an efficiently updatable neural network (NNUE) that corrects it.
 //!
 //! Each side's accumulator sums an embedding for each piece on its square, seen from its own end with its king on the left.
+//! There is a set of embeddings for each of three king buckets.
 //! The two go through a squared clipped ReLU (SCReLU) into one of eight output buckets, chosen by how many pieces are left.
 
 mod bare_king;
@@ -13,7 +14,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Bitboard, Color, Square};
+use shakmaty::{Color, Square};
 
 pub(crate) use self::{evaluator::Evaluator, training::Sample};
 use crate::{
@@ -23,8 +24,14 @@ use crate::{
     store::{self, Header, KnowledgeFile, Method},
 };
 
-/// The width of a new network, and of every file that does not state its own.
-const USUAL_WIDTH: usize = 256;
+/// The width of a new network, and of a file that does not state its own.
+const USUAL_WIDTH: usize = 512;
+const UNSTATED_WIDTH: usize = 256;
+/// A king is castled, at home in the centre, or out in the open.
+const KING_BUCKETS: usize = 3;
+/// The section of the weights, with a byte for each. This byte says that the weight follows in two more.
+const SECTION: &str = "packed weights";
+const ESCAPE: i8 = i8::MIN;
 const BUCKETS: usize = 8;
 /// What stands for 1 in the embeddings, and in the output weights.
 const UNITS: [i32; 2] = [255, 64];
@@ -45,8 +52,12 @@ fn layers(width: usize) -> Result<[Layer; 4]> {
     if !(64..=4096).contains(&width) || !width.is_multiple_of(64) {
         return Err(Error::invalid("an evaluation has one width, a multiple of 64 up to 4096"));
     }
-    let layers =
-        [("Pieces", Placed::COUNT, 0.05), ("Bias", 1, 0.0), ("Output", 2 * BUCKETS, 0.05), ("Offsets", 1, 0.0)];
+    let layers = [
+        ("Pieces", KING_BUCKETS * Placed::COUNT, 0.05),
+        ("Bias", 1, 0.0),
+        ("Output", 2 * BUCKETS, 0.05),
+        ("Offsets", 1, 0.0),
+    ];
     Ok(layers.map(|(name, rows, initial)| Layer::dense(name, rows, width, initial)))
 }
 
@@ -86,19 +97,13 @@ impl Evaluation {
     /// If the file is of another method, or is damaged.
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
         file.details::<Details>(Method::Evaluation)?;
-        let [width] = nn::stored_widths(file, [layers(USUAL_WIDTH)?[PIECES].name])?.unwrap_or([USUAL_WIDTH]);
+        let [width] = nn::stored_widths(file, [layers(USUAL_WIDTH)?[PIECES].name])?.unwrap_or([UNSTATED_WIDTH]);
         let mut weights =
             layers(width).map_err(|error| file.newer(error))?.map(|layer| Matrix::zeros(layer.rows, layer.width));
-        let mut stored = file.section("weights")?;
+        let converted = file.section("weights").ok().map(|plain| with_king_buckets(plain, width));
+        let mut stored = converted.as_deref().map_or_else(|| file.section(SECTION), Ok)?;
         for matrix in &mut weights {
-            let bytes = stored
-                .split_off(..size_of_val(matrix.values()))
-                .ok_or_else(|| file.damaged("its weights are too few"))?;
-            matrix
-                .values_mut()
-                .iter_mut()
-                .zip(bytes.as_chunks().0)
-                .for_each(|(number, &bytes)| *number = i16::from_le_bytes(bytes));
+            unpack(&mut stored, matrix.values_mut()).ok_or_else(|| file.damaged("its weights are too few"))?;
         }
         if !stored.is_empty() {
             return Err(file.newer("an evaluation of another shape"));
@@ -112,30 +117,70 @@ impl Evaluation {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.weights.iter().flat_map(Matrix::values).flat_map(|number| number.to_le_bytes()).collect();
+        let bytes = pack(self.weights.iter().flat_map(Matrix::values).copied());
         let shape = nn::shape_section(&layers(self.weights[PIECES].width())?);
-        store::write(path.as_ref(), &self.header, &[shape, ("weights".into(), bytes)])
+        store::write(path.as_ref(), &self.header, &[shape, (SECTION.into(), bytes)])
     }
+}
+
+fn pack(numbers: impl Iterator<Item = i16>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for number in numbers {
+        match i8::try_from(number).ok().filter(|&small| small != ESCAPE) {
+            Some(small) => bytes.push(small as u8),
+            None => bytes.extend([ESCAPE as u8].into_iter().chain(number.to_le_bytes())),
+        }
+    }
+    bytes
+}
+
+fn unpack(stored: &mut &[u8], mut numbers: &mut [i16]) -> Option<()> {
+    loop {
+        let ahead = stored.get(..numbers.len())?;
+        let run = memchr::memchr(ESCAPE as u8, ahead).unwrap_or(ahead.len());
+        numbers
+            .split_off_mut(..run)?
+            .iter_mut()
+            .zip(stored.split_off(..run)?)
+            .for_each(|(number, &byte)| *number = (byte as i8).into());
+        let Some(large) = numbers.split_off_first_mut() else { return Some(()) };
+        *large = i16::from_le_bytes(stored.split_off(..3)?[1..].try_into().ok()?);
+    }
+}
+
+/// The weights of the first release, which has 16 bits for each and the same embeddings wherever the king is.
+fn with_king_buckets(plain: &[u8], width: usize) -> Vec<u8> {
+    let numbers = plain.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
+    pack(std::iter::repeat_n(numbers.clone().take(Placed::COUNT * width), KING_BUCKETS - 1).flatten().chain(numbers))
 }
 
 /// One side's way of looking at a board.
 #[derive(Clone, Copy)]
 struct Perspective {
     side: Color,
-    /// Whether its king is on the right half, so that files are mirrored.
-    mirrored: bool,
+    /// What turns a square so that the side is at the bottom, with its king on the left.
+    flip: usize,
+    king_bucket: usize,
 }
 
 impl Perspective {
+    const COUNT: usize = 4 * KING_BUCKETS;
+
     #[inline(always)]
     fn of(planes: Planes, side: Color) -> Self {
-        Self { side, mirrored: planes.king(side).intersects(Bitboard(0xF0F0_F0F0_F0F0_F0F0)) }
+        let king = planes.king(side).0.trailing_zeros() as usize;
+        let flip = side.fold_wb(0, 56) ^ if king % 8 >= 4 { 7 } else { 0 };
+        Self { side, flip, king_bucket: if king ^ flip >= 16 { 2 } else { usize::from((king ^ flip) % 8 == 3) } }
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        4 * self.king_bucket + 2 * self.side as usize + self.flip % 2
     }
 
     #[inline(always)]
     fn row(self, planes: Planes, square: Square) -> usize {
-        64 * planes.kind(square, self.side)
-            + (square as usize ^ self.side.fold_wb(0, 56) ^ (7 * usize::from(self.mirrored)))
+        Placed::COUNT * self.king_bucket + 64 * planes.kind(square, self.side) + (square as usize ^ self.flip)
     }
 }
 

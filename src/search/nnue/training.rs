@@ -19,12 +19,12 @@ use crate::{
     store::{Header, Method},
 };
 
-const BATCH: usize = 4096;
+const BATCH: usize = 8192;
 /// What stands for 1 in each layer's integers.
 const QUANTISATION: [i32; 4] = [UNITS[0], UNITS[0], UNITS[1], SCALE];
 /// From scratch, and from the built-in evaluation.
-const RATES: [f32; 2] = [0.003, 0.0003];
-const DECAY: f32 = 0.03;
+const RATES: [f32; 2] = [0.002, 0.0003];
+const DECAY: f32 = 0.02;
 /// Errors count on a logistic curve of this many centipawns, so that they matter little once a game is decided.
 const SPREAD: f32 = 220.0;
 /// One position in this many is held out.
@@ -65,6 +65,8 @@ impl Sample {
 struct ValueLoss {
     /// Each side's accumulator, its SCReLU, and then an error.
     buffers: Matrix,
+    /// The inputs of each accumulator.
+    features: [Vec<(usize, f32)>; 2],
 }
 
 impl ValueLoss {
@@ -76,7 +78,9 @@ impl ValueLoss {
         for (order, buffers) in buffers.chunks_exact_mut(2 * width).take(2).enumerate() {
             let (accumulator, active) = buffers.split_at_mut(width);
             accumulator.copy_from_slice(weights[BIAS].values());
-            sparse(simd, weights.rows(PIECES), sample.features(order), accumulator);
+            self.features[order].clear();
+            self.features[order].extend(sample.features(order));
+            sparse(simd, weights.rows(PIECES), self.features[order].iter().copied(), accumulator);
             screlu(accumulator, active);
             output += dot(simd, active, weights[OUTPUT].row(2 * bucket + order));
         }
@@ -120,7 +124,7 @@ impl Model for ValueLoss {
                 .for_each(|(error, weight)| *error = slope * weight);
             screlu_backward(error, buffers);
             add_scaled(simd, gradient.row(BIAS, 0), error, 1.0);
-            sparse_backward(simd, (gradient, PIECES), sample.features(order), error);
+            sparse_backward(simd, (gradient, PIECES), self.features[order].iter().copied(), error);
         }
         // Only the check of the gradient needs the logarithms, which are slow.
         let surprise =
