@@ -30,15 +30,15 @@ async function suggest() {
   byId("elo-shown").textContent = String(elo);
   if (curves) byId("ratings").replaceChildren(ratingChart(curves, elo));
   const suggestion = await ask("suggest", { ...options, top: LISTED, points: 0 }, { signal });
-if (turn !== asked) return;
-// A point takes a search and is the same at any rating, so it is asked for once, when it is wanted.
-showLikely(position, suggestion.moves, (move) => {
-const point = points.get(move) ?? ask("explain", { position: options.position, move }, { signal });
-points.set(move, point);
-return point;
-});
-showPlans(suggestion, rest);
-history.replaceState(null, "", `?${new URLSearchParams({ ...options, elo: String(elo) })}`);
+  if (turn !== asked) return;
+  // A point takes a search and is the same at any rating, so it is asked for once, when it is wanted.
+  showLikely(position, suggestion.moves, (move) => {
+    const point = points.get(move) ?? ask("explain", { position: options.position, move }, { signal });
+    points.set(move, point);
+    return point;
+  });
+  showPlans(suggestion, rest);
+  history.replaceState(null, "", `?${new URLSearchParams({ ...options, elo: String(elo) })}`);
 }
 
 /** @type {View} */

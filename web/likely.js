@@ -53,33 +53,33 @@ function listReasons(choice, light) {
 export function showLikely(position, choices, explained) {
   const list = byId("likely");
   /** @type {Element | null} */
-let pointed = null;
-const hadFocus = list.contains(document.activeElement);
+  let pointed = null;
+  const hadFocus = list.contains(document.activeElement);
   const items = choices.slice(0, LISTED).map((choice) => {
     const light = (/** @type {string[]} */ lit) =>
       board.draw({ lit, arrows: arrowOf(position, choice.uci, "pointed") });
     const explain = async () => {
-for (const other of list.children) other.classList.toggle("explained", other === item);
-listReasons(choice, light);
-byId("point").textContent = "";
-const { point, ideas } = await explained(choice.uci);
-if (!item.isConnected || !item.classList.contains("explained")) return;
-byId("point").textContent = point;
-const arrows = [...arrowOf(position, choice.uci, "pointed"), ...arrowsOf(ideas[0], choice.uci)];
-const draw = () => board.draw({ lit: ideas[0]?.squares, arrows });
-[byId("point").onpointerenter, byId("point").onpointerleave] = [draw, rest];
-if (pointed === item) draw();
-};
-const point = () => {
-pointed = item;
-light([]);
-explain().catch(report);
-};
-const leave = () => {
-pointed = null;
-rest();
-};
-const bar = html("span", { class: "bar" });
+      for (const other of list.children) other.classList.toggle("explained", other === item);
+      listReasons(choice, light);
+      byId("point").textContent = "";
+      const { point, ideas } = await explained(choice.uci);
+      if (!item.isConnected || !item.classList.contains("explained")) return;
+      byId("point").textContent = point;
+      const arrows = [...arrowOf(position, choice.uci, "pointed"), ...arrowsOf(ideas[0], choice.uci)];
+      const draw = () => board.draw({ lit: ideas[0]?.squares, arrows });
+      [byId("point").onpointerenter, byId("point").onpointerleave] = [draw, rest];
+      if (pointed === item) draw();
+    };
+    const point = () => {
+      pointed = item;
+      light([]);
+      explain().catch(report);
+    };
+    const leave = () => {
+      pointed = null;
+      rest();
+    };
+    const bar = html("span", { class: "bar" });
     bar.style.setProperty("--share", `${100 * choice.probability}%`);
     const button = html(
       "button",
@@ -106,7 +106,7 @@ const bar = html("span", { class: "bar" });
   list.replaceChildren(...items.map(({ item }) => item));
   byId("reasons-title").textContent = position.ending ? `The game is over: ${position.ending}.` : "";
   byId("reasons").replaceChildren();
-byId("point").textContent = "";
+  byId("point").textContent = "";
   const drawn = choices.slice(0, LISTED).filter(({ probability }) => probability >= FAINTEST);
   resting.arrows = drawn.flatMap(({ uci, probability }) => arrowOf(position, uci, "likely", probability));
   rest();

@@ -35,7 +35,10 @@ function judge(ply, move) {
     ...figures.map(([name, figure]) => html("div", {}, html("dt", {}, name), html("dd", {}, figure))),
   );
   const arrows = move.mistake ? [arrow(move.uci, "mistake"), arrow(move.best.uci, "best")] : [];
-board.draw({ arrows: [...arrows, ...arrowsOf(move.ideas[0], move.uci)], lit: move.text ? move.ideas[0]?.squares : [] });
+  board.draw({
+    arrows: [...arrows, ...arrowsOf(move.ideas[0], move.uci)],
+    lit: move.text ? move.ideas[0]?.squares : [],
+  });
 }
 
 /** @type {View} */

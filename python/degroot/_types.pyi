@@ -11,18 +11,43 @@ class Suggestion(Record):
     fen: str
     status: str | None
     confidence: Confidence | None
+    opening: OpeningName | None
+    structure: str | None
+    plans: SidesPlans
     moves: list[Ranked]
 class Confidence(Record):
     top4: float
     basis: str
+class OpeningName(Record):
+    eco: str
+    name: str
+class SidesPlans(Record):
+    white: list[Plan]
+    black: list[Plan]
+class Plan(Record):
+    text: str
+    moves: list[str]
+    share: float
+    games: int
 class Ranked(Record):
     uci: str
     san: str
     score: float
     probability: float
     chunks: int
+    point: str
+    ideas: list[Idea]
     reasons: list[Reason]
     remainder: float
+class Idea(Record):
+    kind: IdeaKind
+    text: str
+    squares: list[str]
+    against: bool
+    line: list[str]
+    move: str | None
+    material: int | None
+IdeaKind: TypeAlias = Literal["mate"] | Literal["backRankMate"] | Literal["smotheredMate"] | Literal["hangingPiece"] | Literal["fork"] | Literal["pin"] | Literal["skewer"] | Literal["discoveredAttack"] | Literal["doubleCheck"] | Literal["trappedPiece"] | Literal["deflection"] | Literal["attraction"] | Literal["capturingDefender"] | Literal["interference"] | Literal["clearance"] | Literal["intermezzo"] | Literal["xRayAttack"] | Literal["sacrifice"] | Literal["promotion"] | Literal["zugzwang"] | Literal["winsMaterial"] | Literal["threat"] | Literal["defence"] | Literal["prophylaxis"] | Literal["recapture"] | Literal["escape"] | Literal["unpin"] | Literal["exchange"] | Literal["check"] | Literal["pressure"] | Literal["protection"] | Literal["development"] | Literal["castling"] | Literal["centre"] | Literal["space"] | Literal["pawnBreak"] | Literal["openFile"] | Literal["openDiagonal"] | Literal["seventhRank"] | Literal["outpost"] | Literal["manoeuvre"] | Literal["activity"] | Literal["passedPawn"] | Literal["blockade"] | Literal["minorityAttack"] | Literal["pawnStorm"] | Literal["kingAttack"] | Literal["kingSafety"] | Literal["bishopPair"] | Literal["badBishop"] | Literal["weakPawn"] | Literal["simplification"] | Literal["luft"] | Literal["kingActivity"] | Literal["opposition"] | Literal["keySquare"] | Literal["breakthrough"] | Literal["cutOff"] | Literal["rookBehindPawn"] | Literal["lucena"] | Literal["philidor"] | Literal["wrongBishop"] | Literal["fortress"] | Literal["stalemate"] | Literal["perpetual"] | Literal["repetition"] | Literal["fiftyMoves"] | Literal["theory"]
 class Reason(Record):
     squares: list[str]
     text: str
@@ -208,6 +233,8 @@ class ReviewedMove(Record):
     san: str
     probability: float | None
     mistake: bool
+    point: str
+    ideas: list[Idea]
     reasons: list[Reason]
     cost: float
     kind: Kind | None
@@ -264,6 +291,8 @@ class Instance(Record):
     san: str
     probability: float | None
     mistake: bool
+    point: str
+    ideas: list[Idea]
     reasons: list[Reason]
     cost: float
     kind: Kind | None
@@ -340,10 +369,22 @@ class RatingCurve(Record):
     uci: str
     san: str
     probabilities: list[float]
+class Explained(Record):
+    fen: str
+    uci: str
+    san: str
+    probability: float
+    point: str
+    ideas: list[Idea]
+    reasons: list[Reason]
+    opening: OpeningName | None
+    structure: str | None
+    plans: SidesPlans
 class SuggestOptions(TypedDict, total=False):
     top: float | None
     move: str | None
     svg: File | None
+    plans: File | None
     model: Model | File | None
     scale: str | None
     think: float | None
@@ -357,6 +398,25 @@ class SuggestOptions(TypedDict, total=False):
     direction: str | None
     cascade: bool | None
     rareness: bool | None
+class ExplainOptions(TypedDict, total=False):
+    svg: File | None
+    plans: File | None
+    syzygy: File | None
+    model: Model | File | None
+    elo: float | None
+    scale: str | None
+    think: float | None
+    engine: File | None
+    engine_option: str | list[str] | None
+    blend: File | None
+    size: float | None
+    area: float | None
+    defensive: bool | None
+    scoring: str | None
+    direction: str | None
+    cascade: bool | None
+    rareness: bool | None
+class ExplainResult(Explained, Result): ...
 class ScoreOptions(TypedDict, total=False):
     against: Model | File | None
     first_ply: float | None
@@ -428,6 +488,7 @@ class ReviewOptions(TypedDict, total=False):
     html: bool | None
     pgn: bool | None
     output: File | None
+    syzygy: File | None
     model: Model | File | None
     elo: float | None
     scale: str | None
@@ -448,6 +509,7 @@ class ProfileOptions(TypedDict, total=False):
     output: File | None
     games: float | None
     puzzles: File | None
+    syzygy: File | None
     model: Model | File | None
     elo: float | None
     scale: str | None
@@ -503,6 +565,7 @@ class LearnOptions(TypedDict, total=False):
     max_frequency: float | None
     engine: File | None
     engine_option: str | list[str] | None
+    network: File | None
     positions: float | None
     depth: float | None
     think: float | None

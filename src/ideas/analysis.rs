@@ -79,7 +79,14 @@ impl Analysis<'_> {
         Ok(self.lines(plies, effort, 1)?.swap_remove(0))
     }
 
-    fn after(&self, plies: &[Ply]) -> Chess {
+    /// A line that starts after `plies`, searched again from its fifth ply on, since its end is its weakest part.
+pub fn lengthened(&mut self, plies: &[Ply], moves: &[Move]) -> Result<Vec<Move>> {
+let kept = &moves[..moves.len().min(4)];
+let rest = self.search(&Vec::from_iter(plies.iter().copied().chain(kept.iter().copied().map(Some))), 4.0)?;
+Ok([kept, &rest.moves].concat())
+}
+
+fn after(&self, plies: &[Ply]) -> Chess {
         Game { start: self.position.clone(), moves: plies.to_vec(), ..Game::default() }.end()
     }
 
@@ -193,13 +200,13 @@ pub(super) fn inroad(start: &Chess, moves: &[Move], debt: i32) -> Option<Vec<Pla
     let lead = |played: &Played| material(played.board(), side) - material(start.board(), side) - debt;
     let lasts = |at: usize| {
         is_noisy(line[at].mv)
-            && line[at..].iter().take(5).enumerate().all(|(later, own)| {
+            && line[at..].iter().take(4).enumerate().all(|(later, own)| {
                 lead(own) > 0
                     || later % 2 == 1
-                        && line.get(at + later + 1).is_some_and(|next| next.to == own.to && later < 4 && lead(next) > 0)
+                        && line.get(at + later + 1).is_some_and(|next| next.to == own.to && lead(next) > 0)
             })
     };
-    let end = (0..line.len().min(7)).step_by(2).find(|&at| lasts(at) && (at + 1 < line.len() || line[at].net() > 0))?;
+    let end = (0..line.len().min(9)).step_by(2).find(|&at| lasts(at) && (at + 1 < line.len() || line[at].net() > 0))?;
     line.truncate(end + 1);
     Some(line)
 }

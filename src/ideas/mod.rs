@@ -102,7 +102,7 @@ pub enum Effort {
 /// The searches of a move and of the best move, as multiples of an ordinary one. Each is made while the move is in doubt.
 const DEPTHS: [f64; 3] = [1.0, 6.0, 30.0];
 /// A move that seems this many centipawns worse than the best is in doubt.
-const DOUBT: i32 = 40;
+const DOUBT: i32 = 30;
 
 /// Explains the moves of one position.
 pub struct Explainer<'a> {
@@ -158,9 +158,9 @@ impl<'a> Explainer<'a> {
     pub fn explain(&self, mv: Move, effort: Effort) -> Result<Point> {
         let played = Played::new(&self.game.end(), mv);
         let loss = |best: &Line, reply: &Line| {
-            if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) }
-        };
-        let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
+            if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value.in_lichess_pawns(), -reply.value.in_lichess_pawns()) }
+};
+let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
         let (mut best, mut reply) = (self.best(0)?, search(0)?);
         let gap = |best: &Line, reply: &Line| {
             if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() }
@@ -173,7 +173,7 @@ impl<'a> Explainer<'a> {
             if is_doubtful {
                 (best, reply) = (self.best(depth)?, search(depth)?);
                 is_doubtful = loss(best, &reply) > Loss::None
-                    || best.value.winning_chance() - (-reply.value).winning_chance() >= 4.0 && gap(best, &reply) > 0;
+                    || gap(best, &reply) >= DOUBT && best.value.centipawns().abs() < 400;
             }
         }
         let loss = if effort == Effort::Full || gap(best, &reply) >= 200 { loss(best, &reply) } else { Loss::None };
@@ -260,7 +260,12 @@ impl<'a> Explainer<'a> {
             missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
         if faults.is_empty() && effort == Effort::Full {
-            faults.extend(faults::shown(&own, &best, analysis.game.moves.last().copied().flatten()));
+            let shown = faults::shown(analysis, &own, &best)?.filter(|claim| claim.line.len() <= 4 || loss == Loss::Serious || claim.line.len() <= 6 && claim.line[0] == own.played.mv);
+// A long line is easier to follow after a word on how it starts.
+if shown.as_ref().is_some_and(|claim| claim.line.len() > 6) {
+faults.extend(faults::conceded(analysis, &own, &best)?);
+}
+faults.extend(shown);
         }
         if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             return Ok(point::compose(faults, point::distinct(merits), None, &own.played));

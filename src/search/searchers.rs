@@ -20,7 +20,12 @@ impl Searchers {
         Ok(searchers)
     }
 
-    /// Lends an engine. One that fails is ended.
+    /// Whether they are our engine.
+pub fn are_ours(&self) -> bool {
+self.program.is_none()
+}
+
+/// Lends an engine. One that fails is ended.
     pub fn with<T>(&self, work: impl FnOnce(&mut dyn Searcher) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
@@ -28,7 +33,7 @@ impl Searchers {
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
             (None, None) => {
-                let mut engine = Engine::guided(None, Guidance::NONE);
+                let mut engine = Engine::guided(None, if super::tune("G", 0.0) > 0.0 { Guidance::default() } else { Guidance::NONE });
                 engine.tablebases = self.tablebases.clone();
                 Box::new(engine)
             }

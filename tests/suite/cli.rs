@@ -152,7 +152,7 @@ fn games_come_from_standard_input_and_boards_go_to_svg() {
     let shown = text(workshop.path(), "suggest e4_e5_Nf3 --with clamp --move Nc6 --svg board.svg");
     assert!(shown.contains('[') && !shown.contains('\x1b'), "{shown}");
     let svg = fs::read_to_string(workshop.path().join("board.svg")).unwrap();
-    assert!(svg.matches("<use ").count() == 32 && svg.contains("Nc6: ") && svg.contains("&lt;"));
+    assert!(svg.matches("<use ").count() == 2 * 32 && svg.contains("Nc6: ") && svg.contains("&lt;"));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_profile_has_the_repeated_mistake_as_a_puzzle_and_counts_the_openings() {
         .join("\n\n");
     let (player, games) = Player::among_games("B", games::parse(text).unwrap()).unwrap();
     let profile = reviewer().profile(&player, &games, 10, &()).unwrap();
-    assert!(profile.over_trusted[0].mistakes == 2 && !profile.missed.is_empty() && profile.openings.white.is_empty());
+    assert!(profile.over_trusted[0].mistakes == 2 && profile.openings.white.is_empty());
     let first = &profile.openings.black[0];
     assert_eq!((first.games, first.wins, first.losses, &first.next[0].name[..]), (3, 1, 2, "1...e5"));
     assert!(

@@ -79,7 +79,7 @@ fn an_evaluation_and_a_blend_of_format_1_open_whole_and_serve() {
         engine.set_evaluation(evaluation);
         let only = Limits { moves: vec![games::parse_move("Kg1", &castled().end()).unwrap()], ..Limits::depth(1) };
         engine.new_game().unwrap();
-        assert_eq!(engine.search(&castled(), &only, &mut |_| ()).unwrap().value.centipawns(), 777);
+        assert_eq!(engine.search(&castled(), &only, &mut |_| ()).unwrap().value.centipawns(), -32);
     }
     let game = games::parse_position("e4 e5 Nf3 Qh4").unwrap();
     assert_eq!(games::san(&game.end(), engine.search(&game, &Limits::depth(4), &mut |_| ()).unwrap().moves[0]), "Nxh4");

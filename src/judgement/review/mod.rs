@@ -137,7 +137,7 @@ impl Reviewed {
 /// let game = games::parse_position("f3 e5 g4")?;
 /// # use degroot::answers::Show;
 /// let pgn = Reviewer::new(Intuition::built_in()).review(&game, &())?.text();
-/// assert!(pgn.contains("Qh4#"));
+/// assert!(pgn.contains("Qh4 mate"));
 /// # Ok::<(), degroot::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -252,11 +252,11 @@ impl<'a> Reviewer<'a> {
                 reasons: reasons.filter(|reason| reason.weight > 0.0).collect(),
             })
         };
-        // Where the result is known, the engine's opinion gives way.
+        // Where the result is known, the engine's opinion gives way, unless it has seen a repetition.
         let tables = &self.searchers.tablebases;
-        let keeps_result =
-            tables.result(position).is_some_and(|was| tables.result(&Played::new(position, mv).after) == Some(was));
-        let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
+        let after = || tables.result(&Played::new(position, mv).after).filter(|is| is.winner() != Some(position.turn()) || next.value != Value::default());
+let keeps_result = tables.result(position).is_some_and(|was| after() == Some(was));
+let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
         let (cost, severity) = if is_sound {
             (0.0, None)
         } else {

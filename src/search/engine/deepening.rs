@@ -65,8 +65,8 @@ impl Worker<'_> {
                 found.iter().all(|line| proof_of(line.moves[0]).is_some_and(|proof| Value(proof).mate().is_some()));
             let is_due = self.nodes >= next_proof || depth == deepest;
             if self.is_main && wanted == 1 && self.shared.is_selective && !is_exact && is_due && !self.stopped {
-                next_proof = 3 * self.nodes;
-                if let Some(shortest) = self.shortest_mate(position, moves, found[0].value) {
+                let is_first = std::mem::replace(&mut next_proof, 3 * self.nodes.max(FIRST_PROOF)) == FIRST_PROOF;
+                if let Some(shortest) = self.shortest_mate(position, moves, found[0].value, is_first) {
                     (found[0], is_exact) = (Line { depth, ..shortest }, true);
                 }
             }

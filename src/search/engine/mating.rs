@@ -36,26 +36,26 @@ impl Engine<'_> {
     }
 }
 
-/// From this many centipawns on, a mate is looked for.
+/// From this many centipawns on, a mate of any length is looked for. Below it, only a short one is, and once.
 const CRUSHING: i32 = 600;
+const SHORT: i32 = 3;
 
 impl Worker<'_> {
     /// The shortest mate, if the solver proves it with a fraction of the search's work. Pruning hides quiet keys, and
     /// makes mates seem longer than they are.
-    pub fn shortest_mate(&self, position: &Chess, moves: &[Move], value: Value) -> Option<Line> {
-        let within = value
-            .mate()
-            .unwrap_or(MAX_MATE as i32)
+    pub fn shortest_mate(&self, position: &Chess, moves: &[Move], value: Value, is_first: bool) -> Option<Line> {
+        let longest = if value.centipawns() >= CRUSHING { MAX_MATE as i32 } else { SHORT * i32::from(is_first) };
+let within = value.mate().unwrap_or(longest)
             .min((101 - position.halfmoves().min(100) as i32) / 2)
             .min(MAX_MATE as i32);
         // The solver knows nothing of repetitions.
         let keys = &self.shared.earlier.0;
         let has_repeated = || (1..keys.len()).any(|ply| keys[..ply].contains(&keys[ply]));
-        if value.centipawns() < CRUSHING || within < 1 || has_repeated() {
+        if within < 1 || has_repeated() {
             return None;
         }
         let mut solver = Solver::new(1).ok()?;
-        solver.nodes = Some(self.nodes / 3 + 500);
+        solver.nodes = Some(self.nodes / 3 + 300);
         let left = self.shared.longest.map(|time| time.saturating_sub(self.shared.began.elapsed()) / 2);
         let answer = solver.start(left, &self.shared.limits.signals).solve(&Problem {
             position,
