@@ -34,7 +34,7 @@ export function arrowsOf(idea, played) {
 export function showPlans({ opening, structure, plans }, rest) {
   const side = (/** @type {string} */ name, /** @type {Plan[]} */ own = []) =>
     own.map(({ text, moves, share, games }) => {
-      const words = html("span", {}, `${name}: ${text} `, html("span", { class: "note" }, `(${games} games)`));
+      const words = html("span", {}, `${name}: ${text} `, html("span", { class: "note" }, `(${games}\u00a0games)`));
       const item = html("li", { tabindex: 0 }, html("span", { class: "weight" }, percent(share)), words);
       return onPointing(item, () => board.draw({ arrows: moves.map((uci) => arrow(uci, "own")) }), rest);
     });

@@ -80,13 +80,13 @@ impl Analysis<'_> {
     }
 
     /// A line that starts after `plies`, searched again from its fifth ply on, since its end is its weakest part.
-pub fn lengthened(&mut self, plies: &[Ply], moves: &[Move]) -> Result<Vec<Move>> {
-let kept = &moves[..moves.len().min(4)];
-let rest = self.search(&Vec::from_iter(plies.iter().copied().chain(kept.iter().copied().map(Some))), 4.0)?;
-Ok([kept, &rest.moves].concat())
-}
+    pub fn lengthened(&mut self, plies: &[Ply], moves: &[Move]) -> Result<Vec<Move>> {
+        let kept = &moves[..moves.len().min(4)];
+        let rest = self.search(&Vec::from_iter(plies.iter().copied().chain(kept.iter().copied().map(Some))), 4.0)?;
+        Ok([kept, &rest.moves].concat())
+    }
 
-fn after(&self, plies: &[Ply]) -> Chess {
+    fn after(&self, plies: &[Ply]) -> Chess {
         Game { start: self.position.clone(), moves: plies.to_vec(), ..Game::default() }.end()
     }
 
@@ -102,7 +102,10 @@ fn after(&self, plies: &[Ply]) -> Chess {
         let is_barren = first.len() >= 4
             && value.centipawns() < 100 * material(start.board(), side) + 200
             && (2..=first.len()).step_by(2).all(|plies| lead(&first, plies) <= 0);
-        if moves.is_empty() || !mates && (is_barren || !is_winning && value.mate().is_some()) {
+        // A value of exactly 0 is a repetition, and what its line would go on to win is not forced.
+        let is_repeating = value == Value::default()
+            && first.iter().step_by(2).take(2).all(|own| own.after.is_check() && !own.mv.is_capture());
+        if moves.is_empty() || is_repeating || !mates && (is_barren || !is_winning && value.mate().is_some()) {
             return Ok(None);
         }
         let (mut turn, mut quiet) = (2, 0);

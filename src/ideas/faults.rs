@@ -29,7 +29,7 @@ pub(super) enum Loss {
 }
 
 impl Loss {
-/// Both are in Lichess's pawns.
+    /// Both are in Lichess's pawns.
     pub fn between(best: Value, own: Value) -> Self {
         let (points, centipawns) = (best.winning_chance() - own.winning_chance(), best.centipawns() - own.centipawns());
         let is_short = |value: Value| value.mate().is_some_and(|moves| moves.abs() <= 3);
@@ -121,24 +121,31 @@ fn unforced(line: &[Played], previous: Option<Move>, verb: &str) -> Claim {
 
 /// Where nothing is forced: what the opponent picks up in the best line after the move, or else the best move in its own.
 pub(super) fn shown(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
-let mut inroads = |Prospect { played, reply, .. }: &Prospect| -> Result<_> {
-let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
-let lost = |reply: &[Move]| inroad(&played.after, reply, taken);
-let won = |reply: &[Move]| inroad(&played.before, &[&[played.mv], reply].concat(), 0);
-let longer = analysis.lengthened(&[Some(played.mv)], &reply.moves)?;
-Ok([lost(&reply.moves).or(lost(&longer)), won(&reply.moves).or(won(&longer))])
-};
-let ([lost, won], [lost_anyway, won_by_best]) = (inroads(own)?, inroads(best)?);
-let differs = |line: &[Played], other: Option<Vec<Played>>| {
-let prize = |line: &[Played]| line.last().map(|last| (last.mv.capture(), last.mv.capture().filter(|&role| role == Role::Pawn).map(|_| last.to.file())));
-other.is_none_or(|other| prize(&other) != prize(line))
-};
-let (allowed, previous) = (lost.filter(|line| differs(line, lost_anyway)), analysis.game.moves.last().copied().flatten());
-let missed = won_by_best.filter(|line| line.len() <= 7 && differs(line, won) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len()));
-Ok(missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
+    let mut inroads = |Prospect { played, reply, .. }: &Prospect| -> Result<_> {
+        let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
+        let lost = |reply: &[Move]| inroad(&played.after, reply, taken);
+        let won = |reply: &[Move]| inroad(&played.before, &[&[played.mv], reply].concat(), 0);
+        let longer = analysis.lengthened(&[Some(played.mv)], &reply.moves)?;
+        Ok([lost(&reply.moves).or(lost(&longer)), won(&reply.moves).or(won(&longer))])
+    };
+    let ([lost, won], [lost_anyway, won_by_best]) = (inroads(own)?, inroads(best)?);
+    let differs = |line: &[Played], other: Option<Vec<Played>>| {
+        let prize = |line: &[Played]| {
+            line.last().map(|last| {
+                (last.mv.capture(), last.mv.capture().filter(|&role| role == Role::Pawn).map(|_| last.to.file()))
+            })
+        };
+        other.is_none_or(|other| prize(&other) != prize(line))
+    };
+    let (allowed, previous) =
+        (lost.filter(|line| differs(line, lost_anyway)), analysis.game.moves.last().copied().flatten());
+    let missed = won_by_best.filter(|line| {
+        line.len() <= 7 && differs(line, won) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len())
+    });
+    Ok(missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
         let claim = unforced(&allowed?, Some(own.played.mv), "allows");
         Some(Claim { line: [&[own.played.mv], &claim.line[..]].concat(), ..claim })
-}))
+    }))
 }
 
 /// What the opponent's best reply does, where it wins nothing by force and the best move would not have allowed it.

@@ -66,6 +66,11 @@ impl Prospect {
     ) -> Result<Vec<Claim>> {
         let (Self { played, reply, .. }, game) = (self, analysis.game);
         let mut claims = purposes(played);
+        // A lead in material that the position does not bear out is no reason to trade.
+        for trade in claims.iter_mut().filter(|claim| claim.kind == Simplification && reply.value.centipawns() > 0) {
+            (trade.kind, trade.worth) = (Exchange, trade.worth - 10);
+            trade.clause.truncate(trade.clause.find(',').unwrap_or(trade.clause.len()));
+        }
         let made = threats::made(analysis, played, reply)?;
         // A quiet move that threatens nothing new is not what wins the material.
         let is_cause = |gain: &&Gain| {

@@ -158,9 +158,13 @@ impl<'a> Explainer<'a> {
     pub fn explain(&self, mv: Move, effort: Effort) -> Result<Point> {
         let played = Played::new(&self.game.end(), mv);
         let loss = |best: &Line, reply: &Line| {
-            if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value.in_lichess_pawns(), -reply.value.in_lichess_pawns()) }
-};
-let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
+            if best.moves.first() == Some(&mv) {
+                Loss::None
+            } else {
+                Loss::between(best.value.in_lichess_pawns(), -reply.value.in_lichess_pawns())
+            }
+        };
+        let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[Some(mv)], DEPTHS[depth]));
         let (mut best, mut reply) = (self.best(0)?, search(0)?);
         let gap = |best: &Line, reply: &Line| {
             if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() }
@@ -260,12 +264,16 @@ let search = |depth: usize| self.analyse(effort, |analysis| analysis.search(&[So
             missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
         if faults.is_empty() && effort == Effort::Full {
-            let shown = faults::shown(analysis, &own, &best)?.filter(|claim| claim.line.len() <= 4 || loss == Loss::Serious || claim.line.len() <= 6 && claim.line[0] == own.played.mv);
-// A long line is easier to follow after a word on how it starts.
-if shown.as_ref().is_some_and(|claim| claim.line.len() > 6) {
-faults.extend(faults::conceded(analysis, &own, &best)?);
-}
-faults.extend(shown);
+            let shown = faults::shown(analysis, &own, &best)?.filter(|claim| {
+                claim.line.len() <= 4
+                    || loss == Loss::Serious
+                    || claim.line.len() <= 6 && claim.line[0] == own.played.mv
+            });
+            // A long line is easier to follow after a word on how it starts.
+            if shown.as_ref().is_some_and(|claim| claim.line.len() > 6) {
+                faults.extend(faults::conceded(analysis, &own, &best)?);
+            }
+            faults.extend(shown);
         }
         if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             return Ok(point::compose(faults, point::distinct(merits), None, &own.played));

@@ -33,6 +33,10 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
         }
         _ if first.target.is_some() && first.target == second.target => true,
         (Threat, Threat) => false,
+        (Manoeuvre | OpenDiagonal, Threat) if second.worth < 40 => {
+            second.target.is_some_and(|next| first.squares.contains(next.to()))
+        }
+        (Threat, Manoeuvre) if first.worth < 40 => first.target.is_some_and(|next| second.squares.contains(next.to())),
         (one, other) if one == other => true,
         (
             Threat | Defence | Centre | OpenFile | Pin | RookBehindPawn | Blockade | SeventhRank,
@@ -87,7 +91,7 @@ fn attacked(claim: &Claim) -> Option<&str> {
 
 /// What speaks for a move, without a capital or a full stop.
 fn praise(merits: &[Claim]) -> Option<(String, Option<String>)> {
-    let (first, rest) = merits.split_first()?;
+    let (first, rest) = merits.split_first().filter(|(first, _)| !first.clause.starts_with("can be"))?;
     let is_whole = first.worth > 244;
     let second =
         rest.iter().find(|claim| claim.kind == Theory && (!is_whole || first.material.is_some())).or_else(|| {

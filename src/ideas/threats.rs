@@ -219,7 +219,11 @@ pub(super) fn met(
     if is_direct && threat.to == played.from {
         let is_safe = winning_capture(&played.after, played.to).is_none() && !played.mv.is_capture();
         return if is_safe {
-            claim(Escape, worth, format!("moves the attacked {} to safety", role_name(played.role())))
+            claim(
+                Escape,
+                if played.role() == Role::Pawn { 34 } else { worth },
+                format!("moves the attacked {} to safety", role_name(played.role())),
+            )
         } else {
             Ok(None)
         };

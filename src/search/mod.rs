@@ -36,7 +36,7 @@ pub(crate) use self::{
     limits::Clock,
     outside::OutsideEngine,
     searchers::Searchers,
-value::tune,
+    value::tune,
 };
 use crate::{Result, games::Game};
 

@@ -21,11 +21,11 @@ impl Searchers {
     }
 
     /// Whether they are our engine.
-pub fn are_ours(&self) -> bool {
-self.program.is_none()
-}
+    pub fn are_ours(&self) -> bool {
+        self.program.is_none()
+    }
 
-/// Lends an engine. One that fails is ended.
+    /// Lends an engine. One that fails is ended.
     pub fn with<T>(&self, work: impl FnOnce(&mut dyn Searcher) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
@@ -33,7 +33,10 @@ self.program.is_none()
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
             (None, None) => {
-                let mut engine = Engine::guided(None, if super::tune("G", 0.0) > 0.0 { Guidance::default() } else { Guidance::NONE });
+                let mut engine = Engine::guided(
+                    None,
+                    if super::tune("G", 0.0) > 0.0 { Guidance::default() } else { Guidance::NONE },
+                );
                 engine.tablebases = self.tablebases.clone();
                 Box::new(engine)
             }

@@ -57,12 +57,12 @@ impl Value {
     }
 
     /// One of our engine's values in the pawns that Lichess's curve was fitted to. Ours are Stockfish 15.1's, of which one
-/// wins half of the games between engines, and Lichess's are those of Stockfish before it.
-pub(crate) fn in_lichess_pawns(self) -> Self {
-if self.0.abs() >= DECISIVE { self } else { Self(self.0 * tune("K", 160.0) as i32 / 100) }
-}
+    /// wins half of the games between engines, and Lichess's are those of Stockfish before it.
+    pub(crate) fn in_lichess_pawns(self) -> Self {
+        if self.0.abs() >= DECISIVE { self } else { Self(self.0 * tune("K", 160.0) as i32 / 100) }
+    }
 
-/// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
+    /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
     #[cfg(feature = "cli")]
     pub(crate) fn chances(self) -> [u32; 3] {
         let [win, loss] = [self.0, -self.0].map(|lead| (1000.0 / (1.0 + (f64::from(100 - lead) / 35.0).exp())).round());
@@ -101,4 +101,6 @@ mod tests {
         assert!(rising.iter().all(|value| value.chances().iter().sum::<u32>() == 1000));
     }
 }
-pub(crate) fn tune(name: &str, usual: f64) -> f64 { std::env::var(name).map_or(usual, |v| v.parse().unwrap()) }
+pub(crate) fn tune(name: &str, usual: f64) -> f64 {
+    std::env::var(name).map_or(usual, |v| v.parse().unwrap())
+}

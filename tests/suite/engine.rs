@@ -186,9 +186,9 @@ fn the_bot_finishes_the_endings_that_its_rating_knows() {
         let (mut bot, mut defender, mut game) =
             (degroot::judgement::Bot::default(), Engine::new(), games::parse_position(position).unwrap());
         for (name, value) in [("UCI_LimitStrength", "true"), ("UCI_Elo", rating), ("Seed", "1")] {
-bot.set_option(name, value).unwrap();
-}
-while !game.end().is_game_over() && game.end().halfmoves() < 100 {
+            bot.set_option(name, value).unwrap();
+        }
+        while !game.end().is_game_over() && game.end().halfmoves() < 100 {
             let mover: &mut dyn Searcher = if game.end().turn().is_white() { &mut bot } else { &mut defender };
             game.moves.push(Some(mover.search(&game, &Limits::nodes(20_000), &mut |_| ()).unwrap().moves[0]));
         }

@@ -84,9 +84,7 @@ fn a_bad_move_is_told_what_goes_wrong() {
 
 #[test]
 fn taking_back_wins_nothing() {
-    for (position, played) in
-        [("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6"), ("e4 e6 d4 d5 Nc3 dxe4 Nxe4 Nf6 Nxf6+", "Qxf6")]
-    {
+    for (position, played) in [("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6"), ("e4 e6 d4 d5 Nc3 dxe4 Nxe4 Nf6 Nxf6+", "Qxf6")] {
         let found = point(position, played);
         assert!(found.ideas.iter().all(|idea| idea.material.is_none_or(|pawns| pawns < 0)), "{found:?}");
     }

@@ -132,7 +132,7 @@ test("review a pasted game, at phone width", () =>
       await page.click("#review-start");
       await shows(page, "#moves", "Bxd1??");
       await page.click("#moves >> text=Bxd1??");
-      await shows(page, "#judged-text", "allows mate in 2");
+      await shows(page, "#judged-text", "forces mate in 2");
       assert.match(await downloaded(page, "#download-review"), /Bxd1 \$4/);
       assert.ok(!(await downloaded(page, "#download-report")).includes(MARKUP));
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));

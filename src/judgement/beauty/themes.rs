@@ -3,13 +3,10 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, Position, Role, Square, attacks};
 
 use super::Stroke;
-use crate::{
-    games::play,
-    perception::{blockers, is_noisy, see_at_least, value},
-};
+use crate::perception::{Played, XRay, blockers, is_noisy, mate_in_one, passed, see_at_least, value, worth};
 
 /// An idea that problemists have a name for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,33 +150,6 @@ impl Stroke {
         takers.into_iter().any(|reply| see_at_least(self.after.board(), !self.side(), reply, won + 1))
     }
 
-    /// The defender's pieces among these that are worth more than the piece on `square`.
-    fn greater(&self, square: Square, among: Bitboard) -> Bitboard {
-        let (board, worth) = (self.after.board(), |board: &Board, square| board.role_at(square).map_or(0, value));
-        (among & board.by_color(!self.side()))
-            .into_iter()
-            .filter(|&other| worth(board, other) > worth(board, square))
-            .collect()
-    }
-
-    fn uncovers(&self) -> bool {
-        let (board, from) = (self.after.board(), self.mv.from().unwrap_or(self.mv.to()));
-        let behind = board.attacks_to(from, self.side(), board.occupied()) & board.sliders();
-        let is_freed = |piece: Square| {
-            self.greater(piece, board.attacks_from(piece) & !self.before.board().attacks_from(piece)).any()
-        };
-        !self.mv.is_castle() && behind.without(self.mv.to()).into_iter().any(is_freed)
-    }
-
-    fn skewers(&self) -> bool {
-        let (board, to) = (self.after.board(), self.mv.to());
-        let Some(piece) = board.piece_at(to) else { return false };
-        self.greater(to, board.attacks_from(to)).into_iter().any(|front| {
-            let behind = attacks::attacks(to, piece, board.occupied().without(front)) & !board.attacks_from(to);
-            (behind & board.by_color(!self.side()) & !board.pawns() & !self.greater(front, behind)).any()
-        })
-    }
-
     fn is_pure_mate(&self) -> bool {
         let blocked = self.after.board().by_color(!self.side()) & !self.pinned();
         let is_once = |square: Square| {
@@ -189,10 +159,16 @@ impl Stroke {
     }
 }
 
-fn threatens_mate(position: &Chess) -> bool {
-    let mut passed = position.clone();
-    play(&mut passed, None);
-    passed.legal_moves().into_iter().any(|mv| passed.clone().play(mv).is_ok_and(|after| after.is_checkmate()))
+fn uncovers(played: &Played) -> bool {
+    played.discoveries().any(|(slider, target)| worth(played.board(), target) > worth(played.board(), slider))
+}
+
+fn skewers(played: &Played) -> bool {
+    let is_skewer = |line: XRay| {
+        let [slider, front, back] = [line.slider, line.front, line.back].map(|square| worth(played.board(), square));
+        front > slider && (2..=front).contains(&back)
+    };
+    played.x_rays().any(is_skewer)
 }
 
 pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
@@ -202,16 +178,21 @@ pub(super) fn of(strokes: &[Stroke], last: &Stroke) -> Vec<Theme> {
         let (is_check, ends) = (after.is_check(), is_mate && number + 1 == strokes.len());
         let goes_back = |earlier: &Stroke| earlier.mv.from() == Some(mv.to()) && Some(earlier.mv.to()) == mv.from();
         // A piece that mates, or is given away, will win nothing that it aims at.
-        let aims = !ends && !stroke.is_sacrifice();
+        let (aims, played) = (!ends && !stroke.is_sacrifice(), Played::new(before, *mv));
         let found = [
             (Theme::Sacrifice, stroke.is_sacrifice()),
             (Theme::QuietKey, number == 0 && !is_check && !is_noisy(*mv)),
-            (Theme::Zugzwang, is_mate && number + 2 == strokes.len() && !is_check && !threatens_mate(after)),
-            (Theme::DiscoveredAttack, stroke.uncovers()),
+            (
+                Theme::Zugzwang,
+                is_mate
+                    && number + 2 == strokes.len()
+                    && passed(after).is_some_and(|next| mate_in_one(&next).is_none()),
+            ),
+            (Theme::DiscoveredAttack, uncovers(&played)),
             (Theme::DoubleCheck, after.checkers().more_than_one()),
             (Theme::CrossCheck, before.is_check() && is_check && !before.checkers().contains(mv.to())),
-            (Theme::Fork, aims && stroke.greater(mv.to(), after.board().attacks_from(mv.to())).more_than_one()),
-            (Theme::Skewer, aims && stroke.skewers()),
+            (Theme::Fork, aims && played.greater_targets().more_than_one()),
+            (Theme::Skewer, aims && skewers(&played)),
             (Theme::Switchback, strokes[..number].iter().any(goes_back)),
             (Theme::Underpromotion, mv.promotion().is_some_and(|role| role != Role::Queen)),
             (Theme::Castling, mv.is_castle()),

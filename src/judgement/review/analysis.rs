@@ -75,7 +75,12 @@ fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given
     match round {
         1 => fall.abs() >= crate::search::tune("D1", 4.0) || mark.is_some() || is_disputed,
         // A large loss that a second search has confirmed is settled, and so is none.
-        2 => (crate::search::tune("D2", 6.0)..crate::search::tune("D3", 20.0)).contains(&fall) || fall <= -crate::search::tune("D4", 8.0) || is_by_mate || is_disputed,
+        2 => {
+            (crate::search::tune("D2", 6.0)..crate::search::tune("D3", 20.0)).contains(&fall)
+                || fall <= -crate::search::tune("D4", 8.0)
+                || is_by_mate
+                || is_disputed
+        }
         _ => mark >= Some(Severity::Mistake) && is_sacrifice(played, after),
     }
 }
@@ -84,7 +89,9 @@ fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given
 fn is_sacrifice(played: &Played, after: &Line) -> bool {
     let Some(&(_, lost)) = winning_captures(&played.after).first() else { return false };
     let behind = lost - material(played.board(), played.side);
-    lost - played.mv.capture().map_or(0, value) >= 2 && behind >= 2 && after.value.centipawns() < crate::search::tune("S", 70.0) as i32 * behind
+    lost - played.mv.capture().map_or(0, value) >= 2
+        && behind >= 2
+        && after.value.centipawns() < crate::search::tune("S", 70.0) as i32 * behind
 }
 
 impl Reviewer<'_> {
@@ -96,11 +103,11 @@ impl Reviewer<'_> {
             // What another run left in the table would make the result depend on the threads.
             searcher.new_game()?;
             let search = |game: Game| {
-let line = limits.signals.check().and_then(|()| searcher.search(&game, &limits, &mut |_| ()))?;
-Ok(if self.searchers.are_ours() { Line { value: line.value.in_lichess_pawns(), ..line } } else { line })
-};
-games.map(search).collect()
-})
+                let line = limits.signals.check().and_then(|()| searcher.search(&game, &limits, &mut |_| ()))?;
+                Ok(if self.searchers.are_ours() { Line { value: line.value.in_lichess_pawns(), ..line } } else { line })
+            };
+            games.map(search).collect()
+        })
     }
 
     /// Searches runs of neighbouring positions from the last to the first, so that each knows what came of it.
@@ -133,7 +140,13 @@ games.map(search).collect()
         progress: &dyn Progress,
     ) -> Result<Vec<Line>> {
         let mut lines = vec![Line::default(); game.moves.len() + 1];
-        self.search_back(game, &Vec::from_iter(0..lines.len()), crate::search::tune("E0", care.efforts[0]), &mut lines, progress)?;
+        self.search_back(
+            game,
+            &Vec::from_iter(0..lines.len()),
+            crate::search::tune("E0", care.efforts[0]),
+            &mut lines,
+            progress,
+        )?;
         let given = given_values(game);
         for (round, &effort) in care.efforts.iter().enumerate().skip(1) {
             let is_open = |ply: usize| {

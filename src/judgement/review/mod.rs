@@ -254,9 +254,13 @@ impl<'a> Reviewer<'a> {
         };
         // Where the result is known, the engine's opinion gives way, unless it has seen a repetition.
         let tables = &self.searchers.tablebases;
-        let after = || tables.result(&Played::new(position, mv).after).filter(|is| is.winner() != Some(position.turn()) || next.value != Value::default());
-let keeps_result = tables.result(position).is_some_and(|was| after() == Some(was));
-let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
+        let after = || {
+            tables
+                .result(&Played::new(position, mv).after)
+                .filter(|is| is.winner() != Some(position.turn()) || next.value != Value::default())
+        };
+        let keeps_result = tables.result(position).is_some_and(|was| after() == Some(was));
+        let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
         let (cost, severity) = if is_sound {
             (0.0, None)
         } else {

@@ -236,7 +236,7 @@ fn king_attack(played: &Played, next: Option<&Chess>) -> Option<Claim> {
 
 /// The rules of thumb that a move breaks.
 fn drawbacks(played: &Played) -> Vec<Claim> {
-    let (Played { side, from, to, mv, .. }, role, board) = (*&played, played.role(), played.board());
+    let (Played { side, from, to, mv, .. }, role, board) = (played, played.role(), played.board());
     let (is_early, name, king) =
         (played.before.fullmoves().get() <= 10 && board.occupied().count() >= 28, role_name(role), played.king(*side));
     let (has_queens, is_quiet) =

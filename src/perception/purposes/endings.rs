@@ -48,6 +48,9 @@ fn king_activity(it: &Setting<'_>) -> Option<Claim> {
     let loose =
         theirs.all.into_iter().filter(|&pawn| !attacks::pawn_attacks(it.side, pawn).intersects(theirs.all)).collect();
     let is_bare = force(it.board(), !it.side) == 0 && theirs.all.is_empty() && force(it.board(), it.side) >= 5;
+    let holds = |&pawn: &Square| {
+        it.rank(pawn) <= 4 && it.rank(it.to) < it.rank(pawn) && it.to.file().distance(pawn.file()) <= 1
+    };
     let claim = |worth, goal: Square, clause: String| {
         Some(Claim::new(KingActivity, worth, Bitboard::from(goal).with(it.to), clause))
     };
@@ -57,6 +60,9 @@ fn king_activity(it: &Setting<'_>) -> Option<Claim> {
         }
         _ if let Some(pawn) = nearer(theirs.passed, 3) => {
             claim(47, pawn, format!("brings the king towards the passed pawn on {pawn}"))
+        }
+        _ if let Some(pawn) = theirs.passed.into_iter().find(holds) => {
+            claim(46, pawn, format!("keeps the king in the way of the passed pawn on {pawn}"))
         }
         _ if let Some(pawn) = nearer(ours.passed, 2) => {
             claim(44, pawn, format!("brings the king up to support the passed pawn on {pawn}"))
@@ -129,8 +135,7 @@ fn cut_off(it: &Setting<'_>) -> Option<Claim> {
     let separates = |rook: Square, pawn: Square, line: fn(Square) -> u32| {
         (line(king) < line(rook)) == (line(rook) < line(pawn)) && line(rook) != line(pawn) && line(rook) != line(king)
     };
-    let (file, rank): (fn(Square) -> u32, fn(Square) -> u32) =
-        (|square| square.file().to_u32(), |square| square.rank().to_u32());
+    let [file, rank]: [fn(Square) -> u32; 2] = [|square| square.file().to_u32(), |square| square.rank().to_u32()];
     for (line, wall, name) in [
         (file, Bitboard::from(it.to.file()), format!("the {}-file", it.to.file())),
         (rank, it.to.rank().into(), format!("rank {}", it.to.rank())),

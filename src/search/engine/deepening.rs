@@ -47,12 +47,20 @@ impl Worker<'_> {
                 self.root.tt_move = expected.map_or(PackedMove::NONE, |line| PackedMove::of(line.moves[0]));
                 self.aspiration_search(position, expected.filter(|_| depth >= 4).map(|line| line.value.0));
                 if let Some((value, moves)) = self.root.best.take() {
-                    let line = match best_proof.map(Value) {
+                    let (value, moves) = match best_proof.map(Value) {
                         Some(exact) if exact.mate().is_some() => (exact.0, endings::line(position, moves[0])),
                         Some(proof) if Value(value).mate().is_none() || proof.0 == 0 => (proof.0, moves),
-                        _ => (value, moves),
+                        // A search that is stopped as its best move fails high has only the start of a line.
+                        _ => (
+                            value,
+                            expected
+                                .map(|line| &line.moves)
+                                .filter(|old| self.stopped && old.starts_with(&moves))
+                                .cloned()
+                                .unwrap_or(moves),
+                        ),
                     };
-                    let (value, moves) = line;
+
                     found.push(Line { moves, value: Value(value), depth, ..Line::default() });
                 }
             }

@@ -45,9 +45,8 @@ impl Worker<'_> {
     /// makes mates seem longer than they are.
     pub fn shortest_mate(&self, position: &Chess, moves: &[Move], value: Value, is_first: bool) -> Option<Line> {
         let longest = if value.centipawns() >= CRUSHING { MAX_MATE as i32 } else { SHORT * i32::from(is_first) };
-let within = value.mate().unwrap_or(longest)
-            .min((101 - position.halfmoves().min(100) as i32) / 2)
-            .min(MAX_MATE as i32);
+        let within =
+            value.mate().unwrap_or(longest).min((101 - position.halfmoves().min(100) as i32) / 2).min(MAX_MATE as i32);
         // The solver knows nothing of repetitions.
         let keys = &self.shared.earlier.0;
         let has_repeated = || (1..keys.len()).any(|ply| keys[..ply].contains(&keys[ply]));
