@@ -5,12 +5,12 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::{
     MISTAKE, Reviewer,
-    annotation::{EVALUATOR, NAME},
+    annotation::given_values,
     severity::{Severity, loss},
 };
 use crate::{
     Progress, Result,
-    games::{Annotation, Game, Note},
+    games::Game,
     perception::{Played, material, value, winning_captures},
     search::{Limits, Line, Value},
 };
@@ -40,23 +40,6 @@ impl Care {
     pub fn brief(sides: ByColor<bool>) -> Self {
         Self { sides, efforts: &[0.2, 2.0], weighs_alternatives: false }
     }
-}
-
-/// The values that a game's own comments give, for White, after each number of plies.
-fn given_values(game: &Game) -> Vec<Option<Value>> {
-    let (mut values, mut depth) = (vec![None; game.moves.len() + 1], 0);
-    for Annotation { after, note } in &game.annotations {
-        depth += i32::from(*note == Note::Open) - i32::from(*note == Note::Close);
-        let (Note::Comment(text), 0, Some(value)) = (note, depth, values.get_mut(*after)) else { continue };
-        let Some(word) = text.split_once("[%eval ").and_then(|(_, rest)| rest.split([']', ',']).next()).map(str::trim)
-        else {
-            continue;
-        };
-        let pawns = || word.parse().ok().map(|pawns: f64| Value::from_centipawns((100.0 * pawns) as i32));
-        *value = word.strip_prefix('#').map_or_else(pawns, |moves| moves.parse().ok().map(Value::from_mate));
-    }
-    // Our own would make a second review differ from the first.
-    if game.tags.get(EVALUATOR) == Some(NAME) { vec![None; values.len()] } else { values }
 }
 
 /// What a line is worth to the side whose move led to it.

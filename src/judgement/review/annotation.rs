@@ -12,9 +12,9 @@ use crate::{
 
 /// How many plies of the best line follow a mistake.
 const SHOWN_PLIES: usize = 6;
-pub(super) const NAME: &str = "degroot";
+const NAME: &str = "degroot";
 /// The tag that says whose the `[%eval]` commands are.
-pub(super) const EVALUATOR: &str = "Evaluator";
+const EVALUATOR: &str = "Evaluator";
 
 fn percent(probability: f64) -> String {
     if probability < 0.01 { "under 1%".into() } else { format!("{:.0}%", 100.0 * probability) }
@@ -72,10 +72,7 @@ impl Review {
     /// the best line after a mistake. A sign, a value or a line of the game's own stays in place of ours.
     pub(crate) fn annotated(&self) -> Game {
         let mut game = Game { annotations: Vec::new(), ..self.game.clone() };
-        let mut notes = vec![Vec::new(); self.moves.len() + 1];
-        self.game.annotations.iter().for_each(|own| notes[own.after.min(self.moves.len())].push(own.note.clone()));
-        let had_our_values = game.tags.get(EVALUATOR) == Some(NAME);
-        notes.iter_mut().for_each(|notes| signature::erase(notes, had_our_values));
+        let notes = others_notes(&self.game);
         let has_values = notes.iter().flatten().any(has_value);
         if game.tags.get("Annotator").is_none() {
             game.tags.push("Annotator", NAME);
@@ -91,6 +88,25 @@ impl Review {
         }
         game
     }
+}
+
+/// The notes after each number of plies, without those of an earlier review.
+fn others_notes(game: &Game) -> Vec<Vec<Note>> {
+    let mut notes = vec![Vec::new(); game.moves.len() + 1];
+    game.annotations.iter().for_each(|own| notes[own.after.min(game.moves.len())].push(own.note.clone()));
+    notes.iter_mut().for_each(|notes| signature::erase(notes, game.tags.get(EVALUATOR) == Some(NAME)));
+    notes
+}
+
+/// The values that other people's comments give, for White, after each number of plies.
+pub(super) fn given_values(game: &Game) -> Vec<Option<Value>> {
+    let value = |note: &Note| {
+        let Note::Comment(text) = note else { return None };
+        let word = text.split_once("[%eval ")?.1.split([']', ',']).next()?.trim();
+        let pawns = || word.parse().ok().map(|pawns: f64| Value::from_centipawns((100.0 * pawns) as i32));
+        word.strip_prefix('#').map_or_else(pawns, |moves| moves.parse().ok().map(Value::from_mate))
+    };
+    others_notes(game).iter().map(|notes| notes[..signature::own_notes(notes)].iter().find_map(value)).collect()
 }
 
 fn has_value(note: &Note) -> bool {

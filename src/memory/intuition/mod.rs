@@ -26,11 +26,10 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 
 pub use self::chunks::Theme;
-#[cfg(feature = "cli")]
-pub(crate) use self::explain::Removal;
 pub use self::training::Options;
+#[cfg(feature = "cli")]
+pub(crate) use self::{chunks::Family, explain::Removal};
 pub(crate) use self::{
-    chunks::Family,
     facts::in_general,
     repertoire::HABIT,
     survey::{Habit, Strength},
