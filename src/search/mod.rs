@@ -36,7 +36,6 @@ pub(crate) use self::{
     limits::Clock,
     outside::OutsideEngine,
     searchers::Searchers,
-    value::tune,
 };
 use crate::{Result, games::Game};
 

@@ -33,10 +33,7 @@ impl Searchers {
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
             (None, None) => {
-                let mut engine = Engine::guided(
-                    None,
-                    if super::tune("G", 0.0) > 0.0 { Guidance::default() } else { Guidance::NONE },
-                );
+                let mut engine = Engine::guided(None, Guidance::NONE);
                 engine.tablebases = self.tablebases.clone();
                 Box::new(engine)
             }

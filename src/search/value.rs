@@ -59,7 +59,7 @@ impl Value {
     /// One of our engine's values in the pawns that Lichess's curve was fitted to. Ours are Stockfish 15.1's, of which one
     /// wins half of the games between engines, and Lichess's are those of Stockfish before it.
     pub(crate) fn in_lichess_pawns(self) -> Self {
-        if self.0.abs() >= DECISIVE { self } else { Self(self.0 * tune("K", 160.0) as i32 / 100) }
+        if self.0.abs() >= DECISIVE { self } else { Self(self.0 * 3 / 2) }
     }
 
     /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
@@ -100,7 +100,4 @@ mod tests {
         assert!(rising.is_sorted_by(|a, b| a < b && a.pawns() < b.pawns()));
         assert!(rising.iter().all(|value| value.chances().iter().sum::<u32>() == 1000));
     }
-}
-pub(crate) fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |v| v.parse().unwrap())
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Progress, Result,
     games::Game,
-    perception::{Played, material, value, winning_captures},
+    perception::{Played, material},
     search::{Limits, Line, Value},
 };
 
@@ -32,7 +32,7 @@ pub(super) struct Care {
 impl Care {
     pub const FULL: Self = Self {
         sides: ByColor { white: true, black: true },
-        efforts: &[0.3, 1.5, 5.0, 40.0],
+        efforts: &[0.2, 0.9, 3.0, 10.0],
         weighs_alternatives: true,
     };
 
@@ -56,25 +56,20 @@ fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given
     let is_disputed = given.is_some_and(|given| (given - fall).abs() >= 7.0);
     let is_by_mate = mark.is_some() && before.value.mate().is_some() != left.mate().is_some();
     match round {
-        1 => fall.abs() >= crate::search::tune("D1", 4.0) || mark.is_some() || is_disputed,
+        1 => fall.abs() >= 4.0 || mark.is_some() || is_disputed,
         // A large loss that a second search has confirmed is settled, and so is none.
-        2 => {
-            (crate::search::tune("D2", 6.0)..crate::search::tune("D3", 20.0)).contains(&fall)
-                || fall <= -crate::search::tune("D4", 8.0)
-                || is_by_mate
-                || is_disputed
-        }
-        _ => mark >= Some(Severity::Mistake) && is_sacrifice(played, after),
+        2 => (7.0..17.0).contains(&fall) || fall <= -10.0 || is_by_mate || is_disputed,
+        _ => mark >= Some(Severity::Mistake) && is_sacrifice(played, [before, after]),
     }
 }
 
-/// Whether a move puts a piece where it seems to be lost, and the search itself finds something for it.
-fn is_sacrifice(played: &Played, after: &Line) -> bool {
-    let Some(&(_, lost)) = winning_captures(&played.after).first() else { return false };
-    let behind = lost - material(played.board(), played.side);
-    lost - played.mv.capture().map_or(0, value) >= 2
-        && behind >= 2
-        && after.value.centipawns() < crate::search::tune("S", 70.0) as i32 * behind
+/// Whether the best reply wins much more material than the move seems to lose in value. The search has then seen some
+/// compensation, and may have missed the rest.
+fn is_sacrifice(played: &Played, [before, after]: [&Line; 2]) -> bool {
+    let line = Played::line(&played.after, &after.moves[..after.moves.len().min(8)]);
+    let Some(end) = line.iter().skip(1).step_by(2).next_back() else { return false };
+    let given = material(played.before.board(), played.side) - material(end.board(), played.side);
+    given >= 3 && before.value.centipawns() + after.value.centipawns() < 80 * given
 }
 
 impl Reviewer<'_> {
@@ -123,13 +118,7 @@ impl Reviewer<'_> {
         progress: &dyn Progress,
     ) -> Result<Vec<Line>> {
         let mut lines = vec![Line::default(); game.moves.len() + 1];
-        self.search_back(
-            game,
-            &Vec::from_iter(0..lines.len()),
-            crate::search::tune("E0", care.efforts[0]),
-            &mut lines,
-            progress,
-        )?;
+        self.search_back(game, &Vec::from_iter(0..lines.len()), care.efforts[0], &mut lines, progress)?;
         let given = given_values(game);
         for (round, &effort) in care.efforts.iter().enumerate().skip(1) {
             let is_open = |ply: usize| {
@@ -143,7 +132,7 @@ impl Reviewer<'_> {
             };
             let doubtful =
                 Vec::from_iter((0..lines.len()).filter(|&ply| is_open(ply) || ply.checked_sub(1).is_some_and(is_open)));
-            self.search_back(game, &doubtful, crate::search::tune(&format!("E{round}"), effort), &mut lines, &())?;
+            self.search_back(game, &doubtful, effort, &mut lines, &())?;
         }
         self.limits.signals.check()?;
 
