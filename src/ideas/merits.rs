@@ -93,6 +93,12 @@ impl Prospect {
             {
                 tactics[0].clause = format!("{}, and {}", threat.clause, tactics[0].clause);
             }
+            // What comes late in a long mate says less than the mate that is threatened at once.
+            if let Some(threat) =
+                made.first().filter(|threat| threat.worth > 220 && gain.material.is_none() && gain.line.len() > 5)
+            {
+                tactics.insert(1, Claim { worth: tactics[0].worth - 1, ..threat.clone() });
+            }
             claims.extend(tactics);
         }
         if taken_back.is_some() || gain.is_some() {

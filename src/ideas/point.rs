@@ -50,6 +50,7 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
         (PawnStorm | MinorityAttack | Breakthrough, Space | PawnBreak)
         | (Centre, Space)
         | (Opposition | KeySquare | WrongBishop, KingActivity) => true,
+        (Blockade, KingActivity) => is_about_same,
         (Lucena | Philidor | RookBehindPawn, OpenFile | CutOff | Check)
         | (Perpetual, Check)
         | (Escape, Prophylaxis) => true,

@@ -278,7 +278,9 @@ pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
                 || wanted.role() == Role::King
                 || wanted.to == played.to && wanted.role() == Role::Pawn
         };
-        (wanted.net() == 0 && !wanted.mv.is_capture() && is_stopped).then_some((wanted, wish.probability))
+        // Where the king may step matters only in an ending.
+        let is_trifle = wanted.role() == Role::King && !wanted.mv.is_castle() && played.board().queens().any();
+        (wanted.net() == 0 && !wanted.mv.is_capture() && is_stopped && !is_trifle).then_some((wanted, wish.probability))
     });
     Ok(stopped.map(|(wanted, probability)| {
         let aim = purposes(&wanted).into_iter().find(|aim| matches!(aim.kind, Pin | Outpost | SeventhRank));
@@ -287,7 +289,13 @@ pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
             Some(aim) if aim.kind == Pin => format!("prevents the pin {}", wanted.san()),
             _ => format!("prevents {}", wanted.san()),
         };
-        Claim::new(Prophylaxis, 36 + (60.0 * probability.min(0.3)) as i32, squares(&wanted), clause).aimed_at(wanted.mv)
+        Claim::new(
+            Prophylaxis,
+            36 + (if wanted.role() == Role::Pawn { 30.0 } else { 60.0 } * probability.min(0.3)) as i32,
+            squares(&wanted),
+            clause,
+        )
+        .aimed_at(wanted.mv)
     }))
 }
 
