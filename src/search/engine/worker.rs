@@ -221,8 +221,9 @@ impl<'a> Worker<'a> {
             value += (Connectivity::lead(position.board(), position.turn()) * f64::from(weight) / 1000.0) as i32;
         }
         let fading = if value.abs() < 2000 { position.halfmoves().min(100) as i32 } else { 0 };
-        value * (256 - fading) / 256 + self.memory.history.correction(position)
-            - BONUS * i32::from(self.frames[ply].suggested)
+        // A known draw needs no correction.
+        let correction = if value == 0 { 0 } else { self.memory.history.correction(position) };
+        value * (256 - fading) / 256 + correction - BONUS * i32::from(self.frames[ply].suggested)
     }
 
     /// The advisor's view of the legal `moves`.
