@@ -53,12 +53,7 @@ impl Gain {
 
 /// The line of a move, from the best line after it.
 pub(super) fn preceded(mv: Move, reply: Line) -> Line {
-    let value = reply
-        .value
-        .mate()
-        .filter(|_| reply.value.centipawns() < 0)
-        .map_or(-reply.value, |moves| Value::from_mate(1 - moves));
-    Line { moves: [&[mv], &reply.moves[..]].concat(), value, ..Line::default() }
+    Line { moves: [&[mv], &reply.moves[..]].concat(), value: reply.value.before_move(), ..Line::default() }
 }
 
 impl Analysis<'_> {

@@ -38,6 +38,11 @@ impl Value {
         (plies <= LONGEST_MATE).then(|| self.0.signum() * ((plies + 1) / 2))
     }
 
+    /// The worth to the side whose move has led here. A mate that it gives is a move further off.
+    pub(crate) fn before_move(self) -> Self {
+        self.mate().filter(|_| self.0 < 0).map_or(-self, |moves| Self::from_mate(1 - moves))
+    }
+
     /// Hundredths of a pawn. A mate is worth more than any material.
     pub fn centipawns(self) -> i32 {
         self.0

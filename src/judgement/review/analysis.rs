@@ -42,15 +42,9 @@ impl Care {
     }
 }
 
-/// What a line is worth to the side whose move led to it.
-fn reached(line: &Line) -> Value {
-    let value = -line.value;
-    value.mate().filter(|_| value.centipawns() > 0).map_or(value, |moves| Value::from_mate(moves + 1))
-}
-
 /// Whether the verdict on a move needs the search of this round, from 1. `given` is its loss by the game's own values.
 fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given: Option<f64>) -> bool {
-    let (left, is_best) = (reached(after), before.moves.first() == Some(&played.mv));
+    let (left, is_best) = (after.value.before_move(), before.moves.first() == Some(&played.mv));
     let (fall, mark) =
         (before.value.winning_chance() - left.winning_chance(), Severity::of(before.value, left).filter(|_| !is_best));
     let is_disputed = given.is_some_and(|given| (given - fall).abs() >= 7.0);
@@ -139,7 +133,7 @@ impl Reviewer<'_> {
         // With hindsight: if the move played proves better than the engine's, it was the best move.
         for (ply, mv) in game.moves.iter().enumerate().rev() {
             let Some(mv) = *mv else { continue };
-            let reached = reached(&lines[ply + 1]);
+            let reached = lines[ply + 1].value.before_move();
             if reached > lines[ply].value {
                 let moves = [mv].into_iter().chain(lines[ply + 1].moves.iter().copied()).collect();
                 lines[ply] = Line { moves, value: reached, ..Line::default() };
