@@ -22,6 +22,17 @@ pub(crate) fn reach(piece: Piece, square: Square, occupied: Bitboard) -> Bitboar
     }
 }
 
+/// The pieces of `side` that attack a square, if only the `occupied` squares are.
+#[inline(always)]
+pub(crate) fn attacks_to(board: &Board, square: Square, side: Color, occupied: Bitboard) -> Bitboard {
+    let all = attacks::pawn_attacks(!side, square) & board.pawns()
+        | attacks::knight_attacks(square) & board.knights()
+        | attacks::king_attacks(square) & board.kings()
+        | super::sliders::bishop(square, occupied) & board.bishops_and_queens()
+        | super::sliders::rook(square, occupied) & board.rooks_and_queens();
+    all & board.by_color(side) & occupied
+}
+
 #[inline(always)]
 pub(crate) fn pawn_attacks(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
     let ahead = pawns.shift(color.fold_wb(8, -8)).0;

@@ -21,7 +21,7 @@ mod view;
 
 pub use self::connectivity::Connectivity;
 pub(crate) use self::{
-    attack_map::{AttackMap, blockers, defences, pawn_attacks, reach, sole_blockers},
+    attack_map::{AttackMap, attacks_to, blockers, defences, pawn_attacks, reach, sole_blockers},
     chunk::ROLE_NAMES,
     connectivity::Protected,
     exchange::{is_noisy, material, see_at_least, value},

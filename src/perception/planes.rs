@@ -1,4 +1,4 @@
-use shakmaty::{Bitboard, Board, Color, Square};
+use shakmaty::{Bitboard, Board, Color, Role, Square};
 
 use super::Placed;
 
@@ -42,6 +42,12 @@ impl Planes {
     #[inline(always)]
     pub fn king(self, color: Color) -> Bitboard {
         Bitboard(self.0[1] & self.0[2] & color.fold_wb(!self.0[3], self.0[3]))
+    }
+
+    #[inline(always)]
+    pub fn role_at(self, square: Square) -> Option<Role> {
+        let bit = |plane: usize| (self.0[plane] >> square as u32 & 1) as usize;
+        Role::ALL.get((bit(0) + 2 * bit(1) + 4 * bit(2)).wrapping_sub(1)).copied()
     }
 
     /// The piece on an occupied square: 0 to 5 for `side`'s pawn to king, and 6 to 11 for the other side's.

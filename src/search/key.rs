@@ -14,7 +14,7 @@ pub(super) fn mix(a: u64, b: u64) -> u64 {
 }
 
 /// The same for positions that count as a repetition.
-#[inline]
+#[inline(always)]
 pub(super) fn key(position: &Chess) -> u64 {
     let Planes([a, b, c, d]) = Planes::of(position.board());
     let passed = position.ep_square(EnPassantMode::Legal).map_or(0, |square| 1 << square as u32);

@@ -24,8 +24,7 @@ impl Worker<'_> {
         let exact = self.shared.endings.values(position, moves, &self.shared.earlier);
         let proven = exact.or_else(|| self.shared.tablebases.values(position, moves)).unwrap_or_default();
         self.shared.counters.tablebase_hits.fetch_add(proven.len() as u64, Relaxed);
-        let proof_of =
-            |mv: Move| moves.iter().zip(&proven).find(|(tt_entry, _)| **tt_entry == mv).map(|(_, &value)| value);
+        let proof_of = |mv: Move| moves.iter().zip(&proven).find(|(known, _)| **known == mv).map(|(_, &value)| value);
         let wanted = if self.is_main { limits.lines.clamp(1, moves.len()) } else { 1 };
         // The solver has found no such mate, and a move is still owed.
         let for_mate = limits.mate.map(|_| DEPTH_WITHOUT_MATE);

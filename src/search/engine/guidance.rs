@@ -1,16 +1,16 @@
 //! Knowledge in search: what an [`Advisor`] is asked, and what is made of its answers.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Question, Ranking},
-    games::Ply,
+    games::{PackedMove, Ply},
 };
 
 /// Positions with more legal moves than this get no advice.
-const MOST_MOVES: usize = 119;
-const REMEMBERED: usize = 1 << 15;
+const MOST_MOVES: usize = 112;
+const REMEMBERED: usize = 1 << 12;
 /// A likelihood is a natural logarithm in this many parts.
 const STEPS: f64 = 12.0;
 const NOT_PROPOSED: i8 = i8::MIN;
@@ -78,31 +78,36 @@ impl Default for Guidance {
     }
 }
 
-/// An advisor's view of a position's moves, in the order that they are generated.
+/// An advisor's view of a position's moves.
 #[derive(Clone, Copy)]
 pub(super) struct Advice {
     key: u64,
+    moves: [PackedMove; MOST_MOVES],
     /// How much likelier each move is than one picked at random.
     likelihoods: [i8; MOST_MOVES],
 }
 
 impl Advice {
     #[inline(always)]
-    pub fn likelihood(&self, index: usize) -> i32 {
-        self.likelihoods[index].into()
+    fn place(&self, mv: Move) -> Option<usize> {
+        self.moves.iter().position(|&known| known == PackedMove::of(mv))
+    }
+
+    #[inline]
+    pub fn likelihood(&self, mv: Move) -> i32 {
+        self.place(mv).map_or(NOT_PROPOSED, |place| self.likelihoods[place]).into()
     }
 
     /// Whether chunks propose a move, and make it likelier than one picked at random.
-    pub fn suggests(&self, index: usize) -> bool {
-        self.likelihoods[index] > 0
+    pub fn suggests(&self, mv: Move) -> bool {
+        self.likelihood(mv) > 0
     }
 
     /// Whether a narrow search may pass over a move. If no move is proposed, it passes over none.
-    pub fn is_outside(&self, index: usize, width: usize) -> bool {
-        let own = (self.likelihoods[index], usize::MAX - index);
-        let proposed = self.likelihoods.iter().enumerate().filter(|&(_, &other)| other != NOT_PROPOSED);
-        let ahead = proposed.filter(|&(place, &other)| (other, usize::MAX - place) > own).count();
-        ahead >= if own.0 == NOT_PROPOSED { 1 } else { width }
+    pub fn is_outside(&self, mv: Move, width: usize) -> bool {
+        let Some(own) = self.place(mv) else { return self.likelihoods[0] != NOT_PROPOSED };
+        let rank = |place: usize| (self.likelihoods[place], usize::MAX - place);
+        (0..MOST_MOVES).filter(|&place| rank(place) > rank(own)).count() >= width
     }
 }
 
@@ -122,30 +127,20 @@ impl AdviceCache {
         self.pages.get(key as usize % REMEMBERED).filter(|advice| advice.key == key).copied()
     }
 
-    pub fn ask(
-        &mut self,
-        advisor: &dyn Advisor,
-        position: &Chess,
-        recent: &[Ply],
-        key: u64,
-        moves: &[Move],
-    ) -> Result<Option<Advice>> {
-        if !(2..=MOST_MOVES).contains(&moves.len()) {
-            return Ok(None);
-        }
+    pub fn ask(&mut self, advisor: &dyn Advisor, position: &Chess, recent: &[Ply], key: u64) -> Result<Option<Advice>> {
         // The engine wants the moves of the strongest players that the advisor knows.
         advisor.rank(Question { position, recent, rating: Some(2800) }, &mut self.ranking)?;
-        let mut advice = Advice { key: 0, likelihoods: [NOT_PROPOSED; _] };
+        let legal = position.legal_moves().len();
+        if !(2..=MOST_MOVES).contains(&legal) {
+            return Ok(None);
+        }
+        let mut advice = Advice { key: 0, moves: [PackedMove::NONE; _], likelihoods: [NOT_PROPOSED; _] };
         self.pages.resize(REMEMBERED, advice);
-        for (place, candidate) in
-            self.ranking.candidates.iter().enumerate().filter(|(_, candidate)| candidate.chunks > 0)
-        {
-            let in_place = moves.get(place).is_some_and(|&mv| mv == candidate.step).then_some(place);
-            let Some(index) = in_place.or_else(|| moves.iter().position(|&mv| mv == candidate.step)) else {
-                return Ok(None);
-            };
-            let likelihood = STEPS * f64::from(((candidate.probability * moves.len() as f64) as f32).ln());
-            advice.likelihoods[index] = likelihood.round().max(-127.0) as i8;
+        let proposed = self.ranking.candidates.iter().filter(|candidate| candidate.chunks > 0);
+        for (place, candidate) in proposed.take(MOST_MOVES).enumerate() {
+            let likelihood = STEPS * f64::from(((candidate.probability * legal as f64) as f32).ln());
+            (advice.moves[place], advice.likelihoods[place]) =
+                (PackedMove::of(candidate.step), likelihood.round().max(-127.0) as i8);
         }
         advice.key = key;
         self.pages[key as usize % REMEMBERED] = advice;

@@ -4,6 +4,7 @@ mod deepening;
 mod guidance;
 mod history;
 mod mating;
+mod movegen;
 mod moves;
 mod node;
 mod picker;

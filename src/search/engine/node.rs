@@ -1,10 +1,12 @@
 //! The search of one position, up to where its moves are tried.
 
-use shakmaty::{Chess, Move, Position};
+use fearless_simd::dispatch;
+use shakmaty::{Bitboard, Chess, Move, Position};
 
 use super::{
+    movegen::checkers,
     table::{Bound, Entry},
-    worker::Worker,
+    worker::{Frame, Worker},
 };
 use crate::{
     games::PackedMove,
@@ -42,18 +44,33 @@ impl Node {
 #[derive(Clone, Copy)]
 pub(super) struct NodeInfo {
     pub tt_entry: Option<Entry>,
-    pub in_check: bool,
+    pub is_tt_move_noisy: bool,
+    pub checkers: Bitboard,
+    /// Whether it is in a principal variation, or has been.
+    pub was_pv: bool,
     pub static_eval: i32,
     /// Whether the mover stands better than at their last turn.
     pub improving: bool,
 }
 
 impl Worker<'_> {
-    pub fn search(&mut self, position: &Chess, mut node: Node) -> i32 {
-        let (ply, in_check) = (node.ply, position.is_check());
-        if node.depth <= 0 && !in_check || ply >= MAX_PLY {
-            return self.quiesce(position, node);
+    #[inline(always)]
+    pub fn search(&mut self, position: &Chess, node: Node) -> i32 {
+        let checkers = checkers(position);
+        if node.depth <= 0 && checkers.is_empty() || node.ply >= MAX_PLY {
+            return self.quiesce(position, node, checkers);
         }
+        self.alpha_beta(position, node, checkers)
+    }
+
+    #[inline(never)]
+    fn alpha_beta(&mut self, position: &Chess, node: Node, checkers: Bitboard) -> i32 {
+        dispatch!(self.level, _simd => self.visit(position, node, checkers))
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, position: &Chess, mut node: Node, checkers: Bitboard) -> i32 {
+        let (ply, in_check) = (node.ply, checkers.any());
         node.depth = node.depth.clamp(1, MAX_PLY as i32);
         self.frames[ply].line.clear();
         if ply > 0 {
@@ -66,6 +83,12 @@ impl Worker<'_> {
             }
         }
         let is_whole = node.excluded == PackedMove::NONE;
+        // This comes first, while the table's entry is on its way from memory.
+        let static_eval = match (in_check, is_whole) {
+            (true, _) => -INFINITE,
+            (_, true) => self.evaluate(position, ply),
+            (_, false) => self.frames[ply].static_eval,
+        };
         let tt_entry = self.shared.table.get(self.key(), ply).filter(|_| is_whole);
         // A transposition table (TT) cutoff.
         if let Some(tt_entry) = tt_entry
@@ -79,39 +102,41 @@ impl Worker<'_> {
         if let Some(value) = self.probe(position, ply) {
             return value;
         }
-        let static_eval = match (in_check, is_whole) {
-            (true, _) => -INFINITE,
-            (_, true) => self.evaluate(position, ply),
-            (_, false) => self.frames[ply].static_eval,
-        };
         self.frames[ply].static_eval = static_eval;
         self.frames[ply + 1].killer = PackedMove::NONE;
+        self.frames[ply + 2].cutoffs = 0;
+        let earlier = |back: usize| {
+            ply.checked_sub(back).map(|ply| self.frames[ply].static_eval).filter(|&value| value > -INFINITE)
+        };
         let info = NodeInfo {
             tt_entry,
-            in_check,
+            is_tt_move_noisy: tt_entry
+                .is_some_and(|tt_entry| tt_entry.mv != PackedMove::NONE && position.them().contains(tt_entry.mv.to())),
+            checkers,
+            was_pv: node.is_pv() || tt_entry.is_some_and(|tt_entry| tt_entry.was_pv),
             static_eval,
-            improving: ply >= 2 && static_eval > self.frames[ply - 2].static_eval,
+            improving: earlier(2).or(earlier(4)).is_some_and(|earlier| static_eval > earlier),
         };
-        if !self.shared.is_selective {
-            return self.try_moves(position, node, info);
+        if self.shared.is_selective && is_whole {
+            // What the last move gained says how good such moves are, and in hindsight how deep this one should go.
+            if let Some(gain) = earlier(1).filter(|_| !in_check).map(|earlier| -static_eval - earlier) {
+                let Frame { quiet, reduction, .. } = self.frames[ply];
+                if let Some(last) = quiet {
+                    self.memory.history.reward(last, (16 * gain + 300).clamp(-900, 900), 0);
+                }
+                node.depth += i32::from(reduction >= 3 && gain > 0)
+                    - i32::from(reduction >= 1 && node.depth >= 2 && gain < -50 && !info.was_pv);
+            }
+            if !node.is_pv()
+                && !in_check
+                && let Some(value) = self.prune_early(position, node, info)
+            {
+                return value;
+            }
+            // Internal iterative reduction: a position that no earlier depth found a move in is probably not important.
+            let is_new = tt_entry.is_none_or(|tt_entry| tt_entry.mv == PackedMove::NONE);
+            node.depth -= i32::from(is_new && ply > 0 && node.depth >= 4 && (node.is_cut_node || node.is_pv()));
         }
-        // How the last move changed the static value says how good such moves are.
-        if let Some(last) =
-            self.frames[ply].quiet.filter(|_| is_whole && !in_check && self.frames[ply - 1].static_eval > -INFINITE)
-        {
-            let gain = -static_eval - self.frames[ply - 1].static_eval;
-            self.memory.history.follow_up(!position.turn(), last, None, (8 * gain + 150).clamp(-700, 700));
-        }
-        if !node.is_pv()
-            && !in_check
-            && is_whole
-            && let Some(value) = self.prune_early(position, node, info)
-        {
-            return value;
-        }
-        // Internal iterative reduction: a position that no earlier depth found a move in is probably not important.
-        let is_new = is_whole && tt_entry.is_none_or(|tt_entry| tt_entry.mv == PackedMove::NONE);
-        node.depth -= i32::from(is_new && ply > 0 && node.depth >= 4 && (node.is_cut_node || node.is_pv()));
         self.try_moves(position, node, info)
     }
 
@@ -122,13 +147,24 @@ impl Worker<'_> {
             Some(_) if value >= node.beta => Bound::AtLeast,
             Some(_) => Bound::Exact,
         };
-        let entry = Entry { mv: mv.map_or(PackedMove::NONE, PackedMove::of), value, depth: node.depth, bound };
+        let entry = Entry {
+            mv: mv.map_or(PackedMove::NONE, PackedMove::of),
+            value,
+            depth: node.depth,
+            bound,
+            was_pv: info.was_pv,
+        };
         // The root may have been searched with only some of its moves.
         if node.ply > 0 {
             self.shared.table.put(self.key(), node.ply, entry);
         }
-        if !info.in_check && !mv.is_some_and(is_noisy) && entry.settles(info.static_eval) && value.abs() < 2000 {
-            self.memory.history.correct(position, value - info.static_eval, node.depth);
+        if info.checkers.is_empty()
+            && !mv.is_some_and(is_noisy)
+            && entry.settles(info.static_eval)
+            && value.abs() < 2000
+        {
+            let rows = self.rows(node.ply);
+            self.memory.history.correct(position, rows, value - info.static_eval, node.depth);
         }
     }
 }

@@ -1,120 +1,181 @@
 //! Move ordering, in stages: the TT move, good captures, and then the killer move and the rest by history.
 
-use crate::games::PackedMove;
 use arrayvec::ArrayVec;
-use shakmaty::{Chess, Move, Position, Role};
+use shakmaty::{Move, Position, Role};
 
 use super::{
     guidance::Advice,
-    history::{Continuation, History},
+    history::{Context, History},
+    movegen::Generator,
 };
-use crate::perception::{is_noisy, see_at_least, value};
+use crate::{
+    games::PackedMove,
+    perception::{is_noisy, see_at_least, value},
+};
 
-/// A move's index is kept in the lowest bits of its priority.
-const INDEX_BITS: u32 = 9;
-/// More than any history's merit.
-const DECIDING: i32 = 1 << 18;
-/// What a pawn's worth of capture, or a step of likelihood, counts for beside a history's merit.
-const PER_PAWN: i32 = 8000;
+/// What these count for beside a history score: a pawn's worth of capture, a step of likelihood, and getting out of
+/// the way of a cheaper piece.
+const PER_PAWN: i32 = 4000;
 const PER_LIKELIHOOD: i32 = 800;
+const SAFETY: i32 = 14_000;
+const KILLER: i32 = 40_000;
+/// Captures that lose material come after the quiet moves whose history is no worse than this.
+const BAD_CAPTURE: i32 = 16_000;
+/// The bit of a waiting move that marks a capture or a promotion.
+const NOISY: i32 = 1 << 16;
+/// Room for the moves of fifteen queens.
+const MAX_MOVES: usize = 448;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TtMove,
     Noisy,
-    Sound,
+    GoodCaptures,
     Rest,
 }
 
 pub(super) struct Picker<'a> {
-    position: &'a Chess,
-    moves: &'a [Move],
+    generator: Generator<'a>,
     /// The move that was best when this position was last searched.
     tt_move: PackedMove,
     /// The quiet move that last refuted a position at this ply.
     pub killer: PackedMove,
-    pub lead: Continuation,
     /// Whether quiet moves are still wanted.
     pub quiets: bool,
     stage: Stage,
-    waiting: ArrayVec<i32, 272>,
+    /// Each has a score in its upper half, and a packed move in the lower.
+    waiting: ArrayVec<i32, MAX_MOVES>,
+    /// How many are captures that lose material. Until the last stage, they are at the front.
+    bad_captures: usize,
+}
+
+#[inline(always)]
+fn scored(mv: Move, score: i32) -> i32 {
+    (score >> 4) << 17 | (NOISY * i32::from(is_noisy(mv))) | i32::from(PackedMove::of(mv).0)
+}
+
+#[inline(always)]
+fn advised(advice: Option<&Advice>, mv: Move) -> i32 {
+    advice.map_or(0, |advice| PER_LIKELIHOOD * advice.likelihood(mv))
 }
 
 impl<'a> Picker<'a> {
     #[inline(always)]
-    pub fn new(position: &'a Chess, moves: &'a [Move], tt_move: PackedMove) -> Self {
-        let (stage, waiting) =
-            (if tt_move == PackedMove::NONE { Stage::Noisy } else { Stage::TtMove }, ArrayVec::new());
-        Self { position, moves, tt_move, killer: PackedMove::NONE, lead: [None; 2], quiets: true, stage, waiting }
+    pub fn new(generator: Generator<'a>, tt_move: PackedMove) -> Self {
+        let waiting = ArrayVec::new();
+        Self {
+            generator,
+            tt_move,
+            killer: PackedMove::NONE,
+            quiets: true,
+            stage: Stage::TtMove,
+            waiting,
+            bad_captures: 0,
+        }
     }
 
-    /// The index of the hint, and then of each capture or promotion that does not lose material.
-    #[inline]
-    pub fn next_obvious(&mut self, history: &History) -> Option<usize> {
+    /// Starts again.
+    pub fn rewind(&mut self) {
+        self.waiting.clear();
+        (self.stage, self.bad_captures, self.quiets) = (Stage::TtMove, 0, true);
+    }
+
+    /// The TT move, and then each capture or promotion that wins at least so many pawns.
+    #[inline(always)]
+    pub fn next_obvious(&mut self, history: &History, pawns: i32) -> Option<Move> {
+        let (board, mover) = (self.generator.position.board(), self.generator.position.turn());
         if self.stage == Stage::TtMove {
             self.stage = Stage::Noisy;
-            if let found @ Some(_) = self.moves.iter().position(|&mv| PackedMove::of(mv) == self.tt_move) {
-                return found;
+            if self.tt_move != PackedMove::NONE
+                && let Some(mv) = self.generator.checked(self.tt_move).filter(|&mv| self.generator.is_legal(mv))
+            {
+                return Some(mv);
             }
         }
         if self.stage == Stage::Noisy {
-            self.stage = Stage::Sound;
-            let (board, mover) = (self.position.board(), self.position.turn());
-            self.enqueue(true, |mv, lead, _| {
-                let is_sound =
-                    mv.promotion().is_none_or(|role| role == Role::Queen) && see_at_least(board, mover, mv, 0);
-                let pawns = mv.capture().map_or(0, value) + mv.promotion().map_or(0, value);
-                history.history_score(mover, mv, lead) + PER_PAWN * pawns + if is_sound { DECIDING } else { -DECIDING }
-            });
+            self.stage = Stage::GoodCaptures;
+            self.generator.visit(
+                true,
+                #[inline(always)]
+                |mv| {
+                    let gain = mv.capture().map_or(0, value) + mv.promotion().map_or(0, value);
+                    self.waiting.push(scored(mv, history.capture_score(mover, mv) + PER_PAWN * gain));
+                },
+            );
         }
-        self.take_best(if self.stage == Stage::Sound { 0 } else { i32::MAX })
+        while self.stage == Stage::GoodCaptures {
+            let mv = self.best_from(self.bad_captures)?;
+            if mv.promotion().is_none_or(|role| role == Role::Queen) && see_at_least(board, mover, mv, pawns) {
+                self.waiting.swap_remove(self.bad_captures);
+                if self.is_new(mv) {
+                    return Some(mv);
+                }
+            } else {
+                self.bad_captures += 1;
+            }
+        }
+        None
     }
 
-    /// The index of each other move, once there is no obvious one.
-    #[inline]
-    pub fn next_other(&mut self, history: &History, advice: Option<&Advice>) -> Option<usize> {
+    /// Each other move, once there is no obvious one.
+    #[inline(always)]
+    pub fn next_other(&mut self, history: &History, context: &Context, advice: Option<&Advice>) -> Option<Move> {
         if self.stage != Stage::Rest {
             self.stage = Stage::Rest;
-            let advised = |index| advice.map_or(0, |advice| PER_LIKELIHOOD * advice.likelihood(index));
-            if advice.is_some() {
-                // An advisor may know a sacrifice when it sees one, so these no longer come last.
-                let raised = |priority| (DECIDING - 3 * PER_PAWN + advised(index_of(priority))) << INDEX_BITS;
-                self.waiting.iter_mut().for_each(|priority| *priority += raised(*priority));
+
+            for (place, waiting) in self.waiting.iter_mut().enumerate() {
+                // An advisor may know a sacrifice when it sees one.
+                let mv = self.generator.unpack(PackedMove(*waiting as u16));
+                *waiting = scored(mv, advised(advice, mv) - BAD_CAPTURE - 8 * place as i32);
             }
-            let (mover, killer, for_killer) =
-                (self.position.turn(), self.killer, if advice.is_some() { PER_PAWN } else { DECIDING });
             if self.quiets {
-                self.enqueue(false, |mv, lead, index| {
-                    history.history_score(mover, mv, lead)
-                        + advised(index)
-                        + for_killer * i32::from(PackedMove::of(mv) == killer)
-                });
+                let for_killer = if advice.is_some() { KILLER / 4 } else { KILLER };
+                self.generator.visit(
+                    false,
+                    #[inline(always)]
+                    |mv| {
+                        let packed = PackedMove::of(mv);
+                        let safety = SAFETY * context.threats.safety(mv.role(), packed.from(), packed.to());
+                        let score = history.quiet_score(context, mv)
+                            + safety
+                            + advised(advice, mv)
+                            + for_killer * i32::from(packed == self.killer);
+                        self.waiting.push(scored(mv, score));
+                    },
+                );
             }
         }
-        if !self.quiets {
-            self.waiting.retain(|&mut priority| is_noisy(self.moves[index_of(priority)]));
+        if !self.quiets && self.bad_captures < self.waiting.len() {
+            let mut kept = 0;
+            for place in 0..self.waiting.len() {
+                self.waiting[kept] = self.waiting[place];
+                kept += usize::from(self.waiting[place] & NOISY != 0);
+            }
+            self.waiting.truncate(kept);
         }
-        self.take_best(i32::MIN)
+        loop {
+            let mv = self.best_from(0)?;
+            self.waiting.swap_remove(0);
+            self.bad_captures -= usize::from(is_noisy(mv));
+            if self.is_new(mv) {
+                return Some(mv);
+            }
+        }
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, noisy: bool, priority: impl Fn(Move, Continuation, usize) -> i32) {
-        for (index, &mv) in self.moves.iter().enumerate() {
-            if is_noisy(mv) == noisy && PackedMove::of(mv) != self.tt_move {
-                self.waiting.push(priority(mv, self.lead, index) << INDEX_BITS | index as i32);
-            }
-        }
+    fn is_new(&self, mv: Move) -> bool {
+        PackedMove::of(mv) != self.tt_move && self.generator.is_legal(mv)
     }
 
+    /// Brings the best of the moves from a place on to that place.
     #[inline(always)]
-    fn take_best(&mut self, above: i32) -> Option<usize> {
-        let best = self.waiting.iter().copied().max().filter(|&best| best > above)?;
-        self.waiting.swap_remove(self.waiting.iter().position(|&priority| priority == best)?);
-        Some(index_of(best))
+    fn best_from(&mut self, first: usize) -> Option<Move> {
+        let rest = &mut self.waiting[first..];
+        let best = rest.iter().copied().max()?;
+        let displaced = rest[0];
+        rest.iter_mut().for_each(|waiting| *waiting = if *waiting == best { displaced } else { *waiting });
+        rest[0] = best;
+        Some(self.generator.unpack(PackedMove(best as u16)))
     }
-}
-
-#[inline(always)]
-fn index_of(priority: i32) -> usize {
-    priority as usize & ((1 << INDEX_BITS) - 1)
 }

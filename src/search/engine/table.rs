@@ -6,7 +6,7 @@ use zerocopy::FromBytes;
 
 use crate::{Result, games::PackedMove, search::value::DECISIVE};
 
-const GENERATIONS: usize = 64;
+const GENERATIONS: usize = 32;
 
 /// What a stored value says about the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub(super) struct Entry {
     pub value: i32,
     pub depth: i32,
     pub bound: Bound,
+    /// Whether the position has been in a principal variation.
+    pub was_pv: bool,
 }
 
 impl Entry {
@@ -64,7 +66,8 @@ impl Storage {
     }
 }
 
-/// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound and the generation.
+/// From the lowest bits up, a word holds 16 of the key, the move, the value, 8 of depth, 2 of bound, `was_pv`
+/// and the generation.
 pub(super) struct Table<'a> {
     words: &'a [AtomicU64],
     generation: u8,
@@ -77,29 +80,35 @@ impl Table<'_> {
     }
 
     fn is_current(&self, word: u64) -> bool {
-        word != 0 && (word >> 58) as u8 == self.generation
+        word != 0 && (word >> 59) as u8 == self.generation
     }
 
     #[inline(always)]
-    fn slot(&self, key: u64) -> &AtomicU64 {
-        &self.words[((u128::from(key) * self.words.len() as u128) >> 64) as usize]
+    fn index(&self, key: u64) -> usize {
+        ((u128::from(key) * self.words.len() as u128) >> 64) as usize
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch_index::prefetch_index(self.words, self.index(key));
+    }
+
+    #[inline(always)]
     pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
-        let word = self.slot(key).load(Relaxed);
+        let word = self.words[self.index(key)].load(Relaxed);
         let bound = [None, Some(Bound::AtLeast), Some(Bound::AtMost), Some(Bound::Exact)][(word >> 56) as usize & 3];
         Some(Entry {
             bound: bound.filter(|_| word as u16 == key as u16)?,
             mv: PackedMove((word >> 16) as u16),
             value: shift_proof(i32::from((word >> 32) as i16), -(ply as i32)),
             depth: i32::from((word >> 48) as u8),
+            was_pv: word >> 58 & 1 == 1,
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&self, key: u64, ply: usize, entry: Entry) {
-        let slot = self.slot(key);
+        let slot = &self.words[self.index(key)];
         let old = slot.load(Relaxed);
         let same = old as u16 == key as u16;
         if entry.bound != Bound::Exact && self.is_current(old) && entry.depth + 4 <= i32::from((old >> 48) as u8) {
@@ -107,7 +116,10 @@ impl Table<'_> {
         }
         let mv = if same && entry.mv == PackedMove::NONE { (old >> 16) as u16 } else { entry.mv.0 };
         let fields = [key as u16, mv, shift_proof(entry.value, ply as i32) as u16];
-        let flags = entry.depth as u64 | (entry.bound as u64) << 8 | u64::from(self.generation) << 10;
+        let flags = entry.depth as u64
+            | (entry.bound as u64) << 8
+            | u64::from(entry.was_pv) << 10
+            | u64::from(self.generation) << 11;
         slot.store(fields.into_iter().rev().fold(flags, |word, field| word << 16 | u64::from(field)), Relaxed);
     }
 }

@@ -6,13 +6,14 @@ use std::sync::{
 };
 
 use arrayvec::ArrayVec;
+use fearless_simd::Level;
 use shakmaty::{Chess, Move, Position};
 use web_time::{Duration, Instant};
 
 use super::{
     Guidance, Tablebases,
     guidance::{Advice, AdviceCache},
-    history::{Continuation, History},
+    history::{History, Slots},
     table::Table,
     tablebases::Endings,
 };
@@ -21,7 +22,7 @@ use crate::{
     advisor::{Advisor, latest},
     games::PackedMove,
     games::{Game, Ply, play},
-    perception::{Connectivity, Placed, is_noisy},
+    perception::{Connectivity, Placed},
     search::{
         Effort, Evaluation, Limits, Repetitions,
         key::key,
@@ -98,8 +99,12 @@ pub(super) struct Frame {
     pub static_eval: i32,
     /// The move that led here, unless it was a pass.
     pub arrival: Option<Placed>,
-    /// That move itself, if it is quiet.
-    pub quiet: Option<Move>,
+    /// Where its history is kept, if it is quiet.
+    pub quiet: Option<Slots>,
+    /// How many plies that move was reduced by.
+    pub reduction: i32,
+    /// How many positions at this ply have been refuted since the search entered their grandparent.
+    pub cutoffs: u32,
     /// Whether the advisor suggested that move.
     pub suggested: bool,
     pub killer: PackedMove,
@@ -111,6 +116,8 @@ pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub memory: &'a mut ThreadData,
     pub is_main: bool,
+    /// The search is compiled for each level of vector instructions, since bit counts and scans come with them.
+    pub level: Level,
     pub frames: Vec<Frame>,
     /// The key of every position that could be repeated, through the game and then along the line.
     keys: Vec<u64>,
@@ -141,7 +148,8 @@ impl<'a> Worker<'a> {
             shared,
             memory,
             is_main,
-            frames: vec![Frame { static_eval: -INFINITE, ..Frame::default() }; MAX_PLY + 2],
+            level: crate::nn::level(),
+            frames: vec![Frame { static_eval: -INFINITE, ..Frame::default() }; MAX_PLY + 3],
             keys: shared.earlier.0.clone(),
             recent: latest(&shared.game.moves).to_vec(),
             nodes: 0,
@@ -154,14 +162,16 @@ impl<'a> Worker<'a> {
 
     /// Makes a move at `ply`, and returns the position after it. [`Worker::leave`] takes it back.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Chess, mv: Ply, ply: usize, suggested: bool) -> Chess {
+    pub fn enter(&mut self, position: &Chess, mv: Ply, ply: usize, quiet: Option<Slots>, suggested: bool) -> Chess {
         let mut after = position.clone();
         play(&mut after, mv);
-        self.keys.push(key(&after));
+        let key = key(&after);
+        self.shared.table.prefetch(key);
+        self.keys.push(key);
         self.recent.push(mv);
         let frame = &mut self.frames[ply + 1];
         (frame.arrival, frame.suggested) = (mv.map(|mv| Placed::moved(position.turn(), mv)), suggested);
-        frame.quiet = mv.filter(|&mv| !is_noisy(mv));
+        (frame.quiet, frame.reduction) = (quiet, 0);
         self.seldepth = self.seldepth.max(ply + 1);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
@@ -181,29 +191,32 @@ impl<'a> Worker<'a> {
         self.keys[self.keys.len() - 1]
     }
 
+    /// The rows of the continuation history.
     #[inline(always)]
-    pub fn lead(&self, ply: usize) -> Continuation {
-        [self.frames[ply].arrival, self.frames[ply.saturating_sub(1)].arrival]
+    pub fn rows(&self, ply: usize) -> [u16; 3] {
+        let row = |back| self.frames[ply.saturating_sub(back)].arrival.map_or(Placed::COUNT, Placed::index) as u16;
+        [row(0), row(1), row(3)]
     }
 
     /// Whether the rules, or a repetition that the search itself could repeat, draw the position.
-    #[inline]
+    #[inline(always)]
     pub fn is_drawn(&self, position: &Chess, ply: usize) -> bool {
         let reversible = position.halfmoves() as usize;
         if reversible >= 100 {
             return !position.is_checkmate();
         }
         let (mut repeats, latest) = (0, self.keys.len() - 1);
-        for back in (4..=reversible.min(latest)).step_by(2).filter(|back| self.keys[latest - back] == self.keys[latest])
-        {
-            repeats += if back < ply { 2 } else { 1 };
+        for moves in 2..reversible.min(latest) / 2 + 1 {
+            if self.keys[latest - 2 * moves] == self.keys[latest] {
+                repeats += if 2 * moves < ply { 2 } else { 1 };
+            }
         }
         let board = position.board();
         repeats >= 2 || (board.pawns() | board.rooks_and_queens()).is_empty() && position.is_insufficient_material()
     }
 
     /// The value by a table, of a position that a capture or a pawn's move has just reached.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, position: &Chess, ply: usize) -> Option<i32> {
         if ply == 0 || position.halfmoves() > 0 {
             return None;
@@ -214,7 +227,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The static value. It fades as the fifty moves run out, so that the stronger side makes progress.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&mut self, position: &Chess, ply: usize) -> i32 {
         let mut value = self.memory.evaluator.evaluate(position.board(), position.turn());
         if let weight @ 1.. = self.shared.connectivity {
@@ -222,17 +235,17 @@ impl<'a> Worker<'a> {
         }
         let fading = if value.abs() < 2000 { position.halfmoves().min(100) as i32 } else { 0 };
         // A known draw needs no correction.
-        let correction = if value == 0 { 0 } else { self.memory.history.correction(position) };
+        let correction = if value == 0 { 0 } else { self.memory.history.correction(position, self.rows(ply)) };
         value * (256 - fading) / 256 + correction - BONUS * i32::from(self.frames[ply].suggested)
     }
 
-    /// The advisor's view of the legal `moves`.
-    pub fn advice(&mut self, position: &Chess, moves: &[Move]) -> Option<Advice> {
+    /// The advisor's view of the legal moves.
+    pub fn advice(&mut self, position: &Chess) -> Option<Advice> {
         let (advisor, key) = (self.shared.advisor?, self.key());
         self.memory.advice_cache.recall(key).or_else(|| {
             // Some advisors take as long as thousands of nodes.
             self.poll();
-            self.memory.advice_cache.ask(advisor, position, &self.recent, key, moves).unwrap_or_else(|error| {
+            self.memory.advice_cache.ask(advisor, position, &self.recent, key).unwrap_or_else(|error| {
                 self.stopped = true;
                 if let Ok(mut failure) = self.shared.failure.lock() {
                     *failure = Some(error);
@@ -242,7 +255,7 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Puts `step` before the line that was found after it.
+    /// Puts a move before the line that was found after it.
     pub fn extend_line(&mut self, ply: usize, mv: Move) {
         let [here, next, ..] = &mut self.frames[ply..] else { return };
         here.line.clear();
