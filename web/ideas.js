@@ -23,7 +23,7 @@ export const arrow = (uci, kind, weight = 0.5) => ({ from: uci.slice(0, 2), to: 
  */
 export function arrowsOf(idea, played) {
   const line = (idea?.line ?? []).slice(0, DRAWN_PLIES).map((uci, ply) => ({ uci, isOwn: ply % 2 === 0 }));
-  if (idea?.move) line.push({ uci: idea.move, isOwn: idea.kind === "threat" });
+  if (idea?.move) line.push({ uci: idea.move, isOwn: !["defence", "prophylaxis", "escape"].includes(idea.kind) });
   return line.filter(({ uci }) => uci !== played).map(({ uci, isOwn }) => arrow(uci, isOwn ? "own" : "theirs", 0.1));
 }
 

@@ -10,7 +10,7 @@ the path of a knowledge file. `degroot.dask` spreads work over many machines.
 
 from ._native import VERSION
 from .games import Game, Games, Skipped, Summary, read_games
-from .models import Model, learn, load
+from .models import Model, learn, learn_plans, load
 from .questions import beauty, connectivity, explain, find, mate, profile, recall, review, score, similar
 from .results import Record, Result, Reviews
 from .suggestions import Move, Reason, Suggestion, suggest
@@ -20,6 +20,6 @@ __version__ = VERSION
 
 __all__ = [
     "Game", "Games", "Model", "Move", "Reason", "Record", "Result", "Reviews", "Skipped", "Suggestion", "Summary",
-    "beauty", "connectivity", "explain", "find", "learn", "load", "mate", "predict", "profile", "read_games", "recall",
-    "review", "score", "similar", "suggest", "table", "write_table",
+    "beauty", "connectivity", "explain", "find", "learn", "learn_plans", "load", "mate", "predict", "profile",
+    "read_games", "recall", "review", "score", "similar", "suggest", "table", "write_table",
 ]  # fmt: skip

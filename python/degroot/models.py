@@ -59,12 +59,20 @@ def learn(
 
     Intuition goes on from `start`, or else from the built-in model. Without `output` the model is kept in memory.
     """
+    if method.lower() == "plans":
+        raise ValueError("plans are no model: use learn_plans")
     output = options.get("output")
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "model") if output is None else os.path.abspath(output)
         summary = _native.learn(question(paths(files), {**options, "method": method, "model": start, "output": path}))
         learned = _native.Model.from_bytes(Path(path).read_bytes()) if output is None else _native.Model.open(path)
     return Model(learned, reported(parse_summary(summary)))
+
+
+def learn_plans(files: Files, output: File, *, player: str | None = None) -> Summary:
+    """Writes the plans of these games, or of one player's, for the option `plans` of `explain` and `suggest`."""
+    options = {"method": "plans", "output": os.path.abspath(output), "player": player}
+    return reported(parse_summary(_native.learn(question(paths(files), options))))
 
 
 @functools.cache

@@ -14,7 +14,7 @@ use crate::{
 pub fn learn(python: Python<'_>, question: Question) -> PyResult<String> {
     perform(python, false, |watch| {
         let (request, context) = (question.request::<LearnRequest>("learn")?, question.context(watch)?);
-        if let method @ (Method::Evaluation | Method::Blend | Method::Plans) = request.method()? {
+        if let method @ (Method::Evaluation | Method::Blend) = request.method()? {
             return Err(Error::Invalid(format!("the method {method} gives no model, and is for the command line")));
         }
         request.learn(&context).map(|_| summary_json(&context))

@@ -157,3 +157,12 @@ def test_a_moves_point_is_found_when_it_is_read_and_survives_a_pickle():
     board.reset()
     assert pickle.loads(pickle.dumps(move)).point == move.point == "Stops Qxf7 mate, and attacks the queen."
     assert move.ideas[0].move == "h5f7"
+
+
+def test_plans_are_learned_as_the_command_learns_them(games, command, tmp_path):
+    ours, theirs = tmp_path / "ours", tmp_path / "theirs"
+    with pytest.warns(UserWarning, match="skipped"):
+        degroot.learn_plans(games, ours)
+    command("learn", games, "--method", "plans", "-o", theirs)
+    assert ours.read_bytes() == theirs.read_bytes()
+    assert degroot.explain("e4 c5", "Nf3", plans=ours).plans != degroot.explain("e4 c5", "Nf3").plans

@@ -131,7 +131,9 @@ pub(super) fn diagram(position: &Chess, mv: Move, point: &Point) -> Diagram {
         .filter_map(ends)
         .enumerate()
         .map(|(ply, (from, to))| (from, to, ply % 2 == 0));
-    let target = idea.target.as_ref().and_then(ends).map(|(from, to)| (from, to, idea.kind == IdeaKind::Threat));
+    let target = idea.target.as_ref().and_then(ends).map(|(from, to)| {
+        (from, to, !matches!(idea.kind, IdeaKind::Defence | IdeaKind::Prophylaxis | IdeaKind::Escape))
+    });
     Diagram {
         marked: idea.squares,
         line: line.chain(target).filter(|&(from, to, _)| Some((from, to)) != bare.arrow).collect(),

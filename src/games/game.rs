@@ -197,6 +197,14 @@ pub(crate) fn play(position: &mut Chess, ply: Ply) {
     }
 }
 
+/// The position after a legal move.
+#[inline]
+pub(crate) fn after(position: &Chess, mv: Move) -> Chess {
+    let mut after = position.clone();
+    after.play_unchecked(mv);
+    after
+}
+
 fn pass(position: &mut Chess) {
     let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal);
     setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.fold_wb(0, 1));

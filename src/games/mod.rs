@@ -35,7 +35,7 @@ pub(crate) use self::position::{parse_playable, with_moves};
 pub(crate) use self::{
     date::latest_first,
     diagram::ASSUMED_CASTLING,
-    game::{Annotation, Turn, play, polyglot_key},
+    game::{Annotation, Turn, after, play, polyglot_key},
     notation::MoveNames,
     packed_move::PackedMove,
     player::Duplicates,

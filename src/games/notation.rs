@@ -281,8 +281,7 @@ pub fn parse_move(text: &str, position: &Chess) -> Result<Move> {
 /// # Ok::<(), degroot::Error>(())
 /// ```
 pub fn san(position: &Chess, played: Move) -> String {
-    let mut after = position.clone();
-    after.play_unchecked(played);
+    let after = crate::games::after(position, played);
     let mut text = String::with_capacity(8);
     append_san(&mut text, position, played, &after);
     text

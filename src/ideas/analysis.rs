@@ -144,7 +144,14 @@ impl Analysis<'_> {
             .find(|&ply| !is_noisy(line[ply].mv) && !line[ply].before.is_check())
             .unwrap_or(line.len());
         let kept = lead(&line, turn).min(lead(&line, rest).max(lead(&line, (rest + 1).min(line.len()))));
-        let holds = |end: usize| (end..=turn).step_by(2).map(|ply| lead(&line, ply)).fold(kept, i32::min);
+        let is_settled = |ply: usize| line.get(ply).is_none_or(|next| next.to != line[ply - 1].to);
+        let holds = |end: usize| {
+            (end..=turn)
+                .step_by(2)
+                .filter(|&ply| ply == end || is_settled(ply))
+                .map(|ply| lead(&line, ply))
+                .fold(kept, i32::min)
+        };
         // The shortest line that wins most of it is the point, and the rest is mopping up.
         let end = (2..=turn).step_by(2).find(|&end| holds(end) >= (kept - 1 - kept / 4).max(1));
         Ok(end.and_then(|end| {
@@ -197,7 +204,10 @@ pub(super) fn inroad(start: &Chess, moves: &[Move], debt: i32) -> Option<Vec<Pla
     let (mut line, side) = (Played::line(start, moves), start.turn());
     let lead = |played: &Played| material(played.board(), side) - material(start.board(), side) - debt;
     let lasts = |at: usize| {
+        // What the other side gives up of its own accord was not won.
+        let is_gift = at > 0 && line[at - 1].to == line[at].to && line[at - 1].net() < -1;
         is_noisy(line[at].mv)
+            && !is_gift
             && line[at..].iter().take(4).enumerate().all(|(later, own)| {
                 lead(own) > 0
                     || later % 2 == 1

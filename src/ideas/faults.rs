@@ -14,9 +14,9 @@ use crate::{
     games::{Game, numbered},
     perception::{
         Played, material,
-        purposes::{Claim, IdeaKind::*, piece_on, purposes, side_name},
+        purposes::{Claim, IdeaKind::*, Tense::Failure, piece_on, purposes, side_name},
     },
-    search::{Tablebases, Value},
+    search::{Line, Tablebases, Value},
 };
 
 /// How much worse a move is than the best.
@@ -32,7 +32,7 @@ impl Loss {
     /// Both are in Lichess's pawns.
     pub fn between(best: Value, own: Value) -> Self {
         let (points, centipawns) = (best.winning_chance() - own.winning_chance(), best.centipawns() - own.centipawns());
-        let is_short = |value: Value| value.mate().is_some_and(|moves| moves.abs() <= 3);
+        let is_short = |value: Value| value.mate().is_some_and(|moves| (-5..=3).contains(&moves));
         let is_mate_at_stake = is_short(best) && best.centipawns() > 0 && own.mate().is_none()
             || is_short(own) && own.centipawns() < 0 && best.mate().is_none();
         match () {
@@ -70,12 +70,13 @@ pub(super) fn allowed(
     }
     let (played, first) = (&own.played, &gain.line[0]);
     let was_threatened = standing.is_some_and(|(threat, _)| threat.line[0].mv == first.mv);
-    let allows = format!("{} {}", if was_threatened { "does not stop" } else { "allows" }, first.san());
+    let verb = if was_threatened { "does not stop" } else { "allows" };
+    let allows = format!("{verb} {}", first.spoken());
     let describe = |(place, claim): (usize, Claim)| {
         let is_plain = place == 0 && gain.line.len() <= 2 && matches!(claim.kind, HangingPiece | WinsMaterial);
         let clause = match claim.clause.split_once(' ') {
-            Some(("is", "checkmate")) => allows.replace('#', " mate"),
-            Some(("is", name)) => format!("{allows}, {name}"),
+            Some(("is", "checkmate")) => allows.clone(),
+            Some(("is", name)) => format!("{verb} {}, {name}", first.san()),
             _ if is_plain && gain.line.len() == 1 && !played.mv.is_capture() && first.to != played.to => {
                 format!("loses {} to {}", piece_on(played.board(), first.to), first.san())
             }
@@ -190,11 +191,20 @@ pub(super) fn missed(analysis: &Analysis<'_>, own: &Prospect, best: &Prospect) -
 /// What a better move does, held against the move that was played.
 pub(super) fn passed_over(better: &Played, claim: Claim) -> Claim {
     let clause = match claim.clause.split_once(' ') {
-        Some(("is", "checkmate")) => format!("misses {}", better.san().replace('#', " mate")),
+        Some(("is", "checkmate")) => format!("misses {}", better.spoken()),
         _ => format!("misses {}, which {}", better.san(), claim.clause),
     };
     let line = if claim.line.is_empty() { vec![better.mv] } else { claim.line.clone() };
     Claim { material: None, line, worth: claim.worth + 1000, ..against(claim, clause) }
+}
+
+/// A short mate that is passed over for a much longer one.
+pub(super) fn slower_mate(own: &Prospect, best: &Line) -> Option<Claim> {
+    let (quick, slow) = (best.value.mate().filter(|moves| (1..=3).contains(moves))?, 1 - own.reply.value.mate()?);
+    let first = Played::new(&own.played.before, *best.moves.first().filter(|_| slow >= quick + 2)?);
+    let how = if quick == 1 { first.spoken() } else { format!("mate in {quick} with {}", first.san()) };
+    let claim = Claim::new(Mate, 28, first.to, format!("misses {how}"));
+    Some(Claim { against: true, line: best.moves.clone(), ..claim.in_tense(Failure) })
 }
 
 /// A draw by the rules, where more was to be had.

@@ -1,10 +1,12 @@
 //! Everything that speaks for a move.
 
-use shakmaty::{Board, Color, KnownOutcome, Move, Position, Role};
+use std::cmp::Ordering;
+
+use shakmaty::{Board, Color, KnownOutcome, Move, Position, Role, Square};
 
 use super::{
     analysis::{Analysis, Gain, spoils},
-    tactics, threats,
+    intentions, tactics, threats,
     threats::Threat,
 };
 use crate::{
@@ -12,9 +14,10 @@ use crate::{
     games::{Game, numbered},
     perception::{
         Pawns, Played, material,
-        purposes::{Claim, IdeaKind::*, force, piece_on, purposes, role_name, side_name},
+        purposes::{Claim, IdeaKind::*, Tense::*, force, piece_on, purposes, role_name, side_name},
+        worth,
     },
-    search::{Line, Repetitions, Tablebases},
+    search::{Line, Repetitions, Tablebases, endings::MOST_PIECES},
 };
 
 /// A move, with the best play after it and what that wins.
@@ -99,6 +102,13 @@ impl Prospect {
             {
                 tactics.insert(1, Claim { worth: tactics[0].worth - 1, ..threat.clone() });
             }
+            // Taking back is the deed, and what it leaves is the news.
+            if let Some(taken) = taken_back
+                .as_ref()
+                .filter(|_| gain.line.len() <= 2 && tactics[0].kind == WinsMaterial && !game.moves.is_empty())
+            {
+                tactics[0].clause = format!("{}, and {}", taken.clause, tactics[0].clause);
+            }
             claims.extend(tactics);
         }
         if taken_back.is_some() || gain.is_some() {
@@ -117,7 +127,7 @@ impl Prospect {
         );
         claims
             .extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
-        claims.extend(threats::prophylaxis(played)?.into_iter().chain(threats::preparation(played)?));
+        claims.extend(intentions::prophylaxis(played)?.into_iter().chain(intentions::preparation(played, reply)?));
         if gain.is_none() {
             claims.extend(self.sacrifice().filter(|_| better.is_none()).into_iter().chain(capture(played, &claims)));
             claims.extend(self.zugzwang(analysis)?);
@@ -125,10 +135,16 @@ impl Prospect {
         // One who is being mated has no plans.
         if reply.value.mate().is_some_and(|moves| (1..=3).contains(&moves)) && better.is_none() {
             claims.retain(|claim| matches!(claim.kind, Exchange | Recapture));
-            claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate"));
+            claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate").in_tense(Failure));
+        } else if let Some(pawn) = self.runaway().filter(|_| better.is_none() && gain.is_none()) {
+            claims.retain(|claim| claim.worth > 55 && claim.kind != Blockade);
+            claims.push(
+                Claim::new(Theory, 27, pawn, format!("cannot stop the pawn on {pawn} from promoting"))
+                    .in_tense(Failure),
+            );
         }
         claims.extend(
-            check(played).into_iter().chain(self.draw(game)).chain(theory(&analysis.engine.tablebases, played)),
+            check(played, reply).into_iter().chain(self.draw(game)).chain(theory(&analysis.engine.tablebases, played)),
         );
         claims.sort_by_key(|claim| -claim.worth);
         Ok(claims)
@@ -137,6 +153,17 @@ impl Prospect {
     /// The move and the best play after it.
     pub fn line(&self) -> Vec<Played> {
         Played::line(&self.played.before, &[&[self.played.mv], &self.reply.moves[..]].concat())
+    }
+
+    /// An enemy pawn that runs straight through in the best line, and wins the game.
+    fn runaway(&self) -> Option<Square> {
+        let line = self.line();
+        let at = line.iter().take(6).position(|own| own.mv.is_promotion())?;
+        let is_run = line[1..at.max(1)]
+            .iter()
+            .step_by(2)
+            .all(|own| own.role() == Role::Pawn && own.to.file() == line[at].from.file());
+        (at % 2 == 1 && is_run && line[at].net() >= 8 && self.reply.value.centipawns() >= 500).then(|| line[1].from)
     }
 
     fn sacrifice(&self) -> Option<Claim> {
@@ -252,7 +279,7 @@ fn recapture(played: &Played, game: &Game, gain: Option<&Gain>) -> Option<Claim>
         }
         _ => return None,
     };
-    Some(Claim::new(Recapture, 150, played.to, clause))
+    Some(Claim::new(Recapture, 150, played.to, clause).in_tense(Deed))
 }
 
 /// A capture that is neither a gain nor an even trade on its square.
@@ -263,25 +290,70 @@ fn capture(played: &Played, claims: &[Claim]) -> Option<Claim> {
         None if played.mv.is_en_passant() => "takes en passant".into(),
         None => format!("takes {}", piece_on(played.before.board(), played.to)),
     };
-    (played.mv.is_capture() && !is_named).then(|| Claim::new(Exchange, 98, played.to, clause))
+    (played.mv.is_capture() && !is_named).then(|| Claim::new(Exchange, 98, played.to, clause).in_tense(Deed))
 }
 
-fn check(played: &Played) -> Option<Claim> {
+/// A check, with what it forces, or the answer to one.
+fn check(played: &Played, reply: &Line) -> Option<Claim> {
     let claim = |kind, worth, clause: &str| {
         Some(Claim::new(kind, worth, played.before.checkers() | played.after.checkers(), clause))
     };
-    let loses_castling = played.after.legal_moves().iter().all(|reply| reply.role() == Role::King)
-        && played.after.castles().has_color(!played.side);
+    let answer = |kind, worth, clause| Some(claim(kind, worth, clause)?.in_tense(Deed));
     match played.before.checkers().first() {
-        Some(_) if played.before.legal_moves().len() == 1 => claim(Escape, 245, "is the only legal move"),
-        Some(_) if played.role() == Role::King && !played.mv.is_capture() => claim(Escape, 120, "steps out of check"),
-        Some(_) if !played.mv.is_capture() => claim(Defence, 120, "blocks the check"),
-        _ if played.after.is_check() && loses_castling => {
-            claim(Check, 60, "gives check, so that the king must move and cannot castle")
+        Some(_) if played.before.legal_moves().len() == 1 => answer(Escape, 245, "is the only legal move"),
+        Some(_) if played.role() == Role::King && !played.mv.is_capture() => answer(Escape, 120, "steps out of check"),
+        Some(_) if !played.mv.is_capture() => answer(Defence, 120, "blocks the check"),
+        _ if played.after.is_check() => {
+            let (worth, clause) = effect_of_check(played, reply).unwrap_or((49, "gives check".into()));
+            claim(Check, if played.mv.is_capture() && worth < 60 { 24 } else { worth }, &clause)
         }
-        _ if played.after.is_check() => claim(Check, if played.mv.is_capture() { 24 } else { 49 }, "gives check"),
         _ => None,
     }
+}
+
+fn effect_of_check(played: &Played, reply: &Line) -> Option<(i32, String)> {
+    let (board, king, replies) = (played.board(), played.king(!played.side), played.after.legal_moves());
+    let answer = Played::new(&played.after, *reply.moves.first()?);
+    let must_move = replies.iter().all(|reply| reply.role() == Role::King && reply.to() != played.to);
+    let all_steps = |holds: &dyn Fn(Square) -> bool| must_move && replies.iter().all(|reply| holds(reply.to()));
+    let prey = (played.targets() & !board.kings()).into_iter().max_by_key(|&square| worth(board, square));
+    let passer = (Pawns::of(board)[played.side].passed).into_iter().find(|&pawn| pawn.distance(king) == 1);
+    let mut own_moves = Played::line(&played.after, &reply.moves).into_iter().skip(1).step_by(2).take(2).peekable();
+    let keeps_checking =
+        own_moves.peek().is_some() && own_moves.all(|own| own.after.is_check() && !own.mv.is_capture());
+    Some(match () {
+        _ if played.net() < 0 || answer.to == played.to => return None,
+        _ if reply.value.centipawns().abs() <= 2 && keeps_checking && board.occupied().count() > MOST_PIECES => {
+            (70, "keeps checking, which is enough for a draw".into())
+        }
+        _ if let Some(prey) = prey => (66, format!("gives check while attacking {}", piece_on(board, prey))),
+        _ if must_move && played.after.castles().has_color(!played.side) => {
+            (60, "gives check, so that the king must move and cannot castle".into())
+        }
+        _ if let Some(pawn) = passer.filter(|_| must_move) => {
+            (55, format!("checks the king, which is holding up the passed pawn on {pawn}"))
+        }
+        _ if all_steps(&|to| played.rank(to) > played.rank(king)) && !board.queens().any() => {
+            (55, "drives the king back with a check".into())
+        }
+        _ if all_steps(&|to| played.rank(to) < played.rank(king).min(7)) && played.ours(Role::Queen).any() => {
+            (55, "drives the king out with a check".into())
+        }
+        _ if must_move
+            && played.role() == Role::Rook
+            && played.to.distance(king) >= 3
+            && force(board, !played.side) <= 8 =>
+        {
+            let side = match played.rank(played.to).cmp(&played.rank(king)) {
+                Ordering::Less => "the front",
+                Ordering::Equal => "the side",
+                Ordering::Greater => "behind",
+            };
+            (52, format!("harasses the king from {side}, too far away for it to strike back"))
+        }
+        _ if replies.len() == 1 => (50, format!("gives check, forcing {}", answer.san())),
+        _ => return None,
+    })
 }
 
 /// The known result of the ending after a move, unless the move has spoilt it.
@@ -308,5 +380,9 @@ fn theory(tables: &Tablebases, played: &Played) -> Option<Claim> {
         KnownOutcome::Draw if is_weaker => "holds the draw",
         KnownOutcome::Draw => "cannot win the ending, which is drawn against best play",
     };
-    Some(Claim::new(Theory, 27, played.board().occupied(), clause))
+    let is_in_vain =
+        is.winner().map_or(was.is_some() && !is_weaker && !played.after.is_insufficient_material(), |winner| {
+            winner != played.side
+        });
+    Some(Claim::new(Theory, 27, played.board().occupied(), clause).in_tense(if is_in_vain { Failure } else { Effect }))
 }

@@ -12,6 +12,7 @@
 
 mod analysis;
 mod faults;
+mod intentions;
 mod merits;
 mod motifs;
 mod point;
@@ -52,31 +53,20 @@ pub struct Idea {
     /// The moves that show it, in UCI notation, from the position before the move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub line: Vec<String>,
-    /// The move that is threatened or stopped, in UCI notation.
+    /// The move that is threatened, prepared or stopped, in UCI notation.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     /// How many pawns' worth the move wins by force, or if negative loses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<i32>,
+    #[serde(skip)]
+    is_decisive: bool,
 }
 
 impl Idea {
     /// Whether it wins material, mates, or settles the result.
     pub fn is_decisive(&self) -> bool {
-        use IdeaKind::*;
-        self.material.is_some()
-            || matches!(
-                self.kind,
-                Mate | BackRankMate
-                    | SmotheredMate
-                    | Sacrifice
-                    | Breakthrough
-                    | Zugzwang
-                    | Stalemate
-                    | Perpetual
-                    | FiftyMoves
-            )
-            || self.kind == Repetition && self.text.contains("threefold")
+        self.is_decisive
     }
 }
 
@@ -100,7 +90,7 @@ pub enum Effort {
 }
 
 /// The searches of a move and of the best move, as multiples of an ordinary one. Each is made while the move is in doubt.
-const DEPTHS: [f64; 3] = [1.0, 6.0, 30.0];
+const DEPTHS: [f64; 3] = [1.0, 7.0, 60.0];
 /// A move that seems this many centipawns worse than the best is in doubt.
 const DOUBT: i32 = 30;
 
@@ -199,10 +189,11 @@ impl<'a> Explainer<'a> {
         moves.par_iter().enumerate().with_max_len(1).map(explain).collect()
     }
 
-    /// The point of a move that has been judged already, by the best lines before and after it.
+    /// The point of a move that has been judged already, by the best lines before and after it, in Lichess's pawns.
     pub(crate) fn judged(&self, mv: Move, [best, reply]: [&Line; 2], effort: Effort) -> Result<Point> {
         let loss = if best.moves.first() == Some(&mv) { Loss::None } else { Loss::between(best.value, -reply.value) };
-        self.point((Played::new(&self.game.end(), mv), reply.clone()), best, loss, effort)
+        let [best, reply] = [best, reply].map(|line| Line { value: line.value.in_our_pawns(), ..line.clone() });
+        self.point((Played::new(&self.game.end(), mv), reply), &best, loss, effort)
     }
 
     fn point(&self, (played, reply): (Played, Line), best: &Line, loss: Loss, effort: Effort) -> Result<Point> {
@@ -240,6 +231,7 @@ impl<'a> Explainer<'a> {
             own.merits(analysis, standing, better.as_ref().map(|better| better.mv).filter(|_| loss > Loss::None))?;
 
         let Some(better) = better.filter(|_| loss > Loss::None) else {
+            merits.extend(faults::slower_mate(&own, best));
             return Ok(point::compose(Vec::new(), point::distinct(merits), None, &own.played));
         };
         let after_best = match best.moves.split_first() {
@@ -284,7 +276,11 @@ impl<'a> Explainer<'a> {
             faults.extend(virtues.first().map(|virtue| faults::passed_over(&best.played, virtue.clone())));
         } else {
             // What a refuted move was meant to do is worth a line, and what it would have won is not.
-            merits.retain(|merit| merit.line.is_empty() && !faults.iter().any(|fault| fault.kind == merit.kind));
+            merits.retain(|merit| {
+                merit.line.is_empty()
+                    && merit.worth >= point::NOTABLE
+                    && !faults.iter().any(|fault| fault.kind == merit.kind)
+            });
         }
         Ok(point::compose(
             point::distinct(faults),

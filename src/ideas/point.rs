@@ -5,12 +5,15 @@ use shakmaty::{Move, Position};
 use super::{Idea, Point};
 use crate::perception::{
     Played,
-    purposes::{Claim, IdeaKind::*, role_name},
+    purposes::{Claim, IdeaKind::*, Tense::*, role_name},
 };
 
 const MAX_IDEAS: usize = 3;
 /// A second idea is worth saying from here on.
-const NOTABLE: i32 = 30;
+pub(super) const NOTABLE: i32 = 30;
+
+/// A claim that is worth more is a combination, which is told alone.
+const WHOLE: i32 = 244;
 
 fn words(claim: &Claim) -> String {
     claim.detail.as_ref().map_or(claim.clause.clone(), |detail| format!("{}: {detail}", claim.clause))
@@ -25,14 +28,16 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
     let is_about_same = (first.squares & second.squares).more_than_one();
     match (first.kind, second.kind) {
         _ if first.against != second.against => false,
-        _ if [first, second].iter().all(|claim| claim.clause.starts_with("prepares"))
+        _ if first.target.is_some() && first.target == second.target => true,
+        (Threat, Threat) => false,
+        _ if first.tense == Intention
+            && second.tense == Intention
+            && second.kind != Threat
             && first.kind != Threat
             && first.line.is_empty() =>
         {
             true
         }
-        _ if first.target.is_some() && first.target == second.target => true,
-        (Threat, Threat) => false,
         (Manoeuvre | OpenDiagonal, Threat) if second.worth < 40 => {
             second.target.is_some_and(|next| first.squares.contains(next.to()))
         }
@@ -42,7 +47,7 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
             Threat | Defence | Centre | OpenFile | Pin | RookBehindPawn | Blockade | SeventhRank,
             Pressure | WeakPawn | Protection | Centre,
         ) => is_about_same,
-        (Development | Outpost | OpenFile | SeventhRank | OpenDiagonal | Blockade, Activity)
+        (Development | Outpost | OpenFile | SeventhRank | OpenDiagonal | Blockade | Manoeuvre, Activity)
         | (Development, Castling)
         | (OpenDiagonal, Development)
         | (BadBishop | BishopPair, Exchange | Simplification)
@@ -50,7 +55,7 @@ fn repeats(first: &Claim, second: &Claim) -> bool {
         (PawnStorm | MinorityAttack | Breakthrough, Space | PawnBreak)
         | (Centre, Space)
         | (Opposition | KeySquare | WrongBishop, KingActivity) => true,
-        (Blockade, KingActivity) => is_about_same,
+        (Blockade, KingActivity) | (KingSafety, Defence) | (Defence, KingSafety) => is_about_same,
         (Lucena | Philidor | RookBehindPawn, OpenFile | CutOff | Check)
         | (Perpetual, Check)
         | (Escape, Prophylaxis) => true,
@@ -65,6 +70,7 @@ pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
         // Beside a combination, only its own motifs and threats matter.
         let is_dwarfed = kept.first().is_some_and(|first: &Claim| {
             !first.against
+                && !claim.against
                 && !first.line.is_empty()
                 && first.worth > 250
                 && claim.worth < if first.material.is_some() { 50 } else { 250 }
@@ -80,9 +86,7 @@ pub(super) fn distinct(claims: Vec<Claim>) -> Vec<Claim> {
 
 /// Two follow-ups in one sentence are one too many.
 fn is_sequel(first: &Claim, second: &Claim) -> bool {
-    let looks_ahead =
-        |claim: &Claim| ["prepares", "can be", "threatens"].iter().any(|verb| claim.clause.starts_with(verb));
-    looks_ahead(first) && looks_ahead(second) || second.clause.starts_with("can be")
+    first.tense == Intention && second.tense == Intention || second.tense == Sequel
 }
 
 /// The piece that a threat is against.
@@ -90,39 +94,43 @@ fn attacked(claim: &Claim) -> Option<&str> {
     claim.clause.strip_prefix("attacks ").filter(|_| claim.kind == Threat)?.split(',').next()
 }
 
-/// What speaks for a move, without a capital or a full stop.
+/// The second thing to say of a move, if there is one.
+fn companion<'a>(first: &Claim, rest: &'a [Claim]) -> Option<&'a Claim> {
+    let is_whole = first.worth > WHOLE;
+    let verdict = |claim: &&Claim| claim.against || claim.kind == Theory && (!is_whole || first.material.is_some());
+    let is_how = |claim: &&Claim| {
+        first.material.is_none() && claim.detail.is_none() && !claim.line.is_empty() && first.detail.is_some()
+    };
+    let least = NOTABLE.min(first.worth - 10).max(first.worth.min(110) / 2 - 5).max(20);
+    let is_notable = |claim: &&Claim| claim.worth >= least && !is_sequel(first, claim);
+    let other = || if is_whole { rest.iter().find(is_how) } else { rest.iter().take(2).find(is_notable) };
+    rest.iter().rfind(verdict).or_else(other)
+}
+
+/// What speaks for a move: a sentence without its capital and full stop, and perhaps a whole second one.
 fn praise(merits: &[Claim]) -> Option<(String, Option<String>)> {
-    let (first, rest) = merits.split_first().filter(|(first, _)| !first.clause.starts_with("can be"))?;
-    let is_whole = first.worth > 244;
-    let second =
-        rest.iter().find(|claim| claim.kind == Theory && (!is_whole || first.material.is_some())).or_else(|| {
-            let is_how = |claim: &&Claim| {
-                first.material.is_none() && claim.detail.is_none() && !claim.line.is_empty() && first.detail.is_some()
-            };
-            if is_whole {
-                rest.iter().find(is_how)
-            } else {
-                rest.first().filter(|claim| {
-                    claim.worth >= NOTABLE.min(first.worth - 10).max(first.worth.min(110) / 2 - 5)
-                        && !is_sequel(first, claim)
-                })
-            }
-        });
-    Some(match second {
-        None => (words(first), None),
-        Some(how) if is_whole && how.kind != Theory => (format!("{}, and {}", how.clause, words(first)), None),
-        Some(second) if let [Some(one), Some(other)] = [first, second].map(attacked) => {
+    let (first, rest) = merits.split_first().filter(|(first, _)| first.tense != Sequel)?;
+    let Some(second) = companion(first, rest) else { return Some((words(first), None)) };
+    if first.worth > WHOLE && second.kind != Theory && !second.against {
+        return Some((format!("{}, and {}", second.clause, words(first)), None));
+    }
+    let (first, second) =
+        if second.tense == Deed && first.tense != Deed && (first.worth < 200 || second.kind != PawnBreak) {
+            (second, first)
+        } else {
+            (first, second)
+        };
+    let is_long = first.detail.is_some() || first.clause.contains(',') || second.clause.contains(", and");
+    Some(match () {
+        _ if let [Some(one), Some(other)] = [first, second].map(attacked) => {
             (format!("attacks {one} and {other}"), None)
         }
-        Some(second)
-            if second.clause.starts_with("cannot") && !first.clause.contains(',') && first.detail.is_none() =>
-        {
-            (format!("{}, but {}", first.clause, second.clause), None)
-        }
-        Some(second) if first.detail.is_some() || first.clause.contains(',') || second.clause.contains(", and") => {
-            (words(first), Some(words(second)))
-        }
-        Some(second) => (format!("{}, and {}", first.clause, words(second)), None),
+        _ if is_long && second.tense == Failure => (words(first), Some(format!("But it {}.", words(second)))),
+        _ if is_long => (words(first), Some(format!("It also {}.", words(second)))),
+        _ => (
+            format!("{}, {} {}", first.clause, if second.tense == Failure { "but" } else { "and" }, words(second)),
+            None,
+        ),
     })
 }
 
@@ -139,6 +147,7 @@ pub(super) fn compose(
             match merits.first().filter(|first| {
                 first.worth >= NOTABLE
                     && first.kind != Check
+                    && !(first.tense == Deed && played.before.is_check())
                     && faults.iter().chain(own).all(|other| other.clause != first.clause)
             }) {
                 Some(first) => format!("{} was {verb}: it {}.", best.san(), first.clause),
@@ -153,21 +162,26 @@ pub(super) fn compose(
         (_, Some((first, _))) if better.is_some() => {
             [Some(sentence(&first, false)), instead("stronger").map(|text| format!("But {text}"))]
         }
-        (_, Some((first, second))) => [
-            Some(sentence(&first, false)),
-            second.map(|second| {
-                format!(
-                    "It {}{second}.",
-                    if second.starts_with("cannot") || second.starts_with("can be") { "" } else { "also " }
-                )
-            }),
-        ],
+        (_, Some((first, second))) => [Some(sentence(&first, false)), second],
         (_, None) => {
             [instead("stronger").or(Some(format!("Moves the {} to {}.", role_name(played.role()), played.to))), None]
         }
     };
     let uci = |mv: &Move| mv.to_uci(played.before.castles().mode()).to_string();
     let idea = |claim: Claim| Idea {
+        is_decisive: claim.material.is_some()
+            || claim.kind == Repetition && claim.worth > 100
+            || matches!(
+                claim.kind,
+                Mate | BackRankMate
+                    | SmotheredMate
+                    | Sacrifice
+                    | Breakthrough
+                    | Zugzwang
+                    | Stalemate
+                    | Perpetual
+                    | FiftyMoves
+            ),
         kind: claim.kind,
         text: sentence(&words(&claim), claim.against),
         squares: claim.squares,

@@ -10,7 +10,7 @@ use crate::{
     games::numbered,
     perception::{
         Played, material,
-        purposes::{Claim, IdeaKind::*, role_name},
+        purposes::{Claim, IdeaKind::*, Tense::*, role_name},
     },
 };
 
@@ -90,7 +90,14 @@ pub(super) fn claims(gain: &Gain, baseline: &Board, previous: Option<Move>) -> V
             let (detail, moves) =
                 ((at > 0).then(|| later(line, at, &motif.clause)), line.iter().map(|played| played.mv).collect());
             if at <= 6 && claims.iter().all(|earlier| earlier.kind != motif.kind) {
-                claims.push(Claim { clause, detail, worth: claims[0].worth - 100 + motif.worth, line: moves, ..motif });
+                claims.push(Claim {
+                    tense: if at == 0 { Effect } else { Intention },
+                    clause,
+                    detail,
+                    worth: claims[0].worth - 100 + motif.worth,
+                    line: moves,
+                    ..motif
+                });
             }
         }
     }

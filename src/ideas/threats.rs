@@ -4,15 +4,14 @@ use shakmaty::{Bitboard, Move, Position, Role, attacks};
 
 use super::{
     analysis::{Analysis, Gain, preceded, spoils},
+    intentions::likely,
     motifs::Combination,
 };
 use crate::{
     Result,
-    advisor::{Advisor, Candidate, Question},
-    memory::intuition::Intuition,
     perception::{
         Played, mate_in_one, passed,
-        purposes::{Claim, IdeaKind::*, piece_on, purposes, role_name, side_name},
+        purposes::{Claim, IdeaKind::*, Tense::*, piece_on, role_name},
         winning_capture, winning_captures,
     },
     search::{Line, Value},
@@ -33,15 +32,11 @@ fn won(gain: &Gain) -> String {
 
 /// "Qxf7 mate", or "mate in 2 with Qg8+".
 fn mate(gain: &Gain) -> String {
-    let first = gain.line[0].san();
-    if gain.line.len() == 1 {
-        first.replace('#', " mate")
-    } else {
-        format!("mate in {} with {first}", gain.line.len().div_ceil(2))
-    }
+    let first = gain.line[0].spoken();
+    if gain.line.len() == 1 { first } else { format!("mate in {} with {first}", gain.line.len().div_ceil(2)) }
 }
 
-fn squares(played: &Played) -> Bitboard {
+pub(super) fn squares(played: &Played) -> Bitboard {
     Bitboard::from(played.from).with(played.to)
 }
 
@@ -98,7 +93,18 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
         );
     }
     let was_there = |mv: Move| {
-        played.before.is_legal(mv) && Played::new(&played.before, mv).net() >= Played::new(&next, mv).net().max(1)
+        // A check kept the capture off the board, but not the attack.
+        let was_held_up = played.before.is_check()
+            && mv
+                .from()
+                .is_some_and(|from| from != played.to && played.before.board().attacks_from(from).contains(mv.to()));
+        let now = Played::new(&next, mv);
+        was_held_up && now.net() > 0 || now.tried_in(&played.before).is_some_and(|then| then.net() >= now.net().max(1))
+    };
+    let is_driven = |capture: Move| {
+        let flees =
+            reply.moves.first().is_some_and(|answer| answer.from() == Some(capture.to()) && !answer.is_capture());
+        flees && capture.role() == Role::Pawn && capture.capture() != Some(Role::Pawn)
     };
     let direct = |(capture, gain): (Move, i32)| {
         let (threat, victim) = (Played::new(&next, capture), piece_on(next.board(), capture.to()));
@@ -106,10 +112,14 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
         let (worth, clause) = match capture.capture() {
             _ if was_there(capture) => (26, format!("keeps up the threat of {}", threat.san())),
             Some(Role::Queen) if !is_mutual => (96, "attacks the queen".into()),
+            Some(role) if is_driven(capture) => {
+                (78, format!("drives the {} away from {}", role_name(role), capture.to()))
+            }
             Some(Role::Pawn) => (57, format!("threatens {}, winning a pawn", threat.san())),
             _ => (if is_mutual { 42 } else { 76 + gain }, format!("attacks {victim}, threatening {}", threat.san())),
         };
-        Claim::new(Threat, worth, squares(&threat), clause).aimed_at(capture)
+        let tense = if capture.capture() == Some(Role::Pawn) { Intention } else { Effect };
+        Claim::new(Threat, worth, squares(&threat), clause).aimed_at(capture).in_tense(tense)
     };
     let captures = winning_captures(&next);
     let mut made = Vec::<Claim>::new();
@@ -120,7 +130,9 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
         .filter(|free| free.moves.first().is_some_and(|&mv| lift(free) >= SERIOUS / 2 || is_obvious(free, mv)))
     {
         let first = Played::new(&next, free.moves[0]);
-        let claim = |worth, clause: String| Claim::new(Threat, worth, squares(&first), clause).aimed_at(first.mv);
+        let claim = |worth, clause: String| {
+            Claim::new(Threat, worth, squares(&first), clause).aimed_at(first.mv).in_tense(Intention)
+        };
         let is_return = (first.from, first.to) == (played.to, played.from);
         let is_natural = probability(first.mv) >= NATURAL;
         let is_forcing = first.mv.is_capture() || first.mv.is_promotion() || first.after.is_check();
@@ -142,6 +154,16 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
             Some(_) if let Some(&capture) = captures.iter().find(|(capture, _)| *capture == first.mv) => {
                 direct(capture)
             }
+            // A quiet move only puts off a capture that is on already.
+            Some(gain)
+                if !is_forcing
+                    && let Some(&capture) = captures.iter().find(|(capture, _)| gain.moves().contains(capture)) =>
+            {
+                if made.iter().any(|claim| claim.target == Some(capture.0)) {
+                    continue;
+                }
+                direct(capture)
+            }
             Some(_) if first.mv.is_promotion() => claim(84, format!("threatens to promote with {}", first.san())),
             Some(gain) => {
                 let motifs = Combination { line: &gain.line, previous: None }.motifs();
@@ -151,6 +173,12 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
                     if gain.size() > 1 { 82 } else { 52 } - if is_new { 0 } else { 28 },
                     format!("threatens {}, {how} {}", first.san(), won(&gain)),
                 )
+            }
+            None if let Some(&capture) =
+                captures.iter().find(|&&(mv, gain)| mv == first.mv && gain > 1 && !was_there(mv))
+                && lift(free) >= SERIOUS =>
+            {
+                direct(capture)
             }
             None if first.net() > 0 && !was_there(first.mv) && lift(free) >= SERIOUS => {
                 claim(if first.net() > 1 { 70 } else { 36 }, format!("threatens {}", first.san()))
@@ -164,7 +192,8 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
             None if !is_return && (lift(free) >= SERIOUS || is_new || is_natural) => claim(
                 if is_new { 5 } else { 2 } + (lift(free) / 40).min(3) + if is_forcing { 2 } else { 0 },
                 format!("can be followed by {}", first.san()),
-            ),
+            )
+            .in_tense(Sequel),
             None => continue,
         };
         made.push(Claim {
@@ -180,6 +209,7 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
         });
     }
     made.sort_by_key(|claim| -claim.worth);
+    made.dedup_by_key(|claim| claim.target);
     made.truncate(if made.first().is_some_and(|main| main.worth >= 17) { 2 } else { 1 });
     // A second mate in one is as much of a threat as the first. Any other second is often
     // the same threat, begun in another way.
@@ -196,8 +226,8 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
 }
 
 /// Whether a follow-up was impossible, or lost material, without the move.
-fn is_enabled(played: &Played, next: &Played) -> bool {
-    !played.before.is_legal(next.mv) || Played::new(&played.before, next.mv).net() < next.net()
+pub(super) fn is_enabled(played: &Played, next: &Played) -> bool {
+    next.tried_in(&played.before).is_none_or(|without| without.net() < next.net())
 }
 
 /// How a move meets the opponent's threat, if it does. It is worth `value` to the mover.
@@ -257,98 +287,4 @@ pub(super) fn met(
         }
         _ => claim(Defence, worth - 6, format!("meets the threat of {}, which would win {}", threat.san(), won(gain))),
     }
-}
-
-/// What a strong player would think of playing.
-fn likely(position: &shakmaty::Chess) -> Result<Vec<Candidate>> {
-    Intuition::built_in().ranked(Question::new(position).rated(2400))
-}
-
-/// A move that the opponent would have liked, and that now loses material or is impossible.
-pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
-    let Some(free) = passed(&played.before).filter(|_| !played.mv.is_capture() && !played.after.is_check()) else {
-        return Ok(None);
-    };
-    let stopped = likely(&free)?.into_iter().take_while(|wish| wish.probability >= 0.06).find_map(|wish| {
-        let wanted = Played::new(&free, wish.step);
-        let is_stopped = if played.after.is_legal(wish.step) {
-            Played::new(&played.after, wish.step).net() < 0
-        } else {
-            wanted.mv.is_castle()
-                || wanted.role() == Role::King
-                || wanted.to == played.to && wanted.role() == Role::Pawn
-        };
-        // Where the king may step matters only in an ending.
-        let is_trifle = wanted.role() == Role::King && !wanted.mv.is_castle() && played.board().queens().any();
-        (wanted.net() == 0 && !wanted.mv.is_capture() && is_stopped && !is_trifle).then_some((wanted, wish.probability))
-    });
-    Ok(stopped.map(|(wanted, probability)| {
-        let aim = purposes(&wanted).into_iter().find(|aim| matches!(aim.kind, Pin | Outpost | SeventhRank));
-        let clause = match aim {
-            _ if wanted.mv.is_castle() => format!("stops {} from castling", side_name(wanted.side)),
-            Some(aim) if aim.kind == Pin => format!("prevents the pin {}", wanted.san()),
-            _ => format!("prevents {}", wanted.san()),
-        };
-        Claim::new(
-            Prophylaxis,
-            36 + (if wanted.role() == Role::Pawn { 30.0 } else { 60.0 } * probability.min(0.3)) as i32,
-            squares(&wanted),
-            clause,
-        )
-        .aimed_at(wanted.mv)
-    }))
-}
-
-/// The follow-up that a move makes possible, where strong players would go on with it and it loses nothing.
-pub(super) fn preparation(played: &Played) -> Result<Option<Claim>> {
-    let Some(next) = passed(&played.after).filter(|_| !played.mv.is_capture() && !played.mv.is_castle()) else {
-        return Ok(None);
-    };
-    let describe = |wish: Candidate| {
-        let then = Played::new(&next, wish.step);
-        let aims = purposes(&then);
-        let (aim, name) =
-            (aims.first().filter(|_| then.net() == 0 && !then.mv.is_capture())?, role_name(played.role()));
-        let squares = squares(&then).with(played.from);
-        let is_detour = then.from == played.to
-            && !played.before.board().attacks_from(played.from).with(played.from).contains(then.to);
-        let backs = then.role() == Role::Pawn
-            && then.from != played.to
-            && (played.new_reach().contains(then.to)
-                || played.role() == Role::Rook
-                    && played.new_reach().contains(then.from)
-                    && played.to.file() == then.from.file()
-                || played.from == then.to
-                || attacks::between(then.from, then.to).contains(played.from));
-        let claim = match played.role() {
-            Role::Knight if is_detour && aim.kind == Outpost => {
-                Claim::new(Manoeuvre, 52, squares, format!("heads for the outpost on {}", then.to))
-            }
-            Role::Knight | Role::Bishop | Role::Rook | Role::Queen if is_detour => {
-                let is_regrouping = played.role() == Role::Knight && played.rank(played.to) <= played.rank(played.from);
-                Claim::new(
-                    Manoeuvre,
-                    if is_regrouping { 45 } else { 21 },
-                    squares,
-                    format!("starts the {name} on its way to {}", then.to),
-                )
-            }
-            _ if backs && aim.kind == PawnBreak => {
-                Claim::new(PawnBreak, 38, squares, format!("prepares the break {}", then.san()))
-            }
-            _ if backs => Claim::new(aim.kind, 32, squares, format!("prepares {}", then.san())),
-            _ if then.mv.is_castle() && !played.before.is_legal(then.mv) => {
-                Claim::new(Castling, 25, squares, "prepares to castle")
-            }
-            _ if then.to == played.from && then.role() != Role::Pawn && then.from != played.to => Claim::new(
-                Manoeuvre,
-                25,
-                squares,
-                format!("makes room for the {} on {}", role_name(then.role()), then.to),
-            ),
-            _ => return None,
-        };
-        Some(claim)
-    };
-    Ok(likely(&next)?.into_iter().take_while(|wish| wish.probability >= 0.12).find_map(describe))
 }

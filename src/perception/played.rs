@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
 
 use super::{Placed, value};
-use crate::games::{play, san};
+use crate::games::{after, play, san};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Played {
@@ -86,17 +86,12 @@ pub(crate) fn winning_captures(position: &Chess) -> Vec<(Move, i32)> {
 }
 
 pub(crate) fn mate_in_one(position: &Chess) -> Option<Move> {
-    position.legal_moves().into_iter().find(|&mv| {
-        let mut after = position.clone();
-        after.play_unchecked(mv);
-        after.is_checkmate()
-    })
+    position.legal_moves().into_iter().find(|&mv| after(position, mv).is_checkmate())
 }
 
 impl Played {
     pub fn new(before: &Chess, mv: Move) -> Self {
-        let (mut after, side) = (before.clone(), before.turn());
-        after.play_unchecked(mv);
+        let (after, side) = (after(before, mv), before.turn());
         let to = mv.castling_side().map_or(mv.to(), |wing| wing.king_to(side));
         Self { before: before.clone(), mv, after, side, from: Placed::departure(mv).square(), to }
     }
@@ -110,6 +105,16 @@ impl Played {
 
     pub fn san(&self) -> String {
         san(&self.before, self.mv)
+    }
+
+    /// Its name in a sentence: "Qxf7 mate".
+    pub fn spoken(&self) -> String {
+        self.san().replace('#', " mate")
+    }
+
+    /// The same move from the position before another, if it is legal there.
+    pub fn tried_in(&self, position: &Chess) -> Option<Self> {
+        position.is_legal(self.mv).then(|| Self::new(position, self.mv))
     }
 
     pub fn role(&self) -> Role {

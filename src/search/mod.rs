@@ -10,7 +10,7 @@
 //! # Ok::<(), degroot::Error>(())
 //! ```
 
-mod endings;
+pub(crate) mod endings;
 mod engine;
 mod key;
 mod limits;

@@ -5,8 +5,9 @@ use shakmaty::{Bitboard, Board, Color, File, Square};
 use crate::perception::purposes::force;
 
 /// Rook's pawns with no bishop that guards their corner, against a bare king that has reached it.
-pub(super) fn is_fortress(board: &Board, strong: Color) -> bool {
-    holds_the_corner(board, strong) && !board.by_color(!strong).more_than_one()
+#[inline]
+pub(super) fn is_fortress(board: &Board) -> bool {
+    Color::ALL.into_iter().any(|strong| !board.by_color(!strong).more_than_one() && holds_the_corner(board, strong))
 }
 
 fn holds_the_corner(board: &Board, strong: Color) -> bool {
@@ -31,7 +32,7 @@ pub(super) fn winning_share(board: &Board, strong: Color) -> i32 {
         return if board.rooks_and_queens().any() || !holds_the_corner(board, strong) {
             16
         } else {
-            3 * i32::from(!is_fortress(board, strong))
+            3 * i32::from(!is_fortress(board))
         };
     }
     let (ours, theirs, is_bare) =

@@ -67,6 +67,11 @@ impl Value {
         if self.0.abs() >= DECISIVE { self } else { Self(self.0 * 3 / 2) }
     }
 
+    /// The way back.
+    pub(crate) fn in_our_pawns(self) -> Self {
+        if self.0.abs() >= DECISIVE { self } else { Self(self.0 * 2 / 3) }
+    }
+
     /// The chances of a win, a draw and a loss between engines, in thousandths. A pawn ahead wins half of the time.
     #[cfg(feature = "cli")]
     pub(crate) fn chances(self) -> [u32; 3] {

@@ -80,8 +80,7 @@ impl Order {
         let priority = |mv: Move| self.0[Placed::moved(position.turn(), mv).index()];
         moves.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)));
         for mv in moves {
-            let mut after = position.clone();
-            after.play_unchecked(mv);
+            let after = crate::games::after(position, mv);
             alpha = alpha.max(-self.search(&after, depth - 1, [-beta, -alpha], evaluator, nodes));
             if alpha >= beta {
                 break;

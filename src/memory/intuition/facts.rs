@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Chess, File, Move, Position, Role, Square, attacks};
 use super::Theme;
 use crate::{
     advisor::Question,
-    games::{Ply, san},
+    games::Ply,
     perception::{
         Pawns, Played, defenders, mate_in_one, passed,
         purposes::{
@@ -54,14 +54,10 @@ fn against(kind: IdeaKind, worth: i32, squares: impl Into<Bitboard>, clause: imp
     Claim { against: true, ..Claim::new(kind, worth, squares, clause) }
 }
 
-fn as_mate(position: &Chess, mv: Move) -> String {
-    san(position, mv).replace('#', " mate")
-}
-
 impl<'a> Stakes<'a> {
     pub fn of(Question { position, recent, .. }: Question<'a>) -> Self {
         let free = passed(position);
-        let mate = free.as_ref().and_then(|free| Some(as_mate(free, mate_in_one(free)?)));
+        let mate = free.as_ref().and_then(|free| Some(Played::new(free, mate_in_one(free)?).spoken()));
         Self {
             position,
             recent,
@@ -198,9 +194,12 @@ impl<'a> Stakes<'a> {
     fn mate_threat(&self, played: &Played) -> Option<Claim> {
         let king = Bitboard::from(played.king(played.side));
         match (mate_in_one(&played.after), &self.mate) {
-            (Some(mate), _) => {
-                Some(against(Mate, 500, king.with(mate.to()), format!("allows {}", as_mate(&played.after, mate))))
-            }
+            (Some(mate), _) => Some(against(
+                Mate,
+                500,
+                king.with(mate.to()),
+                format!("allows {}", Played::new(&played.after, mate).spoken()),
+            )),
             (None, Some(mate)) if !played.after.is_check() => {
                 Some(Claim::new(Defence, 220, king.with(played.to), format!("stops {mate}")))
             }
@@ -230,8 +229,9 @@ impl<'a> Stakes<'a> {
 fn king_attack(played: &Played, next: Option<&Chess>) -> Option<Claim> {
     let king = Bitboard::from(played.king(!played.side));
     let Some(next) = next else { return Some(Claim::new(Check, 70, king | played.after.checkers(), "gives check")) };
-    mate_in_one(next)
-        .map(|mate| Claim::new(Mate, 200, king.with(mate.to()), format!("threatens {}", as_mate(next, mate))))
+    mate_in_one(next).map(|mate| {
+        Claim::new(Mate, 200, king.with(mate.to()), format!("threatens {}", Played::new(next, mate).spoken()))
+    })
 }
 
 /// The rules of thumb that a move breaks.

@@ -2,10 +2,11 @@
 
 use shakmaty::{Bitboard, Board, Color, File, Position, Role, Square, attacks};
 
-use super::{Claim, Detector, IdeaKind::*, Setting, only_if, role_name};
+use super::{Claim, Detector, IdeaKind::*, Setting, only_if, piece_on, role_name};
 use crate::perception::{attackers, x_rays};
 
-pub(super) const DETECTORS: &[Detector] = &[castling, luft, king_safety, pawn_storm, king_attack, opens_king];
+pub(super) const DETECTORS: &[Detector] =
+    &[castling, luft, king_safety, pawn_storm, king_attack, opens_king, king_defence];
 
 fn castling(it: &Setting<'_>) -> Option<Claim> {
     let wing = it.mv.castling_side()?;
@@ -13,7 +14,7 @@ fn castling(it: &Setting<'_>) -> Option<Claim> {
     let (rook, enemy) = (wing.rook_to(it.side), it.king(!it.side).file());
     let is_opposite = enemy.distance(it.to.file()) >= 4;
     let clause = match () {
-        _ if is_opposite && !it.is_ending => "castles on the opposite wing from the enemy king".into(),
+        _ if is_opposite && it.theirs(Role::Queen).any() => "castles on the opposite wing from the enemy king".into(),
         _ if !it.pawns[it.side].files.contains(rook) => {
             format!("castles, and brings the rook to the {}-file", rook.file())
         }
@@ -64,7 +65,7 @@ fn king_safety(it: &Setting<'_>) -> Option<Claim> {
     }
     let from_middle = |square: Square| (2 * square.file().to_u32()).abs_diff(7);
     only_if(from_middle(it.to) > from_middle(it.from) && it.rank(it.to) <= 2)?;
-    Some(Claim::new(KingSafety, 20, it.to, "moves the king further from the centre"))
+    Some(Claim::new(KingSafety, 20, it.to, "tucks the king away"))
 }
 
 fn pawn_storm(it: &Setting<'_>) -> Option<Claim> {
@@ -107,8 +108,9 @@ fn king_attack(it: &Setting<'_>) -> Option<Claim> {
             && it.net() >= 0,
     )?;
     let (eyed, is_castled) = (it.reach() & attacks::king_attacks(king), !matches!(king.file(), File::D | File::E));
-    only_if(is.count() > was.count() && (is_castled || it.before.fullmoves().get() > 12))?;
-    let spot = eyed.into_iter().max_by_key(|&square| attackers(it.board(), square, it.side).count())?;
+    only_if(is.count() > was.count() && (is_castled || is.count() > 2 && it.before.fullmoves().get() > 12))?;
+    let spot =
+        (eyed & !it.after.them()).into_iter().max_by_key(|&square| attackers(it.board(), square, it.side).count())?;
     match is.count() {
         1 => only_if(it.role() == Role::Queen || it.theirs(Role::Pawn).contains(spot)).map(|()| {
             Claim::new(KingAttack, 24, eyed.with(it.to), format!("aims the {} at {spot}, beside the king", it.name))
@@ -120,6 +122,47 @@ fn king_attack(it: &Setting<'_>) -> Option<Claim> {
             format!("brings the {} into the attack on the king, aiming at {spot}", it.name),
         )),
     }
+}
+
+/// A move that shuts an attacker out from the king, or brings a defender to it.
+fn king_defence(it: &Setting<'_>) -> Option<Claim> {
+    only_if(
+        !it.is_ending
+            && !it.mv.is_capture()
+            && it.role() != Role::King
+            && !it.before.is_check()
+            && it.theirs(Role::Queen).any()
+            && it.net() >= 0,
+    )?;
+    let (king, before) = (it.king(it.side), it.before.board());
+    let (zone, foes) = (attacks::king_attacks(king), besiegers(before, !it.side, king));
+    let shut_out = |foe: Square| {
+        Some((foe, (zone & before.attacks_from(foe) & !it.board().attacks_from(foe) & before.pawns()).first()?))
+    };
+    if let Some((foe, spot)) = foes.into_iter().find_map(shut_out) {
+        let is_battery = (attacks::ray(foe, spot) & it.after.us() & before.sliders() & before.attacks_from(foe)).any();
+        let worth = if is_battery || foes.more_than_one() { 53 } else { 36 };
+        return Some(Claim::new(
+            KingSafety,
+            worth,
+            Bitboard::from(foe).with(spot),
+            format!("shields {spot} from {}", piece_on(before, foe)),
+        ));
+    }
+    let is_sore = |&spot: &Square| {
+        (attackers(before, spot, !it.side) & foes).any()
+            && attackers(before, spot, !it.side).count() >= attackers(before, spot, it.side).count()
+    };
+    let spot = (it.new_reach() & zone)
+        .into_iter()
+        .find(is_sore)
+        .filter(|_| foes.more_than_one() && it.role() != Role::Pawn)?;
+    Some(Claim::new(
+        KingSafety,
+        40,
+        Bitboard::from(spot).with(it.to),
+        format!("brings the {} to the king's defence, guarding {spot}", it.name),
+    ))
 }
 
 fn opens_king(it: &Setting<'_>) -> Option<Claim> {

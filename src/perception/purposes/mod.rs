@@ -29,6 +29,22 @@ pub(crate) struct Claim {
     /// The move that is threatened or stopped.
     pub target: Option<Move>,
     pub material: Option<i32>,
+    pub tense: Tense,
+}
+
+/// How a clause joins others in a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tense {
+    /// What the move is, which comes first: "recaptures on d4".
+    Deed,
+    /// What it does on the board.
+    Effect,
+    /// What it threatens or prepares.
+    Intention,
+    /// What could come next, which is never the point.
+    Sequel,
+    /// What it cannot do.
+    Failure,
 }
 
 impl Claim {
@@ -44,7 +60,12 @@ impl Claim {
             line: Vec::new(),
             target: None,
             material: None,
+            tense: Tense::Effect,
         }
+    }
+
+    pub fn in_tense(self, tense: Tense) -> Self {
+        Self { tense, ..self }
     }
 
     pub fn with(self, detail: impl Into<String>) -> Self {

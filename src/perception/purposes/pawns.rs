@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, File, Position, Role, Square, attacks};
 
-use super::{Claim, Detector, IdeaKind::*, Setting, listed, only_if, side_name};
+use super::{Claim, Detector, IdeaKind::*, Setting, Tense::*, listed, only_if, side_name};
 use crate::perception::{Pawns, Played, passed};
 
 pub(super) const DETECTORS: &[Detector] =
@@ -28,7 +28,7 @@ fn centre(it: &Setting<'_>) -> Option<Claim> {
         }
         _ if it.board().occupied().contains(square) => return None,
         Some(_) if it.rank(it.to) == 3 => {
-            Claim::new(Centre, 39, squares, format!("prepares {square}, to build a centre"))
+            Claim::new(Centre, 39, squares, format!("prepares {square}, to build a centre")).in_tense(Intention)
         }
         _ => Claim::new(Centre, 30, squares, format!("fights for the central square {square}")),
     })
@@ -62,7 +62,7 @@ fn pawn_break(it: &Setting<'_>) -> Option<Claim> {
         _ if off_centre(&target) == 1 => (61, format!("challenges the centre pawn on {target}")),
         _ => (45, format!("challenges the pawn on {target}")),
     };
-    Some(Claim::new(PawnBreak, worth, supported.with(target).with(it.to), clause))
+    Some(Claim::new(PawnBreak, worth, supported.with(target).with(it.to), clause).in_tense(Deed))
 }
 
 fn passed_pawn(it: &Setting<'_>) -> Option<Claim> {
@@ -119,14 +119,19 @@ fn frees_bishop(it: &Setting<'_>) -> Option<Claim> {
         && it.rank(bishop) == 1
         && it.rank(it.to) == 3
         && matches!(it.from.file(), File::B | File::G)
-        && opened(bishop).contains(it.from)
+        && bishop.distance(it.from) == 1
+        && bishop.file() != it.from.file()
+        && !matches!(bishop.file(), File::A | File::H)
     {
-        return Some(Claim::new(
-            OpenDiagonal,
-            43,
-            Bitboard::from(bishop).with(it.from),
-            format!("prepares to fianchetto the bishop on {}", it.from),
-        ));
+        return Some(
+            Claim::new(
+                OpenDiagonal,
+                43,
+                Bitboard::from(bishop).with(it.from),
+                format!("prepares to fianchetto the bishop on {}", it.from),
+            )
+            .in_tense(Intention),
+        );
     }
     only_if(opened(bishop).count() >= 3)?;
     let worth = if it.rank(bishop) == 1 && it.role() == Role::Pawn { 35 } else { 26 };
@@ -138,18 +143,26 @@ fn frees_bishop(it: &Setting<'_>) -> Option<Claim> {
     ))
 }
 
+/// A pawn's capture takes it off a file, on which rooks can then work.
 fn opens_file(it: &Setting<'_>) -> Option<Claim> {
     only_if(it.role() == Role::Pawn && it.mv.is_capture() && !it.pawns[it.side].files.contains(it.from))?;
-    let rook = (it.ours(Role::Rook) & it.from.file())
-        .into_iter()
-        .find(|&rook| it.board().attacks_from(rook).contains(it.from))?;
-    let file = it.from.file();
-    Some(Claim::new(
-        OpenFile,
-        40,
-        (it.board().attacks_from(rook) & file).with(rook),
-        format!("opens the {file}-file for the rook"),
-    ))
+    let (file, rooks) = (it.from.file(), it.ours(Role::Rook));
+    let rook = (rooks & file).into_iter().find(|&rook| it.board().attacks_from(rook).contains(it.from));
+    Some(match rook {
+        Some(rook) => Claim::new(
+            OpenFile,
+            40,
+            (it.board().attacks_from(rook) & file).with(rook),
+            format!("opens the {file}-file for the rook"),
+        ),
+        None => {
+            only_if(rooks.any() && it.mv.capture() == Some(Role::Pawn) && it.board().pawns().count() >= 8)?;
+            let is_open = !it.pawns[!it.side].files.contains(it.from);
+            let clause =
+                if is_open { format!("opens the {file}-file") } else { format!("gets the half-open {file}-file") };
+            Claim::new(OpenFile, 31, file, clause)
+        }
+    })
 }
 
 /// A pawn takes squares from enemy pieces that could go there.

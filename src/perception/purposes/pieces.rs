@@ -81,6 +81,7 @@ fn development(it: &Setting<'_>) -> Option<Claim> {
         _ if centre.any() => (format!(", eyeing {}", listed(centre)), centre),
         _ => (String::new(), Bitboard::EMPTY),
     };
+    let is_fianchetto = it.role() == Role::Bishop && it.rank(it.to) == 2 && matches!(it.to.file(), File::B | File::G);
     let worth = if it.mv.is_capture() {
         28
     } else if it.role() == Role::Queen {
@@ -88,7 +89,12 @@ fn development(it: &Setting<'_>) -> Option<Claim> {
     } else {
         50
     };
-    Some(Claim::new(Development, worth, squares.with(it.to), format!("develops the {}{more}", it.name)))
+    Some(Claim::new(
+        Development,
+        worth,
+        squares.with(it.to),
+        format!("{} the {}{more}", if is_fianchetto { "fianchettoes" } else { "develops" }, it.name),
+    ))
 }
 
 fn open_file(it: &Setting<'_>) -> Option<Claim> {
@@ -186,7 +192,9 @@ fn is_outpost(played: &Played, span_of_enemy: Bitboard) -> bool {
 
 fn outpost(it: &Setting<'_>) -> Option<Claim> {
     only_if(matches!(it.role(), Role::Knight | Role::Bishop) && it.theirs(Role::Pawn).count() >= 3 && it.net() >= 0)?;
-    only_if(is_outpost(it, it.pawns[!it.side].span) && (it.role() == Role::Knight || it.rank(it.to) >= 5))?;
+    only_if(
+        is_outpost(it, it.pawns[!it.side].span) && (it.role() == Role::Knight || it.rank(it.to) >= 5 && !it.is_ending),
+    )?;
     let worth = if it.role() == Role::Knight && it.rank(it.to) >= 5 { 66 } else { 44 };
     Some(Claim::new(Outpost, worth, it.to, format!("posts the {} on {}, where no pawn can attack it", it.name, it.to)))
 }
@@ -268,6 +276,7 @@ fn protection(it: &Setting<'_>) -> Option<Claim> {
             (0, _)
                 if it.role() == Role::Pawn
                     && it.rank(friend) >= 4
+                    && !board.queens().contains(friend)
                     && !defenders(it.before.board(), friend).intersects(board.pawns()) =>
             {
                 (20, "supports")
@@ -289,10 +298,14 @@ fn activity(it: &Setting<'_>) -> Option<Claim> {
     only_if(it.net() >= 0)?;
     let (was, is) = (it.room(it.before.board().attacks_from(it.from)), it.room(it.reach()));
     let is_central = Bitboard::CENTER.contains(it.to) && !Bitboard::CENTER.contains(it.from) && it.role() != Role::Rook;
+    let is_buried = was <= 2 && it.role() != Role::Rook;
     let is_on_rim = it.role() == Role::Knight && matches!(it.from.file(), File::A | File::H);
     let (worth, clause) = match () {
         _ if is_central => (31, format!("centralises the {}", it.name)),
         _ if is_on_rim && is > was => (29, "brings the knight back from the edge".into()),
+        _ if is_buried && is >= was + 3 => {
+            (27, format!("frees the {}, which had {} squares", it.name, if was == 0 { "no" } else { "few" }))
+        }
         _ if is >= was + 2 && 2 * is >= 3 * was => (19, format!("gives the {} more scope", it.name)),
         _ => return None,
     };

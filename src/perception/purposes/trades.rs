@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Color, File, Position, Role, Square};
 
-use super::{Claim, Detector, IdeaKind::*, Setting, only_if, role_name, side_name};
+use super::{Claim, Detector, IdeaKind::*, Setting, Tense::Deed, only_if, role_name, side_name};
 use crate::perception::{Pawns, Played, material, value};
 
 pub(super) const DETECTORS: &[Detector] = &[trade, bishop_pair, bad_bishop, weak_pawn, mends_pawns];
@@ -38,8 +38,9 @@ fn trade(it: &Setting<'_>) -> Option<Claim> {
             it.to,
             format!("{clause}, which suits the side that is ahead"),
         ),
-        _ if other == Role::Pawn => Claim::new(Exchange, 56, it.to, format!("{clause} on {}", it.to)),
-        _ => Claim::new(Exchange, if takes { 75 } else { 46 }, it.to, clause),
+        _ if other == Role::Pawn => Claim::new(Exchange, 56, it.to, format!("{clause} on {}", it.to)).in_tense(Deed),
+        _ if takes => Claim::new(Exchange, 75, it.to, clause).in_tense(Deed),
+        _ => Claim::new(Exchange, 46, it.to, clause),
     })
 }
 

@@ -11,7 +11,7 @@ use shakmaty::{Chess, Color, File, Move, Position, Square};
 use self::slice::{Key, Men, Metric, Slice};
 use super::value::MATE;
 
-pub(super) const MOST_PIECES: usize = 4;
+pub(crate) const MOST_PIECES: usize = 4;
 
 /// The result for the side to move, with the plies until it comes about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,8 +93,7 @@ fn look_up(position: &Chess, metric: Metric, may_wait: bool) -> Option<Verdict> 
 }
 
 fn after(position: &Chess, mv: Move) -> Chess {
-    let mut after = position.clone();
-    after.play_unchecked(mv);
+    let after = crate::games::after(position, mv);
     after
 }
 

@@ -123,7 +123,7 @@ impl Worker<'_> {
             let passed = self.enter(position, None, ply, None, false);
             let value = -self.search(&passed, node.child(depth - reduction, beta, !node.is_cut_node));
             self.leave();
-            if value >= beta {
+            if value >= beta || self.stopped {
                 return Some(if value >= DECISIVE { beta } else { value });
             }
         }
@@ -147,7 +147,10 @@ impl Worker<'_> {
                 value = -self.search(&after, raised.child(node.depth - 4, bar, !node.is_cut_node));
             }
             self.leave();
-            if value >= bar && !self.stopped {
+            if self.stopped {
+                return Some(0);
+            }
+            if value >= bar {
                 let entry = Entry {
                     mv: PackedMove::of(mv),
                     value,
@@ -173,6 +176,7 @@ impl Worker<'_> {
         let bar = tt_entry.value - node.depth * 5 / 8;
         let others = Node { depth: (node.depth - 1) / 2, alpha: bar - 1, beta: bar, excluded: tt_entry.mv, ..node };
         match self.search(position, others) {
+            _ if self.stopped => Err(0),
             value if value < bar => Ok(1 + i32::from(!node.is_pv() && value < bar - 10)),
             _ if bar >= node.beta => Err(bar),
             _ => Ok(-2 * i32::from(tt_entry.value >= node.beta || node.is_cut_node)),

@@ -1,6 +1,6 @@
 use std::{ffi::OsStr, sync::Arc, time::Duration};
 
-use shakmaty::{Chess, Color, KnownOutcome, Move, Position};
+use shakmaty::{Chess, KnownOutcome, Move, Position};
 use shakmaty_syzygy::{AmbiguousWdl, Tablebase, Wdl};
 
 use crate::{
@@ -77,7 +77,7 @@ impl Tablebases {
             Some(self.may_cover(position).then(|| self.0.probe_wdl(position).ok())??.unambiguous()?)
                 .map(|wdl| wdl as i32 / 2)
         };
-        let fortress = || Color::ALL.into_iter().any(|strong| is_fortress(position.board(), strong)).then_some(0);
+        let fortress = || is_fortress(position.board()).then_some(0);
         position.outcome().known().or_else(|| {
             let value = endings::probe(position, 0, true).or_else(fortress).or_else(syzygy)?;
             Some(KnownOutcome::from_winner((value != 0).then(|| position.turn() ^ (value < 0))))
@@ -100,8 +100,7 @@ impl Tablebases {
     /// The value of each move, in which a win is worth more the sooner it resets the fifty-move count.
     pub(super) fn values(&self, position: &Chess, moves: &[Move]) -> Option<Vec<i32>> {
         let value = |&mv: &Move| {
-            let mut after = position.clone();
-            after.play_unchecked(mv);
+            let after = crate::games::after(position, mv);
             let plies = match after.halfmoves() {
                 _ if after.is_checkmate() => return Some(TABLEBASE_WIN),
                 0 => 1,

@@ -27,6 +27,7 @@ use crate::{
         Effort, Evaluation, Limits, Repetitions,
         key::key,
         nnue::Evaluator,
+        theory::is_fortress,
         value::{INFINITE, MAX_PLY},
     },
 };
@@ -198,7 +199,7 @@ impl<'a> Worker<'a> {
         [row(0), row(1), row(3)]
     }
 
-    /// Whether the rules, or a repetition that the search itself could repeat, draw the position.
+    /// Whether the rules, a fortress, or a repetition that the search itself could repeat, draw the position.
     #[inline(always)]
     pub fn is_drawn(&self, position: &Chess, ply: usize) -> bool {
         let reversible = position.halfmoves() as usize;
@@ -212,7 +213,9 @@ impl<'a> Worker<'a> {
             }
         }
         let board = position.board();
-        repeats >= 2 || (board.pawns() | board.rooks_and_queens()).is_empty() && position.is_insufficient_material()
+        repeats >= 2
+            || board.rooks_and_queens().is_empty()
+                && (board.pawns().is_empty() && position.is_insufficient_material() || is_fortress(board))
     }
 
     /// The value by a table, of a position that a capture or a pawn's move has just reached.

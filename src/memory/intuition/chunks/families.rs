@@ -33,20 +33,20 @@ families! {
         StandsThreatened = "StandsThreatened": "{0}, about to lose {1}" [PIECE, AMOUNT];
         StandsPinned = "StandsPinned": "{0}, pinned to its {1}" [PIECE, ROYAL];
         StandsCramped = "StandsCramped": "{0} with {1} safe squares" [PIECE, Count(10)];
-        PawnKind = "PawnKind": "{0} {1} pawn on {2}" [SIDE, Words(&["passed", "isolated", "doubled", "blocked"]), Square];
+        PawnKind = "PawnKind": "{0} {1} pawn on {2}" [SIDE, Words(4, &["passed", "isolated", "doubled", "blocked"]), Square];
     }
     Situation {
-        Rating = "Rating": "rated {0}" [Words(&[
+        Rating = "Rating": "rated {0}" [Words(18, &[
             "1000 or less", "1100 or less", "1200 or less", "1300 or less", "1400 or less", "1500 or less",
             "1600 or less", "1700 or less", "1800 or less", "1900 or less", "2000 or less", "2100 or less",
             "2200 or less", "2400 or more", "2500 or more", "2600 or more", "2700 or more", "2800 or more",
         ])];
-        Colour = "Colour": "playing {0}" [Words(&["White", "Black"])];
+        Colour = "Colour": "playing {0}" [Words(2, &["White", "Black"])];
         Material = "Material": "{1} of {0}" [PIECE, Count(9)];
         Lead = "Lead": "{0} pawns better than eight down" [Count(17)];
         Phase = "Phase": "{0} times three pawns' worth of pieces on the board" [Count(22)];
-        Bishops = "Bishops": "{0} side has bishops on {1}" [SIDE, Words(&["no", "light", "dark", "both"])];
-        CastlingRight = "CastlingRight": "{0} side may castle {1}" [SIDE, Words(&["short", "long"])];
+        Bishops = "Bishops": "{0} side has bishops on {1}" [SIDE, Words(4, &["no", "light", "dark", "both"])];
+        CastlingRight = "CastlingRight": "{0} side may castle {1}" [SIDE, Words(2, &["short", "long"])];
         Looming = "Looming": "{0} side could play {1}" [SIDE, TACTIC];
         InCheck = "InCheck": "in check" [];
         KnownPlies = "KnownPlies": "{0} earlier plies are known" [Count(5)];
@@ -58,7 +58,7 @@ families! {
         Route = "Route": "plays the {0} from {1} to {2}" [ROLE, Square, Square];
         Arrival = "Arrival": "puts a {0} on {1}" [ROLE, Square];
         Departure = "Departure": "moves the {0} off {1}" [ROLE, Square];
-        Castle = "Castle": "castles {0}" [Words(&["short", "long"])];
+        Castle = "Castle": "castles {0}" [Words(2, &["short", "long"])];
         Promotion = "Promotion": "promotes to a {0}" [ROLE];
         NearOwnKing = "NearOwnKing": "puts the {0} {1} its own king, {2}" [ROLE, FILES, RANKS];
         LeavesOwnKing = "LeavesOwnKing": "moves the {0} that stood {1} its own king, {2}" [ROLE, FILES, RANKS];
@@ -69,8 +69,8 @@ families! {
         Neighbour = "Neighbour": "puts the {0} near an {1} ({2}, {3})" [
             ROLE,
             PIECE,
-            Words(&["two ranks back", "a rank back", "on the same rank", "a rank ahead", "two ranks ahead"]),
-            Words(&["on the same file", "a file aside", "two files aside"])
+            Words(5, &["two ranks back", "a rank back", "on the same rank", "a rank ahead", "two ranks ahead"]),
+            Words(3, &["on the same file", "a file aside", "two files aside"])
         ];
     }
     Exchange {
@@ -78,22 +78,22 @@ families! {
         TakesOn = "TakesOn": "takes a {0} on {1}" [ROLE, Square];
         Wins = "Wins": "takes a {1} and wins {0}" [AMOUNT, ROLE];
         Trades = "Trades": "trades the {0} evenly for a {1}" [ROLE, ROLE];
-        Loses = "Loses": "lets the {0} be taken{2}, losing {1}" [ROLE, AMOUNT, Words(&["", " after its capture"])];
+        Loses = "Loses": "lets the {0} be taken{2}, losing {1}" [ROLE, AMOUNT, Words(2, &["", " after its capture"])];
         TakesAttacker = "TakesAttacker": "takes a {0} that attacked {2} {1}" [ROLE, ROLE, PRESSED];
         TakesDefender = "TakesDefender": "takes a {0} that defended {2} {1}" [ROLE, ROLE, PRESSED];
-        Deflects = "Deflects": "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(&["an attacked", "a threatened"])];
+        Deflects = "Deflects": "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(2, &["an attacked", "a threatened"])];
         Overloads = "Overloads": "relies on a {0} that must also defend the {1}" [ROLE, ROLE];
         EnPassant = "EnPassant": "takes en passant" [];
         Lands = "Lands": "puts the {0} where {1} attacks it and {2} defends it" [ROLE, BY, BY];
         Contested = "Contested": "puts the {0} where it is attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
-        Reckoning = "Reckoning": "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(&["", ", with check"])];
+        Reckoning = "Reckoning": "{0}, {1}, {2}{3}" [TAKING, RISKING, THREATENING, Words(2, &["", ", with check"])];
     }
     Escape {
         Flees = "Flees": "moves the {0} that a {1} attacked{2}" [ROLE, ROLE, THOUGH];
         Stood = "Stood": "moves a {0} that was attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
         Rescues = "Rescues": "gets the {0} out of danger, saving {1}" [ROLE, AMOUNT];
         WasPinned = "WasPinned": "moves the {0} that was pinned to the {1}" [ROLE, ROYAL];
-        AnswersCheck = "AnswersCheck": "answers the check with the {0}{1}" [ROLE, Words(&["", ", by a capture"])];
+        AnswersCheck = "AnswersCheck": "answers the check with the {0}{1}" [ROLE, Words(2, &["", ", by a capture"])];
     }
     Attack {
         Attacks = "Attacks": "attacks {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
@@ -103,11 +103,11 @@ families! {
         AttacksPinned = "AttacksPinned": "attacks a pinned {1} with the {0}" [ROLE, ROLE];
         Uncovers = "Uncovers": "uncovers an attack on {1} {0}" [ROLE, GUARDED];
         XRays = "XRays": "lines the {0} up with the {1}, behind an {2}" [ROLE, ROLE, PIECE];
-        Threatens = "Threatens": "threatens the {0}{2} to win {1}" [ROLE, AMOUNT, Words(&[", which has no safe square,", ", which has one safe square,", ""])];
+        Threatens = "Threatens": "threatens the {0}{2} to win {1}" [ROLE, AMOUNT, Words(3, &[", which has no safe square,", ", which has one safe square,", ""])];
         KeepsThreat = "KeepsThreat": "passes over taking the {0}, which would win {1}" [ROLE, AMOUNT];
         DropsThreat = "DropsThreat": "gives up the threat to the {0}, worth {1}" [ROLE, AMOUNT];
         Forks = "Forks": "threatens two things at once with the {0}{1}" [ROLE, SAFELY];
-        Pins = "Pins": "{0} the enemy {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against its king", "against its queen"])];
+        Pins = "Pins": "{0} the enemy {1} {2}" [Words(2, &["pins", "unpins"]), ROLE, Words(2, &["against its king", "against its queen"])];
     }
     Defence {
         Defends = "Defends": "defends {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
@@ -115,26 +115,26 @@ families! {
         StopsDefending = "StopsDefending": "stops defending {2} {1} with the {0}" [ROLE, ROLE, PRESSED];
         Saves = "Saves": "rescues the {0} by a {2} move, saving {1}" [ROLE, AMOUNT, ROLE];
         Ignores = "Ignores": "leaves the {0} attacked, with {1} at stake" [ROLE, AMOUNT];
-        Exposes = "Exposes": "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(&["", " to a piece that has just moved"])];
-        Loosens = "Loosens": "leaves the {0} {1}" [ROLE, Words(&["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
-        SelfPins = "SelfPins": "{0} the own {1} {2}" [Words(&["pins", "unpins"]), ROLE, Words(&["against the king", "against the queen"])];
+        Exposes = "Exposes": "exposes the {0}{2}, to lose {1}" [ROLE, AMOUNT, Words(2, &["", " to a piece that has just moved"])];
+        Loosens = "Loosens": "leaves the {0} {1}" [ROLE, Words(4, &["undefended", "no longer undefended", "open to attack", "shielded from attack"])];
+        SelfPins = "SelfPins": "{0} the own {1} {2}" [Words(2, &["pins", "unpins"]), ROLE, Words(2, &["against the king", "against the queen"])];
     }
     KingAttack {
         Mates = "Mates": "gives mate" [];
         Checks = "Checks": "checks with the {0}{1}, leaving the king {2}{3}" [
             ROLE,
             SAFELY,
-            Words(&["no square", "one square", "two squares", "several squares"]),
-            Words(&[" and no other answer", ""])
+            Words(4, &["no square", "one square", "two squares", "several squares"]),
+            Words(2, &[" and no other answer", ""])
         ];
-        DiscoversCheck = "DiscoversCheck": "gives {0} check" [Words(&["discovered", "double"])];
-        Prepares = "Prepares": "{0} {1}{2}" [Words(&["threatens", "gives up the chance of", "keeps in hand"]), TACTIC, SAFELY];
+        DiscoversCheck = "DiscoversCheck": "gives {0} check" [Words(2, &["discovered", "double"])];
+        Prepares = "Prepares": "{0} {1}{2}" [Words(3, &["threatens", "gives up the chance of", "keeps in hand"]), TACTIC, SAFELY];
         Besieges = "Besieges": "changes the attacks around the enemy king from {0} to {1}" [Count(9), Count(9)];
         EyesKing = "EyesKing": "points the {0} at {1} of the squares around the enemy king" [ROLE, Count(4)];
         Confines = "Confines": "changes the enemy king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
     Safety {
-        Allows = "Allows": "{0} {1}{2}" [Words(&["allows", "prevents", "does nothing about"]), TACTIC, Words(&["", ", but with check"])];
+        Allows = "Allows": "{0} {1}{2}" [Words(3, &["allows", "prevents", "does nothing about"]), TACTIC, Words(2, &["", ", but with check"])];
         Shelters = "Shelters": "changes the attacks around the own king from {0} to {1}" [Count(9), Count(9)];
         Breathes = "Breathes": "changes the own king's free squares from {0} to {1}" [Count(6), Count(6)];
     }
@@ -146,18 +146,18 @@ families! {
         EyesOutpost = "EyesOutpost": "brings the {0} within reach of an outpost" [ROLE];
         PushesPawn = "PushesPawn": "brings {1} pawn to the {0} rank{2}{3}" [
             RANK,
-            Words(&["a", "an unopposed", "a passed"]),
-            Words(&["", ", beside another", ", with a pawn's support", ", beside another and supported"]),
-            Words(&["", ", where it is blocked"])
+            Words(3, &["a", "an unopposed", "a passed"]),
+            Words(4, &["", ", beside another", ", with a pawn's support", ", beside another and supported"]),
+            Words(2, &["", ", where it is blocked"])
         ];
-        Reshapes = "Reshapes": "leaves {1} {0} {2} pawns" [SIDE, Words(&["fewer", "more"]), Words(&["passed", "isolated", "doubled"])];
+        Reshapes = "Reshapes": "leaves {1} {0} {2} pawns" [SIDE, Words(2, &["fewer", "more"]), Words(3, &["passed", "isolated", "doubled"])];
         Approaches = "Approaches": "moves the {0} from {2} to {3} steps from the nearest {1}" [
-            Words(&["king", "knight"]),
-            Words(&["own passed pawn", "enemy passed pawn", "weak enemy pawn", "enemy king"]),
+            Words(2, &["king", "knight"]),
+            Words(4, &["own passed pawn", "enemy passed pawn", "weak enemy pawn", "enemy king"]),
             Count(8),
             Count(8)
         ];
-        Races = "Races": "pushes a passed pawn that the enemy king {0}, with {1} on the board" [Words(&["can catch", "cannot catch"]), Words(&["pieces", "only pawns"])];
+        Races = "Races": "pushes a passed pawn that the enemy king {0}, with {1} on the board" [Words(2, &["can catch", "cannot catch"]), Words(2, &["pieces", "only pawns"])];
     }
     Activity {
         Reaches = "Reaches": "gives the {0} {1} safe squares" [ROLE, Count(15)];
@@ -165,31 +165,31 @@ families! {
         Advances = "Advances": "lets the {0} reach {1} safe squares in the enemy's half" [ROLE, Count(7)];
         Frees = "Frees": "gives the own pieces {1} squares, by a {0} move" [ROLE, CHANGE];
         Cramps = "Cramps": "leaves the enemy pieces {1} squares, by a {0} move" [ROLE, CHANGE];
-        Restrains = "Restrains": "makes the {0} {1} a square that an enemy {2} could use" [ROLE, Words(&["guard", "stop guarding"]), ROLE];
-        Backs = "Backs": "makes the {0} {1} a pawn's advance{2}" [ROLE, Words(&["support", "stop supporting"]), Words(&["", " against an enemy pawn"])];
+        Restrains = "Restrains": "makes the {0} {1} a square that an enemy {2} could use" [ROLE, Words(2, &["guard", "stop guarding"]), ROLE];
+        Backs = "Backs": "makes the {0} {1} a pawn's advance{2}" [ROLE, Words(2, &["support", "stop supporting"]), Words(2, &["", " against an enemy pawn"])];
     }
     History {
-        Recaptures = "Recaptures": "takes the {0} that {1}" [ROLE, Words(&["has just moved", "has just captured a pawn", "has just captured a piece"])];
+        Recaptures = "Recaptures": "takes the {0} that {1}" [ROLE, Words(3, &["has just moved", "has just captured a pawn", "has just captured a piece"])];
         TakesOld = "TakesOld": "takes a {0} that {1}, with a piece that {2}" [
             ROLE,
-            Words(&["moved two moves ago", "has not moved lately"]),
-            Words(&["has just moved", "has not just moved"])
+            Words(2, &["moved two moves ago", "has not moved lately"]),
+            Words(2, &["has just moved", "has not just moved"])
         ];
-        MovesAgain = "MovesAgain": "moves the {0} that moved {1}{2}" [ROLE, AGO, Words(&["", " with a capture"])];
-        Returns = "Returns": "moves the {0} back to the square that it left {1}{2}" [ROLE, AGO, Words(&["", ", as the opponent has done"])];
+        MovesAgain = "MovesAgain": "moves the {0} that moved {1}{2}" [ROLE, AGO, Words(2, &["", " with a capture"])];
+        Returns = "Returns": "moves the {0} back to the square that it left {1}{2}" [ROLE, AGO, Words(2, &["", ", as the opponent has done"])];
         Dawdles = "Dawdles": "moves the {0} where it could have gone last move" [ROLE];
-        Follows = "Follows": "moves the {0} {1} the square that {2} left {3}" [ROLE, Words(&["onto", "across"]), Words(&["an own piece", "an enemy piece"]), AGO];
+        Follows = "Follows": "moves the {0} {1} the square that {2} left {3}" [ROLE, Words(2, &["onto", "across"]), Words(2, &["an own piece", "an enemy piece"]), AGO];
         Chased = "Chased": "moves the {0} that the last move's {1} attacks" [ROLE, ROLE];
         Confronts = "Confronts": "attacks the {1} that has just moved, with the {0}" [ROLE, ROLE];
-        Seizes = "Seizes": "puts the {0} on a square that {1}" [ROLE, Words(&[
+        Seizes = "Seizes": "puts the {0} on a square that {1}" [ROLE, Words(4, &[
             "the last move stopped guarding", "the last move began to guard",
             "the own last move began to support", "the own last move stopped supporting",
         ])];
-        Joins = "Joins": "aims the {0} at {1}" [ROLE, Words(&[
+        Joins = "Joins": "aims the {0} at {1}" [ROLE, Words(4, &[
             "what the own last move attacked", "what the last move attacked, to defend it",
             "what the last move stopped defending", "the own piece that moved last",
         ])];
-        Near = "Near": "moves a piece from {2} to {1} steps away from {0}" [Words(&["the last move", "the own last move"]), Count(8), Count(8)];
+        Near = "Near": "moves a piece from {2} to {1} steps away from {0}" [Words(2, &["the last move", "the own last move"]), Count(8), Count(8)];
         Succeeds = "Succeeds": "moves a {0} after a {1} move and the reply by a {2}" [ROLE, ROLE, ROLE];
     }
 }

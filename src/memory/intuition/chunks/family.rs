@@ -14,7 +14,8 @@ const MAX_FIELDS: usize = 4;
 pub(super) enum Field {
     /// A square, named from the real board's side.
     Square,
-    Words(&'static [&'static str]),
+    /// How many values it has, which files depend on, and the words for each, which they do not.
+    Words(usize, &'static [&'static str]),
     /// A number from 0 up to this one, less one.
     Count(usize),
 }
@@ -23,8 +24,7 @@ impl Field {
     const fn values(self) -> usize {
         match self {
             Self::Square => 64,
-            Self::Words(words) => words.len(),
-            Self::Count(count) => count,
+            Self::Words(count, _) | Self::Count(count) => count,
         }
     }
 }
@@ -146,7 +146,7 @@ impl ChunkId {
         while let (Some(Ok(at)), Some(after)) = (parts.next().map(str::parse::<usize>), parts.next()) {
             match spec.fields[at] {
                 Field::Square => phrase += &view.square(shakmaty::Square::new(values[at] as u32)).to_string(),
-                Field::Words(words) => phrase += words[values[at]],
+                Field::Words(_, words) => phrase += words[values[at]],
                 Field::Count(_) => phrase += &values[at].to_string(),
             }
             phrase += after;

@@ -62,121 +62,152 @@ impl Theme {
     }
 }
 
-pub(super) const ROLE: Field = Words(&crate::perception::ROLE_NAMES);
-pub(super) const BY: Field = Words(&["a pawn", "a knight", "a bishop", "a rook", "the queen", "the king", "nothing"]);
-pub(super) const PIECE: Field = Words(&[
-    "own pawn",
-    "own knight",
-    "own bishop",
-    "own rook",
-    "own queen",
-    "own king",
-    "enemy pawn",
-    "enemy knight",
-    "enemy bishop",
-    "enemy rook",
-    "enemy queen",
-    "enemy king",
-]);
-pub(super) const SIDE: Field = Words(&["own", "enemy"]);
-pub(super) const TIMES: Field = Words(&["by nothing", "once", "twice", "three times"]);
+pub(super) const ROLE: Field = Words(6, &crate::perception::ROLE_NAMES);
+pub(super) const BY: Field =
+    Words(7, &["a pawn", "a knight", "a bishop", "a rook", "the queen", "the king", "nothing"]);
+pub(super) const PIECE: Field = Words(
+    12,
+    &[
+        "own pawn",
+        "own knight",
+        "own bishop",
+        "own rook",
+        "own queen",
+        "own king",
+        "enemy pawn",
+        "enemy knight",
+        "enemy bishop",
+        "enemy rook",
+        "enemy queen",
+        "enemy king",
+    ],
+);
+pub(super) const SIDE: Field = Words(2, &["own", "enemy"]);
+pub(super) const TIMES: Field = Words(4, &["by nothing", "once", "twice", "three times"]);
 pub(super) const AMOUNT: Field =
-    Words(&["nothing", "1 point", "2 points", "3 points", "4 or 5 points", "6 points or more"]);
+    Words(6, &["nothing", "1 point", "2 points", "3 points", "4 or 5 points", "6 points or more"]);
 pub(super) const TAKING: Field =
-    Words(&["takes nothing", "takes a pawn", "takes 2 points", "takes a piece", "takes a rook", "takes a queen"]);
-pub(super) const RISKING: Field = Words(&[
-    "risks nothing",
-    "risks 1 point",
-    "risks 2 points",
-    "risks 3 points",
-    "risks 4 or 5 points",
-    "risks 6 points or more",
-]);
-pub(super) const THREATENING: Field = Words(&[
-    "threatens nothing",
-    "threatens to win 1 point",
-    "threatens to win 2 points",
-    "threatens to win 3 points",
-    "threatens to win 4 or 5 points",
-    "threatens to win 6 points or more",
-]);
-pub(super) const THOUGH: Field = Words(&[
-    ", though a pawn defended it",
-    ", though a knight defended it",
-    ", though a bishop defended it",
-    ", though a rook defended it",
-    ", though the queen defended it",
-    ", though the king defended it",
-    "",
-]);
-pub(super) const GUARDED: Field = Words(&["an undefended", "a defended", "a twice defended"]);
-pub(super) const PRESSED: Field = Words(&["a loose", "a safe", "an attacked", "a threatened"]);
-pub(super) const TACTIC: Field = Words(&[
-    "mate",
-    "a check that forks",
-    "a knight fork",
-    "a pawn fork",
-    "promotion",
-    "a queen check",
-    "a rook check",
-    "a knight or bishop check",
-    "a discovered check",
-    "a discovered attack on the queen",
-    "a pawn push against a piece",
-]);
-pub(super) const FILES: Field = Words(&[
-    "in line with",
-    "a file from",
-    "two files from",
-    "three files from",
-    "four files from",
-    "five or more files from",
-]);
-pub(super) const RANKS: Field = Words(&[
-    "three or more ranks below it",
-    "two ranks below it",
-    "a rank below it",
-    "on its rank",
-    "a rank above it",
-    "two ranks above it",
-    "three or more ranks above it",
-]);
-pub(super) const FAR_RANKS: Field = Words(&[
-    "seven ranks short of it",
-    "six ranks short of it",
-    "five ranks short of it",
-    "four ranks short of it",
-    "three ranks short of it",
-    "two ranks short of it",
-    "a rank short of it",
-    "on its rank",
-    "a rank past it",
-    "two or more ranks past it",
-]);
+    Words(6, &["takes nothing", "takes a pawn", "takes 2 points", "takes a piece", "takes a rook", "takes a queen"]);
+pub(super) const RISKING: Field = Words(
+    6,
+    &[
+        "risks nothing",
+        "risks 1 point",
+        "risks 2 points",
+        "risks 3 points",
+        "risks 4 or 5 points",
+        "risks 6 points or more",
+    ],
+);
+pub(super) const THREATENING: Field = Words(
+    6,
+    &[
+        "threatens nothing",
+        "threatens to win 1 point",
+        "threatens to win 2 points",
+        "threatens to win 3 points",
+        "threatens to win 4 or 5 points",
+        "threatens to win 6 points or more",
+    ],
+);
+pub(super) const THOUGH: Field = Words(
+    7,
+    &[
+        ", though a pawn defended it",
+        ", though a knight defended it",
+        ", though a bishop defended it",
+        ", though a rook defended it",
+        ", though the queen defended it",
+        ", though the king defended it",
+        "",
+    ],
+);
+pub(super) const GUARDED: Field = Words(3, &["an undefended", "a defended", "a twice defended"]);
+pub(super) const PRESSED: Field = Words(4, &["a loose", "a safe", "an attacked", "a threatened"]);
+pub(super) const TACTIC: Field = Words(
+    11,
+    &[
+        "mate",
+        "a check that forks",
+        "a knight fork",
+        "a pawn fork",
+        "promotion",
+        "a queen check",
+        "a rook check",
+        "a knight or bishop check",
+        "a discovered check",
+        "a discovered attack on the queen",
+        "a pawn push against a piece",
+    ],
+);
+pub(super) const FILES: Field = Words(
+    6,
+    &[
+        "in line with",
+        "a file from",
+        "two files from",
+        "three files from",
+        "four files from",
+        "five or more files from",
+    ],
+);
+pub(super) const RANKS: Field = Words(
+    7,
+    &[
+        "three or more ranks below it",
+        "two ranks below it",
+        "a rank below it",
+        "on its rank",
+        "a rank above it",
+        "two ranks above it",
+        "three or more ranks above it",
+    ],
+);
+pub(super) const FAR_RANKS: Field = Words(
+    10,
+    &[
+        "seven ranks short of it",
+        "six ranks short of it",
+        "five ranks short of it",
+        "four ranks short of it",
+        "three ranks short of it",
+        "two ranks short of it",
+        "a rank short of it",
+        "on its rank",
+        "a rank past it",
+        "two or more ranks past it",
+    ],
+);
 pub(super) const FILE_KIND: Field =
-    Words(&["an open file", "a file with only an own pawn", "a half-open file", "a closed file"]);
-pub(super) const PASSER: Field = Words(&[
-    "",
-    ", behind an own passed pawn",
-    ", in front of an own passed pawn",
-    ", in front of an enemy passed pawn",
-    ", behind an enemy passed pawn",
-]);
+    Words(4, &["an open file", "a file with only an own pawn", "a half-open file", "a closed file"]);
+pub(super) const PASSER: Field = Words(
+    5,
+    &[
+        "",
+        ", behind an own passed pawn",
+        ", in front of an own passed pawn",
+        ", in front of an enemy passed pawn",
+        ", behind an enemy passed pawn",
+    ],
+);
 pub(super) const CHASE: Field =
-    Words(&["no pawn can ever attack", "a pawn may attack later", "a pawn can attack at once", "a pawn attacks"]);
-pub(super) const SUPPORT: Field = Words(&["", ", with a pawn's support"]);
-pub(super) const RANK: Field = Words(&["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "last"]);
-pub(super) const AGO: Field = Words(&["last move", "two moves ago", "three moves ago", "four moves ago"]);
-pub(super) const CHANGE: Field = Words(&[
-    "far fewer",
-    "many fewer",
-    "fewer",
-    "slightly fewer",
-    "as many",
-    "slightly more",
-    "more",
-    "many more",
-    "far more",
-]);
-pub(super) const ROYAL: Field = Words(&["king", "queen"]);
-pub(super) const SAFELY: Field = Words(&["", ", at the cost of material"]);
+    Words(4, &["no pawn can ever attack", "a pawn may attack later", "a pawn can attack at once", "a pawn attacks"]);
+pub(super) const SUPPORT: Field = Words(2, &["", ", with a pawn's support"]);
+pub(super) const RANK: Field = Words(8, &["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "last"]);
+pub(super) const AGO: Field = Words(4, &["last move", "two moves ago", "three moves ago", "four moves ago"]);
+pub(super) const CHANGE: Field = Words(
+    9,
+    &[
+        "far fewer",
+        "many fewer",
+        "fewer",
+        "slightly fewer",
+        "as many",
+        "slightly more",
+        "more",
+        "many more",
+        "far more",
+    ],
+);
+pub(super) const ROYAL: Field = Words(2, &["king", "queen"]);
+pub(super) const SAFELY: Field = Words(2, &["", ", at the cost of material"]);

@@ -78,8 +78,7 @@ impl Example {
         captures.retain(|capture| gain >= DRILLED_GAIN && scene.loss(capture.to()) == gain && !capture.is_promotion());
         random.shuffle(&mut captures);
         let played = captures.into_iter().min_by_key(|capture| value(capture.role()))?;
-        let mut after = position.clone();
-        after.play_unchecked(played);
+        let after = crate::games::after(&position, played);
         let left_hanging = *Scene::new(after.board().clone()).at_stake.get(taker);
         let recent =
             self.recent.iter().copied().chain([Some(blunder)]).skip(usize::from(self.recent.is_full())).collect();
