@@ -69,9 +69,9 @@ pub const OPTIONS: &[Setting] = &[
     Setting { name: "EvalFile", kind: Kind::Path(set_evaluation) },
     check("Selective", true, |bot, on| bot.engine.is_selective = on),
     spin!("Connectivity", [0, 0, 200], |bot, weight| bot.engine.connectivity = weight),
-    check("ChunkOrdering", Guidance::USUAL.order, |bot, on| bot.engine.guidance.order = on),
-    check("ChunkReductions", Guidance::USUAL.reduce, |bot, on| bot.engine.guidance.reduce = on),
-    spin!("ChunkDepth", [Guidance::USUAL.depth, 1, 100], |bot, depth| bot.engine.guidance.depth = depth),
+    check("ChunkOrdering", false, |bot, on| bot.engine.guidance.order = on),
+    check("ChunkReductions", false, |bot, on| bot.engine.guidance.reduce = on),
+    spin!("ChunkDepth", [Guidance::NONE.depth, 1, 100], |bot, depth| bot.engine.guidance.depth = depth),
     check("ChunkBonus", false, |bot, on| bot.engine.guidance.bonus = on),
     spin!("ChunkQuery", [0, 0, 1_000_000], |bot, least| bot.engine.guidance.query = (least > 0).then_some(least)),
     spin!("ChunkQueryPercent", [0, 0, 100], |bot, least| bot.engine.guidance.query_probability =

@@ -1,9 +1,9 @@
 use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, EngineCommand, Guidance, OutsideEngine, Searcher, Tablebases};
+use super::{Engine, EngineCommand, OutsideEngine, Searcher, Tablebases};
 use crate::Result;
 
-/// Engines of one kind, started as threads come to need them. The default is ours, without guidance.
+/// Engines of one kind, started as threads come to need them. The default is ours.
 #[derive(Default)]
 pub(crate) struct Searchers {
     /// For ours. They must be set before it is first lent.
@@ -33,7 +33,7 @@ impl Searchers {
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
             (None, None) => {
-                let mut engine = Engine::guided(None, Guidance::NONE);
+                let mut engine = Engine::new();
                 engine.tablebases = self.tablebases.clone();
                 Box::new(engine)
             }

@@ -30,11 +30,8 @@ pub(super) struct Care {
 }
 
 impl Care {
-    pub const FULL: Self = Self {
-        sides: ByColor { white: true, black: true },
-        efforts: &[0.2, 0.9, 3.0, 10.0],
-        weighs_alternatives: true,
-    };
+    pub const FULL: Self =
+        Self { sides: ByColor { white: true, black: true }, efforts: &[0.2, 0.9, 3.0, 8.0], weighs_alternatives: true };
 
     /// For many games, where a mistake that is overlooked matters less than the wait.
     pub fn brief(sides: ByColor<bool>) -> Self {
@@ -53,7 +50,11 @@ fn is_in_doubt(round: usize, played: &Played, [before, after]: [&Line; 2], given
         1 => fall.abs() >= 4.0 || mark.is_some() || is_disputed,
         // A large loss that a second search has confirmed is settled, and so is none.
         2 => (7.0..17.0).contains(&fall) || fall <= -10.0 || is_by_mate || is_disputed,
-        _ => mark >= Some(Severity::Mistake) && is_sacrifice(played, [before, after]),
+        // A mistake is confirmed if it is barely one, or may be a sound sacrifice.
+        _ => {
+            mark >= Some(Severity::Mistake)
+                && ((MISTAKE..13.0).contains(&fall) || is_sacrifice(played, [before, after]))
+        }
     }
 }
 

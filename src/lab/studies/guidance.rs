@@ -49,7 +49,7 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         ("intuition orders", "intuition", everywhere(intuition)),
         (
             "intuition orders and reduces, far from the leaves",
-            "the default",
+            "and reduces",
             Contender::new(intuition, Guidance::USUAL),
         ),
     ];

@@ -9,13 +9,13 @@ use crate::{
 };
 
 /// Positions with more legal moves than this get no advice.
-const MOST_MOVES: usize = 112;
+const MOST_MOVES: usize = 119;
 const REMEMBERED: usize = 1 << 12;
 /// A likelihood is a natural logarithm in this many parts.
 const STEPS: f64 = 12.0;
 const NOT_PROPOSED: i8 = i8::MIN;
 
-/// How an advisor's knowledge is used. The default is what wins matches at equal time with intuition.
+/// How an advisor's knowledge is used. The default uses none, which wins matches at equal time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guidance {
     /// Try its likelier moves first.
@@ -37,9 +37,9 @@ pub struct Guidance {
 impl Guidance {
     /// The advisor is never asked.
     pub const NONE: Self =
-        Self { order: false, reduce: false, depth: 6, bonus: false, width: None, query: None, query_probability: 0.0 };
+        Self { order: false, reduce: false, depth: 8, bonus: false, width: None, query: None, query_probability: 0.0 };
 
-    /// The default.
+    /// It orders and reduces, far from the leaves.
     pub const USUAL: Self = Self { order: true, reduce: true, ..Self::NONE };
 
     /// Whether the advisor orders or reduces where `depth` plies are left.
@@ -74,7 +74,7 @@ impl Guidance {
 
 impl Default for Guidance {
     fn default() -> Self {
-        Self::USUAL
+        Self::NONE
     }
 }
 

@@ -78,12 +78,12 @@ impl<'a> Engine<'a> {
     /// The size of a new engine's transposition table.
     pub const MEGABYTES: usize = 16;
 
-    /// An engine on one thread, with the built-in evaluation and model.
+    /// An engine on one thread, with the built-in evaluation.
     pub fn new() -> Self {
         Self::guided(None, Guidance::default())
     }
 
-    /// The same with other guidance, and with another advisor if one is given.
+    /// The same with guidance, and with another advisor if one is given.
     pub fn guided(advisor: Option<Arc<dyn Advisor + 'a>>, guidance: Guidance) -> Self {
         Self::sized(Self::MEGABYTES, advisor, guidance)
     }
