@@ -214,9 +214,10 @@ pub(super) fn inroad(start: &Chess, moves: &[Move], debt: i32) -> Option<Vec<Pla
                         && line.get(at + later + 1).is_some_and(|next| next.to == own.to && lead(next) > 0)
             })
     };
-    let end = (0..line.len().min(9)).step_by(2).find(|&at| lasts(at) && (at + 1 < line.len() || line[at].net() > 0))?;
+    let end = (0..line.len().min(9)).step_by(2).find(|&at| lasts(at) && line[at].net() > 0)?;
     line.truncate(end + 1);
-    Some(line)
+    // A pawn that falls many moves later is not what the first move was about.
+    (end <= 4 || line[end].mv.capture() != Some(Role::Pawn)).then_some(line)
 }
 
 /// What `side` has won between two boards: "a piece", "the exchange", "the queen for a rook".

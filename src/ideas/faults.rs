@@ -1,6 +1,6 @@
 //! What speaks against a move: what it allows, and what it misses.
 
-use shakmaty::{Bitboard, KnownOutcome, Move, Position, Role};
+use shakmaty::{Bitboard, KnownOutcome, Move, Position, Role, Square};
 
 use super::{
     analysis::{Analysis, inroad},
@@ -11,13 +11,17 @@ use super::{
 };
 use crate::{
     Result,
-    games::{Game, numbered},
+    games::{Game, Ply, numbered},
     perception::{
-        Played, material,
-        purposes::{Claim, IdeaKind::*, Tense::Failure, piece_on, purposes, side_name},
+        Played, attackers, defenders, material,
+        purposes::{Claim, IdeaKind::*, Tense::Failure, listed, piece_on, purposes, side_name},
+        worth,
     },
     search::{Line, Tablebases, Value},
 };
+
+/// Added to the worth of a fault, so that it comes before any merit.
+pub(super) const AGAINST: i32 = 2000;
 
 /// How much worse a move is than the best.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -32,7 +36,7 @@ impl Loss {
     /// Both are in Lichess's pawns.
     pub fn between(best: Value, own: Value) -> Self {
         let (points, centipawns) = (best.winning_chance() - own.winning_chance(), best.centipawns() - own.centipawns());
-        let is_short = |value: Value| value.mate().is_some_and(|moves| (-5..=3).contains(&moves));
+        let is_short = |value: Value| value.mate().is_some_and(|moves| (-5..=6).contains(&moves));
         let is_mate_at_stake = is_short(best) && best.centipawns() > 0 && own.mate().is_none()
             || is_short(own) && own.centipawns() < 0 && best.mate().is_none();
         match () {
@@ -49,8 +53,37 @@ impl Loss {
     }
 }
 
+/// The pawns' worth that a move gains at once.
+fn taken(played: &Played) -> i32 {
+    material(played.board(), played.side) - material(played.before.board(), played.side)
+}
+
+/// A move's fork, discovered attack or pin, where it is safe and the search has shown that it hurts.
+pub(super) fn blow(played: &Played) -> Option<Claim> {
+    let (board, targets) = (played.board(), played.targets() & !played.board().pawns());
+    let is_prey = |&(slider, prey): &(Square, Square)| {
+        worth(board, prey) > worth(board, slider) || worth(board, prey) > 1 && defenders(board, prey).is_empty()
+    };
+    match played.discoveries().find(is_prey) {
+        _ if played.net() < 0 || attackers(board, played.to, !played.side).any() && played.mv.is_capture() => None,
+        _ if targets.more_than_one() => Some(Claim::new(
+            Fork,
+            60,
+            targets.with(played.to),
+            format!("forks {}", listed(targets.into_iter().map(|square| piece_on(board, square)))),
+        )),
+        Some((slider, prey)) => Some(Claim::new(
+            DiscoveredAttack,
+            60,
+            Bitboard::from(slider).with(prey),
+            format!("uncovers an attack on {}", piece_on(board, prey)),
+        )),
+        None => purposes(played).into_iter().find(|claim| claim.kind == Pin && claim.worth >= 55),
+    }
+}
+
 fn against(claim: Claim, clause: String) -> Claim {
-    Claim { against: true, clause, worth: claim.worth + 2000, target: None, ..claim }
+    Claim { against: true, clause, worth: claim.worth + AGAINST, target: None, ..claim }
 }
 
 /// The opponent's combination, if the best move does not lose as much.
@@ -61,8 +94,7 @@ pub(super) fn allowed(
     standing: Option<&Threat>,
 ) -> Result<Vec<Claim>> {
     let mut loss = |Prospect { played, reply, .. }: &Prospect| {
-        let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
-        analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, taken)
+        analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, taken(played))
     };
     let Some(gain) = loss(own)? else { return Ok(Vec::new()) };
     if gain.material.is_some() && loss(best)?.is_some_and(|other| other.size() >= gain.size()) {
@@ -117,32 +149,53 @@ fn unforced(line: &[Played], previous: Option<Move>, verb: &str) -> Claim {
         None if line.len() == 1 => (plain, format!("{verb} {}, which {prize}", first.san())),
         None => (plain, format!("{verb} {written}, which {prize}")),
     };
-    Claim { line: moves, worth: 200 + 2000, ..against(claim, clause) }
+    Claim { line: moves, worth: 200 + AGAINST, ..against(claim, clause) }
 }
 
 /// Where nothing is forced: what the opponent picks up in the best line after the move, or else the best move in its own.
 pub(super) fn shown(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
     let mut inroads = |Prospect { played, reply, .. }: &Prospect| -> Result<_> {
-        let taken = material(played.board(), played.side) - material(played.before.board(), played.side);
-        let lost = |reply: &[Move]| inroad(&played.after, reply, taken);
+        let lost = |reply: &[Move]| inroad(&played.after, reply, taken(played));
         let won = |reply: &[Move]| inroad(&played.before, &[&[played.mv], reply].concat(), 0);
         let longer = analysis.lengthened(&[Some(played.mv)], &reply.moves)?;
         Ok([lost(&reply.moves).or(lost(&longer)), won(&reply.moves).or(won(&longer))])
     };
     let ([lost, won], [lost_anyway, won_by_best]) = (inroads(own)?, inroads(best)?);
-    let differs = |line: &[Played], other: Option<Vec<Played>>| {
+    let differs = |line: &[Played], other: &Option<Vec<Played>>| {
         let prize = |line: &[Played]| {
             line.last().map(|last| {
                 (last.mv.capture(), last.mv.capture().filter(|&role| role == Role::Pawn).map(|_| last.to.file()))
             })
         };
-        other.is_none_or(|other| prize(&other) != prize(line))
+        other.as_ref().is_none_or(|other| prize(other) != prize(line))
     };
-    let (allowed, previous) =
-        (lost.filter(|line| differs(line, lost_anyway)), analysis.game.moves.last().copied().flatten());
-    let missed = won_by_best.filter(|line| {
-        line.len() <= 7 && differs(line, won) && allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len())
-    });
+    let (is_allowed, is_missed) =
+        (|line: &Vec<Played>| differs(line, &lost_anyway), |line: &Vec<Played>| line.len() <= 7 && differs(line, &won));
+    let (mut allowed, mut missed) = (lost.filter(is_allowed), won_by_best.filter(is_missed));
+    // An engine is in no hurry to cash in. A short line that keeps most of the difference shows the fault as well as its first choice.
+    let slack = (own.reply.value.centipawns() - best.reply.value.centipawns()).clamp(0, 400) / 3;
+    let mut others = |plies: &[Ply], least: i32| -> Result<Vec<Line>> {
+        Ok(Vec::from_iter(
+            analysis.lines(plies, 16.0, 4)?.into_iter().filter(|line| line.value.centipawns() >= least - slack),
+        ))
+    };
+    if allowed.is_none() && missed.is_none() {
+        let (played, shortest) = (&own.played, Vec::len);
+        let (replies, choices) =
+            (others(&[Some(played.mv)], own.reply.value.centipawns())?, others(&[], -best.reply.value.centipawns())?);
+        allowed = replies
+            .iter()
+            .filter_map(|line| inroad(&played.after, &line.moves, taken(played)))
+            .filter(|line| line.len() <= 3 && is_allowed(line))
+            .min_by_key(shortest);
+        let choices = choices.iter().filter(|line| line.moves.first() != Some(&played.mv));
+        missed = choices
+            .filter_map(|line| inroad(&played.before, &line.moves, 0))
+            .filter(|line| line.len() <= 3 && is_missed(line))
+            .min_by_key(shortest);
+    }
+    let missed = missed.filter(|line| allowed.as_ref().is_none_or(|other| line.len() + 2 < other.len()));
+    let previous = analysis.game.moves.last().copied().flatten();
     Ok(missed.map(|line| unforced(&line, previous, "misses")).or_else(|| {
         let claim = unforced(&allowed?, Some(own.played.mv), "allows");
         Some(Claim { line: [&[own.played.mv], &claim.line[..]].concat(), ..claim })
@@ -174,7 +227,7 @@ pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prosp
             format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
         Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
     };
-    Ok(merits.into_iter().find(is_telling).map(held))
+    Ok(blow(reply).or_else(|| merits.into_iter().find(is_telling)).map(held))
 }
 
 /// The best move's combination, if the move wins less.

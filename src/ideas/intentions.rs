@@ -61,7 +61,8 @@ pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
         let is_dodged = played.role() != Role::Pawn
             && !played.before.is_check()
             && winning_capture(&free, played.from).is_none()
-            && (wanted.after.is_check() && played.role() == Role::King || hits(&wanted, played.from))
+            && (wanted.after.is_check() && played.role() == Role::King
+                || wanted.reach().contains(played.from) && hits(&wanted, played.from))
             && now.is_some_and(|now| !now.after.is_check() && !hits(&now, played.to));
         let (worth, clause) = match new_purpose(&wanted, &played.after) {
             _ if is_stopped && wanted.mv.is_castle() => (36, format!("stops {enemy} from castling")),

@@ -90,7 +90,7 @@ pub enum Effort {
 }
 
 /// The searches of a move and of the best move, as multiples of an ordinary one. Each is made while the move is in doubt.
-const DEPTHS: [f64; 3] = [1.0, 7.0, 60.0];
+const DEPTHS: [f64; 3] = [2.0, 10.0, 60.0];
 /// A move that seems this many centipawns worse than the best is in doubt.
 const DOUBT: i32 = 30;
 
@@ -261,16 +261,23 @@ impl<'a> Explainer<'a> {
                     || loss == Loss::Serious
                     || claim.line.len() <= 6 && claim.line[0] == own.played.mv
             });
-            // A long line is easier to follow after a word on how it starts.
-            if shown.as_ref().is_some_and(|claim| claim.line.len() > 6) {
-                faults.extend(faults::conceded(analysis, &own, &best)?);
+            // A long line is easier to follow after a word on how it starts, and a plain threat says more than a distant pawn.
+            let plies = shown.as_ref().map_or(0, |claim| claim.line.len());
+            if plies > 2 {
+                faults.extend(
+                    faults::conceded(analysis, &own, &best)?
+                        .filter(|claim| plies > 6 || claim.worth >= faults::AGAINST + 80),
+                );
             }
             faults.extend(shown);
         }
         if faults.is_empty() && (loss < Loss::Serious || effort == Effort::Brief) {
             return Ok(point::compose(faults, point::distinct(merits), None, &own.played));
         }
-        let virtues = point::distinct(best.merits(analysis, standing, None)?);
+        let mut virtues = point::distinct(best.merits(analysis, standing, None)?);
+        if virtues.first().is_none_or(|virtue| virtue.worth < 100) {
+            virtues.splice(0..0, faults::blow(&best.played));
+        }
         if faults.is_empty() {
             faults.extend(faults::conceded(analysis, &own, &best)?);
             faults.extend(virtues.first().map(|virtue| faults::passed_over(&best.played, virtue.clone())));

@@ -155,7 +155,7 @@ pub(super) fn compose(
             }
         })
     };
-    let is_missed = |fault: &Claim| better.is_some_and(|(best, _)| fault.line.first() == Some(&best.mv));
+    let is_missed = |fault: &Claim| better.is_some() && fault.line.first().is_some_and(|&first| first != played.mv);
     let sentences = match (faults.first(), praise(&merits)) {
         (Some(fault), _) if !is_missed(fault) => [Some(sentence(&words(fault), true)), instead("better")],
         (Some(fault), _) if fault.worth > 1240 => [Some(sentence(&words(fault), true)), None],
