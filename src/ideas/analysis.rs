@@ -6,7 +6,7 @@ use crate::{
     Result,
     games::{Game, Ply},
     perception::{
-        Played, is_noisy, material,
+        Played, is_noisy, material, passed,
         purposes::{listed, role_name},
         winning_captures,
     },
@@ -216,8 +216,10 @@ pub(super) fn inroad(start: &Chess, moves: &[Move], debt: i32) -> Option<Vec<Pla
     };
     let end = (0..line.len().min(9)).step_by(2).find(|&at| lasts(at) && line[at].net() > 0)?;
     line.truncate(end + 1);
-    // A pawn that falls many moves later is not what the first move was about.
-    (end <= 4 || line[end].mv.capture() != Some(Role::Pawn)).then_some(line)
+    // A pawn that falls many moves later is what the first move was about only if each move on the way is forcing.
+    let is_forcing =
+        |own: &Played| is_noisy(own.mv) || passed(&own.after).is_none_or(|next| !winning_captures(&next).is_empty());
+    (end <= 4 || line[end].mv.capture() != Some(Role::Pawn) || line.iter().step_by(2).all(is_forcing)).then_some(line)
 }
 
 /// What `side` has won between two boards: "a piece", "the exchange", "the queen for a rook".

@@ -2,7 +2,10 @@
 
 use shakmaty::{Chess, Move, Position, Role, attacks};
 
-use super::threats::{is_enabled, squares};
+use super::{
+    analysis::Analysis,
+    threats::{is_enabled, squares},
+};
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Question},
@@ -17,6 +20,9 @@ use crate::{
 
 /// A purpose from this worth on is one that a player would spend a move to bring about, or to prevent.
 const WORTH_A_MOVE: i32 = 44;
+
+/// A sacrifice that is this many centipawns worse than the best move has been prevented.
+const UNSOUND: i32 = 50;
 
 /// What a strong player would think of playing.
 pub(super) fn likely(position: &Chess) -> Result<Vec<Candidate>> {
@@ -42,7 +48,7 @@ fn gist(claim: &Claim) -> &str {
 }
 
 /// A move that the opponent would have liked, and that now loses material, is impossible, or misses its aim.
-pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
+pub(super) fn prophylaxis(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -> Result<Option<Claim>> {
     let Some(free) = passed(&played.before).filter(|_| !played.mv.is_capture() && !played.after.is_check()) else {
         return Ok(None);
     };
@@ -82,11 +88,15 @@ pub(super) fn prophylaxis(played: &Played) -> Result<Option<Claim>> {
         let likelihood = if wanted.role() == Role::Pawn { 30.0 } else { 60.0 } * wish.probability.min(0.3);
         Some(Claim::new(Prophylaxis, worth + likelihood as i32, squares(&wanted), clause).aimed_at(wanted.mv))
     };
-    Ok(likely(&free)?
-        .into_iter()
-        .take_while(|wish| wish.probability >= 0.06)
-        .filter_map(describe)
-        .max_by_key(|claim| claim.worth))
+    let wishes = likely(&free)?.into_iter().take_while(|wish| wish.probability >= 0.06);
+    let Some(claim) = wishes.filter_map(describe).max_by_key(|claim| claim.worth) else { return Ok(None) };
+    // What seems to lose material may be a sound sacrifice.
+    let Some(offer) = claim.target.filter(|&mv| played.after.is_legal(mv) && Played::new(&played.after, mv).net() < 0)
+    else {
+        return Ok(Some(claim));
+    };
+    let answer = analysis.search(&[Some(played.mv), Some(offer)], 0.4)?;
+    Ok((reply.value.centipawns() + answer.value.centipawns() >= UNSOUND).then_some(claim))
 }
 
 /// The follow-up that a move makes possible, where it loses nothing, and strong players or the best line go on with it.

@@ -127,7 +127,11 @@ impl Prospect {
         );
         claims
             .extend(standing.map(|threat| threats::met(analysis, played, threat, -reply.value)).transpose()?.flatten());
-        claims.extend(intentions::prophylaxis(played)?.into_iter().chain(intentions::preparation(played, reply)?));
+        claims.extend(
+            intentions::prophylaxis(analysis, played, reply)?
+                .into_iter()
+                .chain(intentions::preparation(played, reply)?),
+        );
         if gain.is_none() {
             claims.extend(self.sacrifice().filter(|_| better.is_none()).into_iter().chain(capture(played, &claims)));
             claims.extend(self.zugzwang(analysis)?);

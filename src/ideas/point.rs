@@ -149,6 +149,9 @@ pub(super) fn compose(
                     && first.kind != Check
                     && !(first.tense == Deed && played.before.is_check())
                     && faults.iter().chain(own).all(|other| other.clause != first.clause)
+                    && first.target.is_none_or(|stopped| {
+                        faults.iter().all(|fault| fault.line.get(1) != Some(&stopped)) || first.worth < 200
+                    })
             }) {
                 Some(first) => format!("{} was {verb}: it {}.", best.san(), first.clause),
                 None => format!("{} was {verb}.", best.san()),

@@ -70,7 +70,7 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
     }
     let plies = [Some(played.mv), None];
     let lift = |free: &Line| free.value.centipawns() + reply.value.centipawns();
-    let mut free = vec![analysis.search(&plies, 0.6)?];
+    let mut free = vec![analysis.search(&plies, 1.2)?];
     if lift(&free[0]) >= SERIOUS && free[0].moves.first().is_some_and(|&first| Played::new(&next, first).net() <= 1) {
         free = vec![analysis.search(&plies, if lift(&free[0]) >= 2 * SERIOUS { 4.0 } else { 1.0 })?];
     }
@@ -186,7 +186,7 @@ pub(super) fn made(analysis: &mut Analysis<'_>, played: &Played, reply: &Line) -
             None if is_forcing && lift(free) >= 3 * SERIOUS && (is_natural || is_new) => {
                 claim(if is_new { 48 } else { 27 }, format!("threatens {}", first.san()))
             }
-            None if is_natural && is_new && first.from != played.to && !first.mv.is_castle() => {
+            None if is_natural && is_enabled(played, &first) && first.from != played.to && !first.mv.is_castle() => {
                 claim(if lift(free) >= 2 * SERIOUS { 26 } else { 14 }, format!("prepares {}", first.san()))
             }
             None if !is_return && (lift(free) >= SERIOUS || is_new || is_natural) => claim(

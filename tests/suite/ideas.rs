@@ -84,6 +84,8 @@ fn quiet_moves_and_checks_say_what_they_are_for() {
 
 #[test]
 fn a_move_gets_no_credit_for_what_it_did_not_do() {
+    assert!(!point("Nf3 Nf6 g3 b6 Bg2 Bb7 d4", "d5").point.contains("c4"));
+    assert!(point("d4 d5", "c4").ideas.iter().all(|idea| !idea.text.contains("Prepares Nf3")));
     // The pawn on e5 attacked the knight before the check.
     assert!(!point("e4 c5 Nf3 d6 d4 Nf6 Bb5+ Nbd7 e5 Qa5+", "Nc3").point.contains("drives"));
     assert!(point("8/7k/4KR2/8/8/8/8/8 w - -", "Ke7").point.contains("misses mate in 2 with Kf7"));
