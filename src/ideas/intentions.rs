@@ -34,6 +34,7 @@ fn new_purpose(played: &Played, other: &Chess) -> Option<Claim> {
     let anyway = played.tried_in(other).filter(|own| own.net() >= 0).map_or(Vec::new(), |own| purposes(&own));
     purposes(played).into_iter().find(|aim| {
         aim.worth >= WORTH_A_MOVE
+            && aim.tense != Intention
             && !matches!(
                 aim.kind,
                 Development | Castling | Exchange | Simplification | Luft | Unpin | KingActivity | Centre
@@ -125,7 +126,9 @@ pub(super) fn preparation(played: &Played, reply: &Line) -> Result<Option<Claim>
 /// How a move serves the next one, if it does.
 fn follow_up(played: &Played, then: &Played) -> Option<Claim> {
     let (aims, squares) = (purposes(then), squares(then).with(played.from));
-    let (aim, claim) = (aims.first()?, |kind, worth, clause: String| Some(Claim::new(kind, worth, squares, clause)));
+    let (aim, claim) = (aims.iter().find(|aim| aim.tense != Intention)?, |kind, worth, clause: String| {
+        Some(Claim::new(kind, worth, squares, clause))
+    });
     let is_detour =
         then.from == played.to && !played.before.board().attacks_from(played.from).with(played.from).contains(then.to);
     let backs = then.role() == Role::Pawn

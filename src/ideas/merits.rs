@@ -137,7 +137,7 @@ impl Prospect {
             claims.extend(self.zugzwang(analysis)?);
         }
         // One who is being mated has no plans.
-        if reply.value.mate().is_some_and(|moves| (1..=3).contains(&moves)) && better.is_none() {
+        if reply.value.mate().is_some_and(|moves| (1..=5).contains(&moves)) && better.is_none() {
             claims.retain(|claim| matches!(claim.kind, Exchange | Recapture));
             claims.push(Claim::new(Theory, 27, played.king(played.side), "cannot stop the mate").in_tense(Failure));
         } else if let Some(pawn) = self.runaway().filter(|_| better.is_none() && gain.is_none()) {
@@ -354,6 +354,11 @@ fn effect_of_check(played: &Played, reply: &Line) -> Option<(i32, String)> {
                 Ordering::Greater => "behind",
             };
             (52, format!("harasses the king from {side}, too far away for it to strike back"))
+        }
+        _ if let Some(piece) =
+            played.after.checkers().without(played.to).first().filter(|_| !played.mv.is_castle()) =>
+        {
+            (52, format!("uncovers a check from {}", piece_on(board, piece)))
         }
         _ if replies.len() == 1 => (50, format!("gives check, forcing {}", answer.san())),
         _ => return None,
