@@ -5,6 +5,7 @@ mod slice;
 
 use std::sync::{OnceLock, PoisonError, RwLock};
 
+use crate::games::after;
 use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, File, Move, Position, Square};
 
@@ -90,11 +91,6 @@ fn look_up(position: &Chess, metric: Metric, may_wait: bool) -> Option<Verdict> 
         best = std::cmp::max_by_key(best, taken, |verdict| verdict.value(0));
     }
     Some(best)
-}
-
-fn after(position: &Chess, mv: Move) -> Chess {
-    let after = crate::games::after(position, mv);
-    after
 }
 
 /// The exact value of a position that is `ply` plies from a search's root, under the fifty-move rule. Unless it

@@ -151,8 +151,7 @@ impl Endings {
     /// The value of each move, where one that brings a position up for the third time is a draw.
     pub fn values(self, position: &Chess, moves: &[Move], earlier: &Repetitions) -> Option<Vec<i32>> {
         let after = |position: &Chess, mv: Move, earlier: &Repetitions| {
-            let (mut after, mut seen) = (position.clone(), earlier.clone());
-            after.play_unchecked(mv);
+            let (after, mut seen) = (crate::games::after(position, mv), earlier.clone());
             (seen.visit(&after) >= 3, after, seen)
         };
         let value = |&mv: &Move| {
