@@ -11,13 +11,14 @@ const DASHES = ["", "7 3", "2 3", "9 3 2 3"];
  */
 export function ratingChart({ ratings, moves }, chosen) {
   const top = Math.min(1, Math.ceil(10 * Math.max(0.1, ...moves.flatMap((move) => move.probabilities))) / 10);
-  const x = (/** @type {number} */ rating) => 34 + (216 * (rating - 1000)) / 1800;
+  const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
+  const x = (/** @type {number} */ rating) => 34 + (216 * (rating - lowest)) / (highest - lowest);
   const y = (/** @type {number} */ probability) => 118 - (110 * probability) / top;
   const grid = [0, top / 2, top].flatMap((level) => [
     svg("path", { class: "grid", d: `M34 ${y(level)}H250` }),
     svg("text", { x: 29, y: y(level) + 3.5, "text-anchor": "end" }, `${Math.round(100 * level)}%`),
   ]);
-  const ticks = [1000, 1600, 2200, 2800].map((rating) =>
+  const ticks = ratings.filter((_, place) => place % 6 === 0).map((rating) =>
     svg("text", { x: x(rating), y: 133, "text-anchor": "middle" }, String(rating)),
   );
   const ends = moves
@@ -42,7 +43,7 @@ export function ratingChart({ ratings, moves }, chosen) {
     viewBox: "0 0 304 138",
     class: "chart",
     role: "img",
-    "aria-label": `From 1000 to 2800: ${words.join(", ")}`,
+    "aria-label": `From ${lowest} to ${highest}: ${words.join(", ")}`,
   };
   return svg("svg", about, ...grid, ...ticks, svg("path", { class: "cursor", d: `M${x(chosen)} 4V118` }), ...lines);
 }

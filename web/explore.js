@@ -2,14 +2,15 @@
 
 import { ask, report } from "./api.js";
 import { ratingChart } from "./charts.js";
-import { byId, field, onClick, onSubmit } from "./dom.js";
+import { byId, field, onClick, onSubmit, percent } from "./dom.js";
 import { showConnectivity, showEngine, showSimilar } from "./insights.js";
 import { showPlans } from "./ideas.js";
 import { LISTED, rest, resting, showLikely } from "./likely.js";
+import { scale } from "./scale.js";
 import { enter, knowledge } from "./stage.js";
 import { START, Tree, lineFrom, turnOf } from "./tree.js";
 
-/** @import { Explained, Loaded, BoardPosition } from "./types.js" */
+/** @import { Explained, Loaded, BoardPosition, Suggestion } from "./types.js" */
 /** @import { View } from "./stage.js" */
 
 /** Searches wait this long, so that stepping through a game starts none. */
@@ -23,20 +24,28 @@ let asked = 0;
 
 const chosen = () => loaded.find(({ name }) => name === knowledge());
 
+/** @param {Suggestion} suggestion */
+function forecast({ chances, fen }) {
+  if (!chances) return "";
+  const [side, { win, draw, loss }] = [turnOf(fen) === "white" ? "White" : "Black", chances];
+  return `At this level ${side} wins ${percent(win)}, draws ${percent(draw)} and loses ${percent(loss)}.`;
+}
+
 async function suggest() {
   if (!shown) return;
   const [{ position, signal, points, curves }, elo, turn] = [shown, Number(field("elo").value), ++asked];
-  const options = { position: explore.tree.position(), elo, with: knowledge() };
+  const options = { position: explore.tree.position(), elo, scale: scale(), with: knowledge() };
   byId("elo-shown").textContent = String(elo);
   if (curves) byId("ratings").replaceChildren(ratingChart(curves, elo));
   const suggestion = await ask("suggest", { ...options, top: LISTED, points: 0 }, { signal });
   if (turn !== asked) return;
   // A point takes a search and is the same at any rating, so it is asked for once, when it is wanted.
   showLikely(position, suggestion.moves, (move) => {
-    const point = points.get(move) ?? ask("explain", { position: options.position, move }, { signal });
+    const point = points.get(move) ?? ask("explain", { position: options.position, move, think: 0 }, { signal });
     points.set(move, point);
     return point;
   });
+  byId("forecast").textContent = forecast(suggestion);
   showPlans(suggestion, rest);
   history.replaceState(null, "", `?${new URLSearchParams({ ...options, elo: String(elo) })}`);
 }
@@ -54,7 +63,7 @@ export const explore = {
     field("elo").disabled = byId("ratings-panel").hidden = !heedsRatings;
     await suggest();
     const chart = async () => {
-      const curves = await ask("ratings", { position: text, with: knowledge() }, { signal });
+      const curves = await ask("ratings", { position: text, elo: field("elo").value, scale: scale(), with: knowledge() }, { signal });
       Object.assign(own, { curves });
       byId("ratings").replaceChildren(ratingChart(curves, Number(field("elo").value)));
     };

@@ -5,6 +5,7 @@ import { byId, field, html, onClick } from "./dom.js";
 import { explore, load, loaded } from "./explore.js";
 import { playing } from "./play.js";
 import { reviewing } from "./review.js";
+import { chooseScale, listScales } from "./scale.js";
 import "./setup.js";
 import { enter, go } from "./stage.js";
 
@@ -19,11 +20,14 @@ onClick("theme", () => {
 });
 
 for (const view of [explore, playing, reviewing]) onClick(`view-${view.name}`, () => enter(view));
-field("knowledge").addEventListener("change", () => (document.body.dataset.view === "setup" ? null : go()));
+for (const id of ["knowledge", "scale"]) {
+  field(id).addEventListener("change", () => (document.body.dataset.view === "setup" ? null : go()));
+}
 
 async function followAddress() {
   const address = new URLSearchParams(location.search);
   if (loaded.some(({ name }) => name === address.get("with"))) field("knowledge").value = address.get("with") ?? "";
+  if (address.has("elo") || address.has("scale")) chooseScale(address.get("scale"));
   field("elo").value = address.get("elo") ?? field("elo").value;
   const position = address.get("position") || "startpos";
   await load(position).catch((error) => {
@@ -43,6 +47,7 @@ try {
       ),
     );
   }
+  listScales(info);
   field("elo").value = String(info.elo ?? field("elo").value);
   addEventListener("popstate", followAddress);
   await followAddress();

@@ -5,6 +5,7 @@ import { piecesOf } from "./board.js";
 import { byId, download, field, onClick, onSubmit } from "./dom.js";
 import { explore, loaded } from "./explore.js";
 import { reviewGame } from "./review.js";
+import { chooseScale, scale } from "./scale.js";
 import { board, enter, go, play } from "./stage.js";
 import { Tree, lineFrom, turnOf } from "./tree.js";
 
@@ -14,7 +15,7 @@ import { Tree, lineFrom, turnOf } from "./tree.js";
 /** A reply that comes at once is hard to follow. */
 const SHORTEST_MILLISECONDS = 300;
 
-const game = { side: "white", elo: 1400, with: "built-in", result: "*", ending: "" };
+const game = { side: "white", elo: 1400, scale: "fide", with: "built-in", result: "*", ending: "" };
 
 const tip = () => lineFrom(playing.tree.root).at(-1) ?? playing.tree.root;
 const opponent = () => `${loaded.find(({ name }) => name === game.with)?.player?.[0] ?? "degroot"} (${game.elo})`;
@@ -46,7 +47,7 @@ export const playing = {
     if (isOver || !isLive || isOwnTurn(position.fen)) return;
 
     const pause = new Promise((resume) => setTimeout(resume, SHORTEST_MILLISECONDS));
-    const { uci } = await ask("play", { position: this.tree.position(), elo: game.elo, with: game.with }, { signal });
+    const { uci } = await ask("play", { position: this.tree.position(), elo: game.elo, scale: game.scale, with: game.with }, { signal });
     await pause;
     signal.throwIfAborted();
     const move = position.moves.find((legal) => legal.uci === uci);
@@ -72,8 +73,8 @@ function pgn() {
 /** Lights the chunk behind a good move, and names neither the move nor the chunk. */
 async function hint() {
   const [asked, position] = [playing.tree.current, playing.tree.position()];
-  const { moves } = await ask("suggest", { position, elo: 2800, think: 200, top: 1, points: 0, with: "built-in" });
-  const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, points: 0, with: "built-in" })];
+  const { moves } = await ask("suggest", { position, elo: 2800, scale: "fide", think: 200, top: 1, points: 0, with: "built-in" });
+  const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, scale: "fide", think: 0, points: 0, with: "built-in" })];
   if (asked !== playing.tree.current || document.body.dataset.view !== "play") return;
   const reasons = plain.moves.find(({ uci }) => uci === own.uci)?.reasons ?? [];
   const pieces = piecesOf(asked.move.fen);
@@ -98,13 +99,17 @@ showRating();
 field("play-elo").addEventListener("input", showRating);
 field("play-with").addEventListener("change", () => {
   const model = loaded.find(({ name }) => name === field("play-with").value);
-  if (model?.player?.length && model.elo) field("play-elo").value = String(model.elo);
+  if (model?.player?.length && model.elo) {
+    chooseScale(model.scale);
+    field("play-elo").value = String(model.elo);
+  }
   showRating();
 });
 onSubmit("new-game", () => {
   Object.assign(game, {
     side: field("play-side").value,
     elo: Number(field("play-elo").value),
+    scale: scale(),
     with: field("play-with").value,
     result: "*",
   });
@@ -119,4 +124,7 @@ onClick("resign", () => {
   go(tip());
 });
 onClick("download-game", () => download("game.pgn", pgn()));
-onClick("review-played", () => reviewGame(pgn(), game.elo));
+onClick("review-played", () => {
+  chooseScale(game.scale);
+  reviewGame(pgn(), game.elo);
+});

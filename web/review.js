@@ -4,6 +4,7 @@ import { ask, report } from "./api.js";
 import { chanceChart } from "./charts.js";
 import { byId, download, field, html, onClick, onSubmit, percent, row } from "./dom.js";
 import { arrow, arrowsOf } from "./ideas.js";
+import { scale } from "./scale.js";
 import { board, enter, gauge, go, knowledge } from "./stage.js";
 import { Tree, lineFrom, numberOf } from "./tree.js";
 
@@ -82,7 +83,8 @@ async function review() {
   field("review-game").value = String(index);
   byId("review-choice").hidden = games.length === 1;
 
-  const options = { elo: field("review-elo").value || undefined, with: knowledge(), pgn: true, html: true };
+  const elo = field("review-elo").value || undefined;
+  const options = { elo, scale: elo && scale(), with: knowledge(), pgn: true, html: true };
   const answer = await ask("review", options, { body: games[index].pgn, signal });
   const tree = Tree.of(games[index]);
   const plies = [tree.root, ...lineFrom(tree.root)];

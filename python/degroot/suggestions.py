@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -40,7 +41,8 @@ class Move(_Ranked):
 
     @cached_property
     def _explained(self) -> ExplainResult:
-        return explain(self._position if isinstance(self._position, str) else self._position.text(), self.uci)
+        position = self._position if isinstance(self._position, str) else self._position.text()
+        return explain(position, self.uci, think=0)
 
     @property
     def point(self) -> str:
@@ -57,10 +59,17 @@ class Move(_Ranked):
 
 
 class Suggestion(list[Move]):
-    """Every legal move, best first. It draws itself in a notebook, and pickles as a plain list."""
+    """Every legal move, best first. It draws itself in a notebook, and pickles as a plain list.
 
-    def __init__(self, moves: Iterable[Move], draw: Callable[[str | None], str]) -> None:
+    `think` names the search that was made. `chances` has the mover's `win`, `draw` and `loss`, and `thinking_time` the
+    seconds that the move will take, where the model can say.
+    """
+
+    def __init__(self, moves: Iterable[Move], forecast: dict[str, Any], draw: Callable[[str | None], str]) -> None:
         super().__init__(moves)
+        self.think: str = forecast["think"]
+        self.chances: dict[str, float] | None = forecast.get("chances")
+        self.thinking_time: float | None = forecast.get("thinking_time")
         self._draw = draw
 
     def svg(self, move: str | None = None) -> str:
@@ -78,13 +87,18 @@ def suggest(
 ) -> Suggestion:
     """Ranks the legal moves by how likely a player of this rating is to choose them.
 
-    `think` checks them with a search of so many milliseconds. Without `reasons` it is several times as fast.
+    A short search checks them. With `think=0` there is none, and without `reasons` too it is fastest.
     """
     given, asked = _native.Position(position), {"top": None if reasons else 0, **options, "elo": elo, "points": 0}
+    ranked, forecast = _native.suggest(question(given, asked))
     moves = [
         Move(uci, san, probability, score, why and [Reason(*reason) for reason in why])
-        for uci, san, probability, score, why in _native.suggest(question(given, asked))
+        for uci, san, probability, score, why in ranked
     ]
     for move in moves:
         move._position = given
-    return Suggestion(moves, lambda move: _native.ask("suggest", question(given, {**asked, "move": move}))[0][0].svg())
+
+    def draw(move: str | None) -> str:
+        return _native.ask("suggest", question(given, {**asked, "move": move}))[0][0].svg()
+
+    return Suggestion(moves, json.loads(forecast), draw)

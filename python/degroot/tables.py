@@ -42,8 +42,9 @@ def predict(
     *,
     model: Model | File | None = None,
     top: int | None = None,
+    scale: str = "fide",
 ) -> pa.Table:
-    """Ranks the moves of many positions on all cores, at one rating or at one for each.
+    """Ranks the moves of many positions on all cores and without a search, at one rating or at one for each.
 
     A row has `position` (its place in the input), `rank`, `uci` and `probability`. `top` keeps so many for each.
     """
@@ -56,7 +57,7 @@ def predict(
         raise ValueError(f"there are {len(given)} positions and {len(ratings)} ratings")
     if top is not None and top < 0:
         raise ValueError("top is 0 or more")
-    return _arrow(_native.predict(native(model), given, ratings, top))
+    return _arrow(_native.predict(native(model), given, ratings, top, scale))
 
 
 def table(files: Files, **options: Unpack[TableOptions]) -> pa.Table:

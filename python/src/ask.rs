@@ -100,10 +100,11 @@ pub fn ask(python: Python<'_>, command: &str, question: Question) -> PyResult<(V
 /// UCI, SAN, probability, score, and reasons as squares, text and weight.
 type Ranked = (String, String, f64, f64, Vec<(Vec<String>, String, f64)>);
 
-/// `suggest` without the detour through JSON.
+/// `suggest` with only its forecast as JSON.
 #[pyfunction]
-pub fn suggest(python: Python<'_>, question: Question) -> PyResult<Vec<Ranked>> {
-    let searches = question.1.iter().any(|(name, _)| name == "think" || name == "engine");
+pub fn suggest(python: Python<'_>, question: Question) -> PyResult<(Vec<Ranked>, String)> {
+    let searches =
+        question.1.iter().any(|(name, value)| name == "think" && value != "0" && value != "auto" || name == "engine");
     run(python, !searches, |watch| {
         let suggestion = question.request::<SuggestRequest>("suggest")?.suggestion(&question.context(watch)?)?;
         let moves = suggestion.moves.into_iter().map(|ranked| {
@@ -112,6 +113,6 @@ pub fn suggest(python: Python<'_>, question: Question) -> PyResult<Vec<Ranked>> 
             });
             (ranked.uci, ranked.san, ranked.probability, ranked.score, reasons.collect())
         });
-        Ok(moves.collect())
+        Ok((moves.collect(), serde_json::json!(suggestion.forecast).to_string()))
     })
 }

@@ -6,7 +6,7 @@ use degroot::{
     Error, Progress, Result,
     advisor::{self, Advisor},
     answers::{ScoreRequest, TableRequest},
-    games::{self, Game, MAX_RATING, Reader},
+    games::{self, Conditions, Game, MAX_RATING, Reader, Scale},
     lab::{self, PartialScore, Row},
 };
 use pyo3::prelude::*;
@@ -35,6 +35,12 @@ fn numbers<const N: usize>(kind: &'static str, values: impl Iterator<Item = [u8;
     (kind, values.len(), vec![None, Some(values.into_flattened())])
 }
 
+fn optional<const N: usize>(kind: &'static str, values: impl Iterator<Item = Option<[u8; N]>> + Clone) -> Column {
+    let mut column = numbers(kind, values.clone().map(|value| value.unwrap_or([0; N])));
+    column.2[0] = Some(validity(values.map(|value| value.is_some())));
+    column
+}
+
 fn strings<'a>(values: impl Iterator<Item = Option<&'a str>> + Clone) -> Column {
     let (mut text, mut offsets) = (Vec::new(), vec![0_i64.to_ne_bytes()]);
     for value in values.clone() {
@@ -53,13 +59,16 @@ fn columns(rows: &[Row]) -> Vec<(&'static str, Column)> {
         |part: fn(&Row) -> u32| numbers("int32", rows.iter().map(|row| part(row).min(i32::MAX as u32).to_ne_bytes()));
     let real = |part: fn(&Row) -> f64| numbers("float64", rows.iter().map(|row| part(row).to_ne_bytes()));
     let text = |part: fn(&Row) -> Option<&str>| strings(rows.iter().map(part));
-    let mut ratings = whole(|row| row.rating.unwrap_or(0).into());
-    ratings.2[0] = Some(validity(rows.iter().map(|row| row.rating.is_some())));
+    let rating = |part: fn(&Row) -> Option<u16>| {
+        optional("int32", rows.iter().map(|row| part(row).map(|own| i32::from(own).to_ne_bytes())))
+    };
+    let maybe =
+        |part: fn(&Row) -> Option<f64>| optional("float64", rows.iter().map(|row| part(row).map(f64::to_ne_bytes)));
     let all = [
         numbers("int64", rows.iter().map(|row| row.game.to_ne_bytes())),
         whole(|row| row.ply),
         text(|row| row.player.as_deref()),
-        ratings,
+        rating(|row| row.rating),
         text(|row| Some(&row.uci)),
         text(|row| Some(&row.san)),
         real(|row| row.probability),
@@ -69,6 +78,15 @@ fn columns(rows: &[Row]) -> Vec<(&'static str, Column)> {
         real(|row| row.connectivity),
         whole(|row| row.mobility),
         text(|row| Some(&row.fen)),
+        text(|row| Some(&row.scale)),
+        rating(|row| row.fide_rating),
+        maybe(|row| row.clock.map(f64::from)),
+        maybe(|row| row.seconds.map(f64::from)),
+        maybe(|row| row.thinking_time),
+        maybe(|row| row.win),
+        maybe(|row| row.draw),
+        maybe(|row| row.loss),
+        text(|row| Some(&row.think)),
     ];
     Row::COLUMNS.into_iter().zip(all).collect()
 }
@@ -85,7 +103,10 @@ pub fn predict(
     positions: Vec<Bound<'_, PyAny>>,
     ratings: Vec<Option<i64>>,
     top: Option<usize>,
+    scale: &str,
 ) -> PyResult<Vec<(&'static str, Column)>> {
+    let scale: Scale = serde_json::from_value(scale.to_lowercase().into())
+        .map_err(|error| exception(Error::Invalid(format!("scale: {error}"))))?;
     let positions = positions.iter().map(Given::of).collect::<PyResult<Vec<_>>>()?;
     perform(python, false, |watch| {
         let predict = |(place, (given, &elo)): (usize, (&Given, _))| {
@@ -94,8 +115,8 @@ pub fn predict(
                 .game(games::parse_position)
                 .map_err(|error| Error::Invalid(format!("position {place}: {error}")))?;
             let position = game.end();
-            let ranked =
-                model.0.knowledge.ranked(advisor::Question::new(&position).after(&game.moves).rated(rating(elo)?))?;
+            let question = advisor::Question::new(&position).after(&game.moves).under(Conditions::new(scale, None));
+            let ranked = model.0.knowledge.ranked(question.rated(rating(elo)?.map(|elo| scale.to_fide(elo))))?;
             let kept = (1_i32..).zip(ranked).take(top.unwrap_or(usize::MAX));
             Ok(Vec::from_iter(
                 kept.map(|(rank, found)| (place as i64, rank, games::uci(&position, found.step), found.probability)),

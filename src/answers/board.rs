@@ -7,10 +7,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::{Context, Request, options::AdvisorOptions};
+use super::{
+    Context, Request,
+    options::{AdvisorOptions, Scope},
+    situation::SituationOptions,
+};
 use crate::{
     Error, Result,
-    advisor::Question,
     games::{Game, MoveNames, Note, Outcome, Ply, fen, numbered, parse_position, play, uci},
     judgement::Human,
     render::Diagram,
@@ -211,7 +214,7 @@ impl Request for PlayRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let (game, model, mut human) =
             (context.position(&[], parse_position)?, self.advisor.model(context)?, Human::default());
-        (human.rating, human.seed) = (self.advisor.rating(), self.seed);
+        (human.rating, human.scale, human.seed) = (self.advisor.elo, self.advisor.scale.unwrap_or_default(), self.seed);
         let (position, limits) = (game.end(), self.advisor.limits(Limits::time(Duration::from_secs(10)), context));
         let line = human.play(&self.advisor.intuition(&model, context)?, &game, &limits)?;
         let mv = line.moves.first().filter(|&&mv| position.is_legal(mv)).ok_or(Error::invalid("the game is over"))?;
@@ -243,11 +246,14 @@ struct RatingCurve {
 impl Request for RatingsRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let (game, model) = (context.position(&[], parse_position)?, self.advisor.model(context)?);
-        let (position, advisor) = (game.end(), self.advisor.intuition(&model, context)?);
-        let (ratings, question) =
-            (Vec::from_iter((1000..=2800).step_by(100)), Question::new(&position).after(&game.moves));
+        let (position, advisor) = (game.end(), self.advisor.advisor(&model, Scope::Single, context)?);
+        let (question, scale) = (
+            SituationOptions::default().question(&self.advisor, &game, &position, None),
+            self.advisor.scale.unwrap_or_default(),
+        );
+        let ratings = Vec::from_iter((scale.range()[0]..=scale.range()[1]).step_by(100));
         let ranked =
-            ratings.iter().map(|&rating| advisor.ranked(question.rated(rating))).collect::<Result<Vec<_>>>()?;
+            advisor.ranked_at(question, &Vec::from_iter(ratings.iter().map(|&rating| scale.to_fide(rating))))?;
         let curve = |mv: Move| RatingCurve {
             names: MoveNames::new(&position, mv),
             probabilities: ranked

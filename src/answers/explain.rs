@@ -9,8 +9,9 @@ use shakmaty::{Chess, Move, Position, uci::UciMove};
 use super::{
     Context, Request, Show, batch,
     context::{draw, output},
-    options::{AdvisorOptions, SyzygyOptions, source},
+    options::{AdvisorOptions, Scope, SyzygyOptions, source},
     outlook::{Outlook, PlanOptions},
+    situation::{Forecast, SituationOptions},
 };
 use crate::{
     Error, Result,
@@ -43,21 +44,33 @@ pub struct ExplainRequest {
     syzygy: SyzygyOptions,
     #[command(flatten)]
     advisor: AdvisorOptions,
+    #[command(flatten)]
+    situation: SituationOptions,
 }
 
 impl Request for ExplainRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let (model, picture) =
             (self.advisor.model(context)?, output(&self.svg, &self.advisor.inputs(&self.plans.inputs()))?);
-        let (advisor, known) = (self.advisor.advisor(&model, context)?, (self.plans.plans()?, self.syzygy.tables()?));
+        let advisor =
+            self.advisor.advisor(&model, if self.batch.is_some() { Scope::Bulk } else { Scope::Single }, context)?;
+        let known = (self.plans.plans()?, self.syzygy.tables()?);
+        let explain = |game: &Game, played: &str, rating| {
+            Explained::new(
+                &advisor,
+                &known,
+                game,
+                played,
+                self.situation.question(&self.advisor, game, &game.end(), rating),
+            )
+        };
         if let Some(file) = &self.batch {
             return batch::answer(file, true, context, |line| {
                 let mut fields = line.splitn(3, '\t');
                 let (position, played) =
                     fields.next().zip(fields.next()).ok_or(Error::invalid("expected a position, a TAB and a move"))?;
                 let (game, rating) = parse_batch_line(&format!("{position}\t{}", fields.next().unwrap_or_default()))?;
-                let rating = rating.map(|rating| self.advisor.to_fide(rating)).or(self.advisor.rating());
-                Explained::new(&advisor, &known, &game, played.trim().trim_matches('"'), rating)
+                explain(&game, played.trim().trim_matches('"'), rating)
             });
         }
         let (played, words) = match (&self.played, self.position.split_last()) {
@@ -65,8 +78,7 @@ impl Request for ExplainRequest {
             (None, Some((played, words))) if !words.is_empty() => (played, words),
             _ => return Err(Error::invalid("explain needs a position and a move, as in: explain \"e4 e5\" Nf3")),
         };
-        let explained =
-            Explained::new(&advisor, &known, &context.position(words, parse_position)?, played, self.advisor.rating())?;
+        let explained = explain(&context.position(words, parse_position)?, played, None)?;
         draw(&explained, picture)?;
         context.show(explained, Default::default())
     }
@@ -85,6 +97,8 @@ pub(super) struct Explained {
     reasons: Vec<Reason>,
     #[serde(flatten)]
     outlook: Outlook,
+    #[serde(flatten)]
+    forecast: Forecast,
 }
 
 impl Explained {
@@ -93,19 +107,25 @@ impl Explained {
         (plans, tables): &(Plans, Tablebases),
         game: &Game,
         played: &str,
-        rating: Option<u16>,
+        question: Question<'_>,
     ) -> Result<Self> {
-        let position = game.end();
-        let (mv, question) =
-            (parse_move(played, &position)?, Question::new(&position).after(&game.moves).rated(rating));
+        let position = question.position.clone();
+        let mv = parse_move(played, &position)?;
+        let explainer = Explainer::new(game).with_tablebases(tables.clone());
+        let (point, people) = rayon::join(
+            || explainer.explain(mv, Effort::Full),
+            || Ok::<_, Error>((advisor.ranking(question)?, advisor.explain(question, &[mv])?)),
+        );
+        let (ranking, mut explanations) = people?;
         let probability =
-            advisor.ranked(question)?.iter().find(|candidate| candidate.step == mv).map_or(0.0, |own| own.probability);
+            ranking.candidates.iter().find(|candidate| candidate.step == mv).map_or(0.0, |own| own.probability);
         Ok(Self {
             fen: fen(&position),
             names: MoveNames::new(&position, mv),
             probability,
-            point: Explainer::new(game).with_tablebases(tables.clone()).explain(mv, Effort::Full)?,
-            reasons: advisor.explain(question, &[mv])?.pop().unwrap_or_default().reasons,
+            point: point?,
+            reasons: explanations.pop().unwrap_or_default().reasons,
+            forecast: Forecast::new(advisor, &ranking),
             outlook: Outlook::new(game, &position, plans)?,
             played: (position, mv),
         })
@@ -162,6 +182,8 @@ impl Show for Explained {
         text.extend(ideas.iter().skip(1).filter(|idea| !is_said(idea)).map(|idea| format!("  - {}\n", idea.text)));
         text + &format!("\nPeople choose it {:.1}% of the time.\n", 100.0 * self.probability)
             + &reason_lines(&self.reasons)
+            + "\n"
+            + &self.forecast.text(position.turn().fold_wb("White", "Black"))
             + &self.outlook.text()
     }
 

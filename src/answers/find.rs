@@ -195,7 +195,7 @@ pub(super) struct Cited {
 impl Cited {
     pub fn new(game: &Game, number: usize, ply: usize, position: &Chess) -> Self {
         let [white, black] = Color::ALL.map(|color| game.player(color).unwrap_or("?").into());
-        let [white_elo, black_elo] = Color::ALL.map(|color| game.rating(color, None));
+        let [white_elo, black_elo] = Color::ALL.map(|color| game.written_rating(color));
         let [event, date] = ["Event", "Date"].map(|name| game.tags.get(name).map(str::to_owned));
         let (fen, result, move_number) = (fen(position), game.outcome().to_string(), position.fullmoves().get());
         Self { fen, white, black, white_elo, black_elo, event, date, result, game: number, ply, move_number }

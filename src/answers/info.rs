@@ -157,7 +157,8 @@ fn intuition(details: &Details) -> String {
     let start = if details.from_scratch { "from scratch" } else { "from an earlier model" };
     let mut text =
         format!("learned     {} positions in {} epochs, {start}\n", thousands(details.positions), details.epochs);
-    text += &format!("unrated     {} games, taken as {}\n", thousands(details.intake.unrated), details.default_rating);
+    let (usual, scale) = (details.scale.from_fide(details.default_rating), details.scale.label());
+    text += &format!("unrated     {} games, taken as {usual} ({scale})\n", thousands(details.intake.unrated));
     if details.intake.set_up > 0 {
         text +=
             &format!("not used    {} games from set-up positions or of Chess960\n", thousands(details.intake.set_up));

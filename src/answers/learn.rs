@@ -58,8 +58,8 @@ pub struct LearnRequest {
     /// GGHA: how many chunks make up a board [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     active: Option<u32>,
-    /// Intuition or the evaluation, from scratch: the widths of the layers [default: 384,128,64,32, or 512]
-    #[arg(long, value_name = "N", value_delimiter = ',', requires = "from_scratch")]
+    /// Intuition or the evaluation: the widths of the layers; unless from scratch, only intuition's last two can grow [default: 384,128,64,32, or 512]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
     widths: Vec<usize>,
     #[command(flatten)]
     intuition: IntuitionOptions,
@@ -86,8 +86,8 @@ struct IntuitionOptions {
     /// The size of the largest steps [default: by the number of games]
     #[arg(long, value_name = "RATE", value_parser = positive(1e9))]
     learning_rate: Option<f64>,
-    /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
-    #[arg(long, ignore_case = true)]
+    /// The scale that ratings are on: fide, fide-2024, online, or lichess or chesscom, alone or with -bullet, -blitz, -rapid or -classical [default: a game's own, or else fide]
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
     scale: Option<Scale>,
     /// Leave out themes of chunks, to see what they are worth
     #[arg(long, value_name = "THEME", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
@@ -224,7 +224,10 @@ impl LearnRequest {
             context.report(summary);
             return blend.save(output);
         }
-        ensure!(self.widths.len() <= 1, "an evaluation has one width");
+        ensure!(
+            self.widths.len() <= usize::from(self.intuition.from_scratch),
+            "an evaluation has one width, and only --from-scratch"
+        );
         let start = ((!self.intuition.from_scratch).then(Evaluation::built_in), self.widths.first().copied());
         let epochs = self.epochs.map_or(10, |epochs| epochs.ceil() as u32);
         let (evaluation, summary) = match network {
@@ -255,6 +258,7 @@ impl LearnRequest {
             (*cases != CasesOptions::default(), "a limit on frequency", &[Method::Cases]),
             (*teaching != TeachingOptions::default(), "an option for a search", &[Method::Evaluation, Method::Blend]),
             (intuition.from_scratch, "--from-scratch", &[Method::Intuition, Method::Evaluation]),
+            (!self.widths.is_empty(), "--widths", &[Method::Intuition, Method::Evaluation]),
             (self.epochs.is_some(), "--epochs", &[Method::Intuition, Method::Ggha, Method::Evaluation]),
             (self.chunks.is_some(), "--chunks", &[Method::Ggha, Method::Chrest]),
             (self.active.is_some(), "--active", &[Method::Ggha]),

@@ -35,6 +35,7 @@ mod report;
 mod review;
 mod score;
 mod similar;
+mod situation;
 #[cfg(feature = "cli")]
 pub(crate) mod study;
 mod suggest;
@@ -50,6 +51,7 @@ pub use self::{
     learn::LearnRequest,
     model::Model,
     score::ScoreRequest,
+    situation::{Chances, Forecast},
     suggest::{Ranked, SuggestRequest, Suggestion},
     table::TableRequest,
 };

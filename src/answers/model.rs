@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, LazyLock, OnceLock},
 };
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use super::{Context, Request, options::AdvisorOptions};
 use crate::{
     Error, Result,
     advisor::Advisor,
-    games::{Reader, SAMPLE},
+    games::{Reader, SAMPLE, Scale},
     memory::{Knowledge, cases::Cases, intuition::Intuition},
     store::KnowledgeFile,
 };
@@ -79,7 +79,17 @@ pub(super) struct LoadedRequest {
 pub(super) struct ServerInfo<'a> {
     version: &'a str,
     elo: Option<u16>,
+    scale: Option<Scale>,
+    scales: Vec<ScaleInfo>,
     knowledge: Vec<Loaded<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ScaleInfo {
+    name: Scale,
+    label: String,
+    /// The lowest and the highest rating that the built-in model tells apart.
+    range: [u16; 2],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -89,16 +99,31 @@ struct Loaded<'a> {
     games: u64,
     player: Option<Vec<String>>,
     elo: Option<u16>,
+    scale: Scale,
 }
 
 impl Request for LoadedRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let knowledge = context.models.iter().map(|(name, model)| {
-            let (header, elo) = (model.file.header(), model.knowledge.usual_rating());
+            let (header, scale) = (model.file.header(), model.knowledge.usual_scale());
+            let elo = model.knowledge.usual_rating().map(|rating| scale.from_fide(rating));
             let player = serde_json::from_value(header.details["player"].clone()).ok();
-            Loaded { name, method: header.method.to_string(), games: header.games, player, elo }
+            Loaded { name, method: header.method.to_string(), games: header.games, player, elo, scale }
         });
         let version = env!("CARGO_PKG_VERSION");
-        context.result(&ServerInfo { version, elo: self.advisor.rating(), knowledge: knowledge.collect() }, String::new)
+        let scales = Scale::value_variants()
+            .iter()
+            .map(|&name| ScaleInfo { name, label: name.label(), range: name.range() })
+            .collect();
+        context.result(
+            &ServerInfo {
+                version,
+                elo: self.advisor.elo,
+                scale: self.advisor.scale,
+                scales,
+                knowledge: knowledge.collect(),
+            },
+            String::new,
+        )
     }
 }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use clap::{
-    ArgGroup, Args,
+    Args,
     builder::{PathBufValueParser, TypedValueParser},
     value_parser,
 };
@@ -43,10 +43,19 @@ pub(super) fn positive(most: f64) -> impl Fn(&str) -> Result<f64, String> + Clon
     }
 }
 
-/// Reads the time of a search, which may be 0 for none.
-pub(super) fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+/// Reads `auto`, or the time of a search, which may be 0 for none.
+fn budget(text: &str) -> Result<Budget, &'static str> {
     let time = text.parse().ok().filter(|time| (0.0..=3.6e6).contains(time));
-    time.map(|time: f64| Duration::from_secs_f64(time / 1e3)).ok_or("expected milliseconds, from 0 to 3600000")
+    let time = time.map(|time: f64| Budget::Time(Duration::from_secs_f64(time / 1e3)));
+    time.or(text.eq_ignore_ascii_case("auto").then_some(Budget::AUTO))
+        .ok_or("expected auto, or milliseconds from 0 to 3600000")
+}
+
+/// Whether a request is about one position or about many, which decides whether it searches by default.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Single,
+    Bulk,
 }
 
 /// Files that a command reads, and so must not write.
@@ -97,7 +106,7 @@ pub(super) struct TurnOptions {
 impl TurnOptions {
     pub fn selection(&self, advisor: &AdvisorOptions) -> Selection {
         let &Self { first_ply, min_moves } = self;
-        Selection { first_ply, min_moves, rating: advisor.rating(), scale: advisor.scale, ..Selection::default() }
+        Selection { first_ply, min_moves, rating: advisor.elo, scale: advisor.scale, ..Selection::default() }
     }
 }
 
@@ -136,24 +145,24 @@ impl LibraryOptions {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("search").multiple(true).arg("engine"))]
+
 pub(crate) struct AdvisorOptions {
     /// The knowledge file to ask; serve takes several [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     pub with: Vec<PathBuf>,
-    /// The mover's rating; the model tells 1000 to 2800 apart [default: the game's, or else 2200]
+    /// The mover's rating, on --scale [default: the game's, or else 2200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=i64::from(MAX_RATING)))]
-    elo: Option<u16>,
-    /// The scale that ratings are on [default: fide, or online for games from Lichess and Chess.com]
-    #[arg(long, ignore_case = true)]
+    pub elo: Option<u16>,
+    /// The scale that ratings are on: fide, fide-2024, online, or lichess or chesscom, alone or with -bullet, -blitz, -rapid or -classical [default: a game's own, or else fide]
+    #[arg(long, ignore_case = true, hide_possible_values = true)]
     pub scale: Option<Scale>,
-    /// Search too, for this many milliseconds a position on one thread [default with --engine: 200]
-    #[arg(long, value_name = "MS", value_parser = milliseconds, group = "search")]
-    think: Option<Duration>,
+    /// Search too: auto, or for this many milliseconds a position on one thread, or 0 [default: auto for one position or game, 0 for many, 200 with --engine]
+    #[arg(long, value_name = "MS", value_parser = budget)]
+    think: Option<Budget>,
     #[command(flatten)]
     pub engine: EngineOptions,
     /// Weigh the search with this file from `learn --method blend` [default: a built-in one]
-    #[arg(long, value_name = "FILE", requires = "search")]
+    #[arg(long, value_name = "FILE")]
     blend: Option<PathBuf>,
     #[command(flatten)]
     library: LibraryOptions,
@@ -175,15 +184,6 @@ impl AdvisorOptions {
     pub fn model(&self, context: &Context<'_>) -> Result<Arc<Model>> {
         ensure!(self.with.len() <= 1, "only serve takes --with more than once");
         context.model(self.with.first().map(PathBuf::as_path))
-    }
-
-    /// `--elo`, on FIDE's scale.
-    pub fn rating(&self) -> Option<u16> {
-        self.elo.map(|rating| self.to_fide(rating))
-    }
-
-    pub fn to_fide(&self, rating: u16) -> u16 {
-        self.scale.unwrap_or(Scale::Fide).to_fide(rating)
     }
 
     fn settings(&self) -> Settings {
@@ -215,11 +215,15 @@ impl AdvisorOptions {
         })
     }
 
-    /// The same with a search, if one was asked for.
-    pub fn advisor<'a>(&self, model: &'a Model, context: &Context<'_>) -> Result<Box<dyn Advisor + 'a>> {
+    /// The same with a search, if one was asked for or is usual. The papers' methods give their own figures unless asked.
+    pub fn advisor<'a>(&self, model: &'a Model, scope: Scope, context: &Context<'_>) -> Result<Box<dyn Advisor + 'a>> {
         let intuition = self.intuition(model, context)?;
-        let Some(time) = self.time() else { return Ok(intuition) };
-        let mut thinker = Thinker::new(intuition, Budget::Time(time)).with_signals(Arc::clone(&context.signals));
+        let is_usual = scope == Scope::Single && matches!(model.knowledge, Knowledge::Intuition(_));
+        let Some(budget) = self.budget(is_usual) else {
+            ensure!(self.blend.is_none() || self.think.is_some(), "--blend needs a search: add --think");
+            return Ok(intuition);
+        };
+        let mut thinker = Thinker::new(intuition, budget).with_signals(Arc::clone(&context.signals));
         if let Some(path) = self.engine.command() {
             thinker = thinker.with_engine(path)?;
         }
@@ -229,18 +233,26 @@ impl AdvisorOptions {
         Ok(Box::new(thinker))
     }
 
-    pub fn time(&self) -> Option<Duration> {
-        self.think.or(self.engine.engine.as_ref().map(|_| Duration::from_millis(200))).filter(|time| !time.is_zero())
+    fn budget(&self, is_usual: bool) -> Option<Budget> {
+        let outside = self.engine.engine.as_ref().map(|_| Budget::Time(Duration::from_millis(200)));
+        self.think
+            .or(outside)
+            .or(is_usual.then_some(Budget::AUTO))
+            .filter(|&budget| budget != Budget::Time(Duration::ZERO))
     }
 
     /// The search that was asked for, or else `usual`.
     pub fn limits(&self, usual: Limits, context: &Context<'_>) -> Limits {
-        Limits { signals: Arc::clone(&context.signals), ..self.time().map_or(usual, Limits::time) }
+        Limits {
+            signals: Arc::clone(&context.signals),
+            ..self.budget(false).filter(|&budget| budget != Budget::AUTO).map_or(usual, Limits::from)
+        }
     }
 
     pub fn reviewer<'a>(&self, advisor: &'a dyn Advisor, context: &Context<'_>) -> Result<Reviewer<'a>> {
         let mut reviewer = Reviewer::new(advisor);
-        (reviewer.rating, reviewer.scale) = (self.rating(), self.scale);
+        (reviewer.rating, reviewer.scale) = (self.elo, self.scale);
+        reviewer.calculates = self.budget(reviewer.calculates).is_some();
         reviewer.limits = self.limits(reviewer.limits.clone(), context);
         if let Some(path) = self.engine.command() { reviewer.with_engine(path) } else { Ok(reviewer) }
     }

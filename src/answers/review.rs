@@ -18,9 +18,9 @@ use crate::{
     Progress, Result,
     advisor::Reason,
     error::ensure,
-    games::{MoveNames, Player, Reader, Source, fen, numbered, uci},
+    games::{MoveNames, Player, Reader, Scale, Source, fen, numbered, uci},
     ideas::Point,
-    judgement::review::{Choice, Kind, Review, Reviewed, STRONGER},
+    judgement::review::{Choice, Kind, Review, Reviewed},
     render::{Diagram, Mark, Plot, chance_chart},
     store::Output,
 };
@@ -128,6 +128,8 @@ pub(super) struct ReviewAnswer<'a> {
     black: Option<&'a str>,
     result: String,
     fen: String,
+    scale: Scale,
+    think: &'a str,
     summary: Summaries,
     /// The words for each key of a summary, and for each kind of move.
     labels: Labels,
@@ -252,7 +254,7 @@ impl<'a> ReviewedMove<'a> {
             },
             stronger: StrongerMove {
                 choice: alternative(position, &reviewed.stronger),
-                elo: reviewed.rating + STRONGER,
+                elo: reviewed.stronger_rating,
                 played: for_stronger[0],
                 best: for_stronger[1],
             },
@@ -336,6 +338,8 @@ impl Show for Review {
             black: self.game.player(Color::Black),
             result: self.game.outcome().to_string(),
             fen: fen(&self.game.start),
+            scale: self.scale,
+            think: &self.think,
             summary: Summaries { white, black },
             labels: Labels {
                 summary: summary(self, Color::White).map(|(key, label, _)| (key, label)),

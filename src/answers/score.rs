@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     Context, Request, Show,
-    options::{AdvisorOptions, TurnOptions, source},
+    options::{AdvisorOptions, Scope, TurnOptions, source},
 };
 use crate::{
     Result,
@@ -53,7 +53,8 @@ impl ScoreRequest {
     /// If the games cannot be read, or the advisor fails.
     pub fn part(&self, context: &Context<'_>) -> Result<PartialScore> {
         let (model, reader) = (self.advisor.model(context)?, Reader::new(context.files(&self.files), context));
-        let (part, summary) = PartialScore::new(&reader, &self.selection(), &self.advisor.advisor(&model, context)?)?;
+        let (part, summary) =
+            PartialScore::new(&reader, &self.selection(), &self.advisor.advisor(&model, Scope::Bulk, context)?)?;
         context.report(summary);
         Ok(part)
     }
@@ -67,8 +68,8 @@ impl Request for ScoreRequest {
         let mut both = Context::new(Default::default(), context);
         both.signals = context.signals.clone();
         both.models.extend(other.iter().chain([&model]).map(|own| (String::new(), own.clone())));
-        let advisor = self.advisor.advisor(&model, &both)?;
-        let against = other.as_ref().map(|other| self.advisor.advisor(other, &both)).transpose()?;
+        let advisor = self.advisor.advisor(&model, Scope::Bulk, &both)?;
+        let against = other.as_ref().map(|other| self.advisor.advisor(other, Scope::Bulk, &both)).transpose()?;
         let (reader, selection) = (Reader::new(context.files(&self.files), context), self.selection());
         let (score, summary) = match self.player.as_ref().map(|name| Player::find(name, &reader)).transpose()? {
             None => lab::score(&reader, &selection, &advisor, against.as_deref())?,
@@ -96,6 +97,7 @@ pub(super) struct ScoreAnswer {
     difference: Option<Estimates>,
     #[serde(skip_serializing_if = "Option::is_none")]
     skipped_games: Option<u64>,
+    think: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -140,6 +142,7 @@ impl ScoreAnswer {
             against: other.map(|other| describe(&other.accuracy)),
             difference: other.map(|other| Estimates::of(COMPARED.map(String::from).into_iter().zip(other.differences))),
             skipped_games: None,
+            think: score.think.clone(),
         }
     }
 }
@@ -197,8 +200,9 @@ fn text(score: &Score) -> String {
         table.push(row);
     }
     let Accuracy { positions, scored, .. } = score.accuracy;
+    let search = if score.think == "0" { "without a search".into() } else { format!("with --think {}", score.think) };
     format!(
-        "{} positions; a move was proposed in {scored:.1}% of them. Shares are in percent.\n\n{table}",
+        "{} positions, {search}; a move was proposed in {scored:.1}% of them. Shares are in percent.\n\n{table}",
         thousands(positions)
     )
 }

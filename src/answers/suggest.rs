@@ -10,8 +10,9 @@ use super::{
     Context, Request, Show, batch,
     context::{draw, output},
     explain,
-    options::{AdvisorOptions, source},
+    options::{AdvisorOptions, Scope, source},
     outlook::{Outlook, PlanOptions},
+    situation::{Forecast, SituationOptions},
 };
 use crate::{
     Result,
@@ -50,6 +51,8 @@ pub struct SuggestRequest {
     plans: PlanOptions,
     #[command(flatten)]
     advisor: AdvisorOptions,
+    #[command(flatten)]
+    situation: SituationOptions,
 }
 
 impl SuggestRequest {
@@ -70,7 +73,8 @@ impl SuggestRequest {
             shown,
             plans: (top > 0 || shown.is_some()).then(|| self.plans.plans()).transpose()?,
         };
-        Suggestion::showing(&self.advisor.advisor(&model, context)?, &game, self.advisor.rating(), &detail)
+        let (advisor, position) = (self.advisor.advisor(&model, Scope::Single, context)?, game.end());
+        Suggestion::showing(&advisor, &game, self.situation.question(&self.advisor, &game, &position, None), &detail)
     }
 }
 
@@ -83,7 +87,7 @@ impl Request for SuggestRequest {
             return context.show(suggestion, Default::default());
         };
         let model = self.advisor.model(context)?;
-        let advisor = self.advisor.advisor(&model, context)?;
+        let advisor = self.advisor.advisor(&model, Scope::Bulk, context)?;
         let reasons = if self.reasons { usize::MAX } else { 0 };
         let detail = Detail {
             reasons,
@@ -91,10 +95,14 @@ impl Request for SuggestRequest {
             shown: None,
             plans: self.reasons.then(|| self.plans.plans()).transpose()?,
         };
-        batch::answer(file, self.advisor.time().is_some() || detail.points.min(reasons) > 0, context, |line| {
+        batch::answer(file, advisor.budget().is_some() || detail.points.min(reasons) > 0, context, |line| {
             let (game, rating) = parse_batch_line(line)?;
-            let rating = rating.map(|rating| self.advisor.to_fide(rating)).or(self.advisor.rating());
-            Suggestion::showing(&advisor, &game, rating, &detail)
+            Suggestion::showing(
+                &advisor,
+                &game,
+                self.situation.question(&self.advisor, &game, &game.end(), rating),
+                &detail,
+            )
         })
     }
 }
@@ -135,6 +143,9 @@ pub struct Suggestion {
     confidence: Option<Confidence>,
     #[serde(flatten)]
     outlook: Option<Outlook>,
+    /// The search that was made, the chances of each result, and the time that the move will take.
+    #[serde(flatten)]
+    pub forecast: Forecast,
     /// Best first.
     pub moves: Vec<Ranked>,
 }
@@ -171,14 +182,18 @@ impl Suggestion {
     /// If the advisor fails.
     pub fn new(advisor: &dyn Advisor, game: &Game, rating: Option<u16>, explained: usize) -> Result<Self> {
         let plans = (explained > 0).then(|| Plans::built_in().clone());
-        Self::showing(advisor, game, rating, &Detail { reasons: explained, points: explained, shown: None, plans })
+        Self::showing(
+            advisor,
+            game,
+            Question::new(&game.end()).after(&game.moves).rated(rating),
+            &Detail { reasons: explained, points: explained, shown: None, plans },
+        )
     }
 
-    fn showing(advisor: &dyn Advisor, game: &Game, rating: Option<u16>, detail: &Detail) -> Result<Self> {
+    fn showing(advisor: &dyn Advisor, game: &Game, question: Question<'_>, detail: &Detail) -> Result<Self> {
         let &Detail { reasons: top, shown, .. } = detail;
-        let position = game.end();
-        let question = Question::new(&position).after(&game.moves).rated(rating);
-        let ranked = advisor.ranked(question)?;
+        let (position, ranking) = (question.position.clone(), advisor.ranking(question)?);
+        let (ranked, forecast) = (&ranking.candidates, Forecast::new(advisor, &ranking));
         let wanted =
             ranked.iter().enumerate().filter(|&(place, candidate)| place < top || Some(candidate.step) == shown);
         let wanted = Vec::from_iter(wanted.map(|(_, candidate)| candidate.step));
@@ -202,7 +217,7 @@ impl Suggestion {
         let status = ranked.is_empty().then(|| if position.is_check() { "checkmate" } else { "stalemate" });
         let (confidence, moves) = (advisor.confidence(question), moves.collect());
         let outlook = detail.plans.as_ref().map(|plans| Outlook::new(game, &position, plans)).transpose()?;
-        Ok(Self { fen: fen(&position), status, confidence, outlook, moves, shown, position })
+        Ok(Self { fen: fen(&position), status, confidence, outlook, forecast, moves, shown, position })
     }
 
     /// The board with a move and its point drawn, or else its top reason. Without `shown`, that is the first move.
@@ -269,6 +284,6 @@ impl Show for Suggestion {
             text +=
                 &format!("\n{}\n", textwrap::fill(&format!("Also: {}", others.join(", ")), 100).replace('\u{a0}', " "));
         }
-        text + &self.outlook.as_ref().map(Outlook::text).unwrap_or_default()
+        text + "\n" + &self.forecast.text(side) + &self.outlook.as_ref().map(Outlook::text).unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use super::{
     Context, Request,
     context::output,
-    options::{AdvisorOptions, TurnOptions, source},
+    options::{AdvisorOptions, Scope, TurnOptions, source},
 };
 use crate::{
     Result,
@@ -46,7 +46,7 @@ impl TableRequest {
     /// If the games cannot be read, or the advisor or `take` fails.
     pub fn rows(&self, first: u64, context: &Context<'_>, take: impl FnMut(Vec<Row>) -> Result<()>) -> Result<()> {
         let (model, reader) = (self.advisor.model(context)?, Reader::new(context.files(&self.files), context));
-        let advisor = self.advisor.advisor(&model, context)?;
+        let advisor = self.advisor.advisor(&model, Scope::Bulk, context)?;
         lab::table(&reader, &self.turns.selection(&self.advisor), &advisor, first, take)
             .map(|read| context.report(read))
     }

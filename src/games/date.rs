@@ -69,6 +69,14 @@ impl Game {
             .find_map(|digits| digits[..4].parse().ok())
     }
 
+    /// Whether it is known to have been played in this month or later.
+    pub(super) fn is_since(&self, year: u32, month: u32) -> bool {
+        self.year().is_some_and(|own| u32::from(own) >= year)
+            && self
+                .moment()
+                .is_some_and(|(_, [day, _], _)| day[0] > year || day[0] == year && !(1..month).contains(&day[1]))
+    }
+
     /// Its date as written, that date's readings, and its time.
     pub(super) fn moment(&self) -> Option<(&str, [Day; 2], Option<u32>)> {
         let time = |names: &[&str]| names.iter().find_map(|name| time_of_day(self.tags.get(name)?));

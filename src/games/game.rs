@@ -1,6 +1,6 @@
 use shakmaty::{ByColor, Chess, Color, FromSetup, Move, Position, PositionError, uci::UciMove};
 
-use super::{MAX_RATING, Player, Scale, Tags};
+use super::{Conditions, Player, Scale, Tags};
 
 /// One side's move. `None` is a null move.
 ///
@@ -79,8 +79,12 @@ pub struct Turn<'a> {
     pub recent: &'a [Ply],
     /// The move played, or each of a test position's best moves. Never empty.
     pub played: &'a [Move],
-    /// The mover's rating on FIDE's scale.
+    /// The mover's rating on FIDE's scale before March 2024.
     pub rating: Option<u16>,
+    /// The kind of play, the opponent and the clocks.
+    pub conditions: Conditions,
+    /// The seconds that the move took.
+    pub seconds: Option<f32>,
 }
 
 impl Turn<'_> {
@@ -149,21 +153,15 @@ impl Game {
         is_person
     }
 
-    /// A player's rating on FIDE's scale, converted from `scale` or else from the scale that the site implies.
-    pub fn rating(&self, color: Color, scale: Option<Scale>) -> Option<u16> {
-        let written = self.tags.get(color.fold_wb("WhiteElo", "BlackElo"))?;
-        // Lichess puts a question mark after a provisional rating, and databases write 0 for none.
-        let rating =
-            written.trim().trim_end_matches('?').parse().ok().filter(|rating| (100..=MAX_RATING).contains(rating))?;
-        Some(scale.unwrap_or_else(|| Scale::of(&self.tags)).to_fide(rating))
-    }
-
     /// Visits each turn that is there to be predicted, with ratings read as [`Game::rating`] does.
     pub fn for_each_turn(&self, scale: Option<Scale>, mut visit: impl FnMut(Turn<'_>)) {
-        let ratings = Color::ALL.map(|color| self.rating(color, scale));
+        let setting = self.setting(scale);
         let mut visit = |position: &Chess, recent: &[Ply], played: &[Move]| {
             if !played.is_empty() {
-                visit(Turn { position, recent, played, rating: ratings[position.turn().fold_wb(0, 1)] });
+                let (ply, mover) = (recent.len(), position.turn());
+                let (rating, conditions, seconds) =
+                    (setting.ratings[mover], setting.at(ply, mover), setting.spent(ply));
+                visit(Turn { position, recent, played, rating, conditions, seconds });
             }
         };
         let (first, every) = match &self.task {

@@ -7,6 +7,8 @@
 //! ```
 
 mod blocks;
+mod clock;
+mod conditions;
 mod date;
 mod diagram;
 mod epd;
@@ -32,17 +34,9 @@ mod tsv;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::position::{parse_playable, with_moves};
-pub(crate) use self::{
-    date::latest_first,
-    diagram::ASSUMED_CASTLING,
-    game::{Annotation, Turn, after, play, polyglot_key},
-    notation::MoveNames,
-    packed_move::PackedMove,
-    player::Duplicates,
-    stipulation::MAX_MATE,
-    text::{excerpt, printable},
-};
 pub use self::{
+    clock::{Speed, TimeControl},
+    conditions::Conditions,
     game::{Game, Ply},
     notation::{parse_move, san, uci},
     player::Player,
@@ -51,6 +45,19 @@ pub use self::{
     reader::{Reader, Skipped, Summary, parse},
     source::Source,
     tags::Tags,
+};
+pub(crate) use self::{
+    clock::{parse_clock, real_clock},
+    conditions::Setting,
+    date::latest_first,
+    diagram::ASSUMED_CASTLING,
+    game::{Annotation, Turn, after, play, polyglot_key},
+    notation::MoveNames,
+    packed_move::PackedMove,
+    player::Duplicates,
+    rating::Site,
+    stipulation::MAX_MATE,
+    text::{excerpt, printable},
 };
 pub use self::{
     game::{Note, Task},

@@ -28,6 +28,11 @@ impl Outcome {
         matches!(self, Self::White | Self::Black).then(|| Color::from_white(self == Self::White))
     }
 
+    /// 0 if `side` won, 1 for a draw, and 2 if it lost.
+    pub(crate) fn place_for(self, side: Color) -> Option<usize> {
+        (self != Self::Unknown).then(|| self.winner().map_or(1, |winner| 2 * usize::from(winner != side)))
+    }
+
     /// As PGN writes it.
     pub fn as_str(self) -> &'static str {
         ["1-0", "1/2-1/2", "0-1", "*"][self as usize]

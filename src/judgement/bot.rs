@@ -2,6 +2,7 @@ use std::time::Duration;
 #[cfg(feature = "cli")]
 use {
     crate::advisor::{Candidate, Question},
+    crate::games::Conditions,
     crate::ideas::{Explainer, Point},
     shakmaty::Move,
 };
@@ -75,7 +76,10 @@ impl Bot {
     #[cfg(feature = "cli")]
     pub(crate) fn impressions(&self, game: &Game) -> Result<Vec<(Candidate, Point)>> {
         let (position, advisor) = (game.end(), self.engine.advisor());
-        let question = Question { position: &position, recent: &game.moves, rating: self.human.rating };
+        let question = Question::new(&position)
+            .after(&game.moves)
+            .rated(self.human.rating.map(|rating| self.human.scale.to_fide(rating)))
+            .under(Conditions::new(self.human.scale, None));
         let ranked = advisor.ranked(question)?;
         let moves: Vec<Move> = ranked.iter().map(|candidate| candidate.step).collect();
         Ok(ranked

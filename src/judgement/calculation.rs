@@ -1,12 +1,12 @@
 //! Searching as a person does: a glance at every move, a search for the best, and a close look at a few candidates.
 
-use web_time::{Duration, Instant};
+use web_time::Instant;
 
 use shakmaty::{Chess, Move, Position};
 
 use crate::{
     Result,
-    advisor::{Advisor, Candidate, Question, Ranking},
+    advisor::{Advisor, Budget, Candidate, Question, Ranking},
     games::Game,
     search::{Effort, Limits, Line, Searcher, Value},
 };
@@ -19,24 +19,6 @@ const HOPELESS: f64 = 4.5;
 const DEEPEST: u32 = 30;
 /// For how many plies after a candidate intuition is asked whether it would see the expected play.
 const FORESEEN: usize = 4;
-
-/// How much to search.
-///
-/// ```
-/// # use degroot::{advisor::{Advisor, Question}, games, memory::intuition::Intuition};
-/// let position = games::parse_position("e4 Nf6 e5")?.end();
-/// # use degroot::judgement::{Budget, Thinker};
-/// let repeatable = || Thinker::new(Intuition::built_in(), Budget::Nodes(5000)).ranked(Question::new(&position));
-/// assert_eq!(repeatable()?, repeatable()?);
-/// # Ok::<(), degroot::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Budget {
-    /// For this long.
-    Time(Duration),
-    /// This many positions, which gives the same result on any machine.
-    Nodes(u64),
-}
 
 impl From<Budget> for Limits {
     fn from(budget: Budget) -> Self {
@@ -183,6 +165,29 @@ impl Calculation {
             moves.extend(found.is_candidate.then_some(candidate.step));
         }
         moves
+    }
+
+    /// The same findings beside another ranking of the same moves.
+    pub(super) fn beside(&self, intuition: Vec<Candidate>) -> Self {
+        let finding = |candidate: &Candidate| {
+            let place = self.intuition.iter().position(|known| known.step == candidate.step);
+            place.map_or_else(Finding::default, |place| self.findings[place].clone())
+        };
+        Self { findings: intuition.iter().map(finding).collect(), intuition, best: self.best.clone(), ..*self }
+    }
+
+    /// The chance by intuition that its favourite is not played.
+    pub fn doubt(&self) -> f64 {
+        1.0 - self.intuition[0].probability
+    }
+
+    /// How much the search's move surprises intuition, as the expected score that its favourite loses, if it is unlikely.
+    pub fn surprise(&self) -> f64 {
+        let (Some((best, value)), Some(natural)) = (self.best_at(self.depth), self.findings[0].at(self.depth)) else {
+            return 0.0;
+        };
+        let mates = f64::from(value.mate().is_some() && natural.mate().is_none());
+        (1.0 - self.intuition[best].probability) * (expected_score(value) - expected_score(natural)).max(mates)
     }
 
     /// The candidate with the highest value at `depth`, and that value.

@@ -16,11 +16,13 @@ mod calculation;
 mod features;
 mod human;
 mod options;
+mod pace;
 mod remark;
 mod reranker;
 pub mod review;
 mod thinker;
 
 pub use self::{blend::Blend, options::Kind};
-pub use self::{bot::Bot, calculation::Budget, thinker::Thinker};
-pub(crate) use self::{calculation::Calculation, human::Human, options::OPTIONS, reranker::Example, thinker::rewound};
+pub(crate) use self::{blend::Example, calculation::Calculation, human::Human, options::OPTIONS, thinker::rewound};
+pub use self::{bot::Bot, thinker::Thinker};
+pub use crate::advisor::Budget;

@@ -2,12 +2,14 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
+use clap::ValueEnum;
+
 use super::{Bot, bot::OVERHEAD};
 use crate::{
     Error, Result,
-    advisor::Advisor,
-    games::excerpt,
-    memory::{Knowledge, intuition::DEFAULT_RATING},
+    advisor::{Advisor, DEFAULT_RATING},
+    games::{Scale, excerpt},
+    memory::Knowledge,
     search::{Engine, Evaluation, Guidance, Searcher, Tablebases},
     store::KnowledgeFile,
 };
@@ -26,6 +28,8 @@ pub enum Kind {
     Check(bool, fn(&mut Bot, bool)),
     /// A whole number: the default, the least and the most.
     Spin([u32; 3], fn(&mut Bot, u32) -> Result<()>),
+    /// One of the rating scales, of which the first is the default.
+    Scale(fn(&mut Bot, Scale)),
     /// A path, or none by default.
     Path(fn(&mut Bot, Option<&str>) -> Result<()>),
     /// An action with no value.
@@ -61,7 +65,8 @@ pub const OPTIONS: &[Setting] = &[
     check("UCI_Chess960", false, |bot, on| bot.chess960 = on),
     check("UCI_ShowWDL", false, |bot, on| bot.shows_chances = on),
     check("UCI_LimitStrength", false, |bot, on| bot.is_human = on),
-    spin!("UCI_Elo", [DEFAULT_RATING as u32, 1000, 2800], |bot, rating| bot.human.rating = Some(rating as u16)),
+    spin!("UCI_Elo", [DEFAULT_RATING as u32, 400, 3300], |bot, rating| bot.human.rating = Some(rating as u16)),
+    Setting { name: "RatingScale", kind: Kind::Scale(|bot, scale| bot.human.scale = scale) },
     spin!("Seed", [0, 0, i32::MAX as u32], |bot, seed| bot.human.seed = (seed > 0).then_some(seed.into())),
     check("HumanTime", false, |bot, on| bot.human.takes_time = on),
     check("ShowReasons", false, |bot, on| bot.shows_reasons = on),
@@ -111,6 +116,9 @@ impl Setting {
                 let number = value.parse().ok().filter(|number| (least..=most).contains(number));
                 set(bot, number.ok_or_else(|| refusal(&format!("a whole number from {least} to {most}")))?)
             }
+            Kind::Scale(set) => Scale::from_str(value, true).map(|scale| set(bot, scale)).map_err(|_| {
+                refusal(&Vec::from_iter(Scale::value_variants().iter().map(|scale| scale.name())).join(", "))
+            }),
             Kind::Path(set) => set(bot, Some(value).filter(|&path| !path.is_empty() && path != "<empty>")),
             Kind::Button(press) => press(bot),
         }

@@ -1,13 +1,9 @@
-//! The blend's network: from each move's features to its probability.
+//! The blend's network: from the features of each move, or of each result, to its probability.
 
 use fastrand::Rng;
 use fearless_simd::{Simd, dispatch};
-use shakmaty::{Chess, Move};
 
-use super::{
-    Calculation,
-    features::{FACTORS, FEATURES, Factors, Features},
-};
+use super::features::{FACTORS, FEATURES, Factors, Features};
 use crate::{
     Result,
     nn::{
@@ -28,7 +24,7 @@ const PADDED: usize = FEATURES.len().next_multiple_of(LANES);
 // make of those together.
 /// One row, with each feature's weight.
 pub(super) const DIRECT: usize = 0;
-/// The same for how that weight changes with the rating, and with the effort.
+/// The same for how that weight changes with each factor.
 pub(super) const SLOPES: usize = 1;
 /// A row for each feature, then for each factor, then the output's.
 pub(super) const HIDDEN: usize = 2;
@@ -37,32 +33,24 @@ const OUTPUT: usize = FEATURES.len() + FACTORS.len();
 pub(super) fn layers(units: usize) -> [Layer; 3] {
     [
         Layer { l2: 4.0, ..Layer::dense("direct", 1, PADDED, 0.0) },
-        Layer { l2: 40.0, ..Layer::dense("slopes", 2, PADDED, 0.0) },
+        Layer { l2: 40.0, ..Layer::dense("slopes", FACTORS.len() - 1, PADDED, 0.0) },
         Layer { l2: 15.0, ..Layer::dense("hidden", OUTPUT + 1, units, 0.1) },
     ]
 }
 
-/// A position that was calculated, and the move that was played in it.
-pub(crate) struct Example {
-    features: Vec<Features>,
-    factors: Factors,
-    played: usize,
+/// Some options, and the one that came about.
+pub(super) struct Choice {
+    pub features: Vec<Features>,
+    pub factors: Factors,
+    pub chosen: usize,
 }
 
-impl Example {
-    pub fn new(calculation: &Calculation, position: &Chess, rating: u16, played: Move) -> Option<Self> {
-        Some(Self {
-            played: calculation.intuition.iter().position(|candidate| candidate.step == played)?,
-            features: calculation.features(position),
-            factors: calculation.factors(rating),
-        })
-    }
-}
-
-/// Each feature's direct weight, at a rating and an effort.
-pub(super) fn direct_weights(weights: &Parameters, [_, rating, effort]: Factors) -> Features {
-    let (direct, slopes) = (weights[DIRECT].values(), &weights[SLOPES]);
-    std::array::from_fn(|at| f32::from(at == 0) + direct[at] + slopes.row(0)[at] * rating + slopes.row(1)[at] * effort)
+/// Each feature's direct weight, under these factors.
+pub(super) fn direct_weights(weights: &Parameters, factors: Factors) -> Features {
+    let sloped = |at: usize| {
+        factors[1..].iter().enumerate().map(|(row, factor)| weights[SLOPES].row(row)[at] * factor).sum::<f32>()
+    };
+    std::array::from_fn(|at| f32::from(at == 0) + weights[DIRECT].values()[at] + sloped(at))
 }
 
 pub(super) fn probabilities(weights: &Parameters, features: &[Features], factors: Factors) -> Vec<f32> {
@@ -104,19 +92,19 @@ impl Reranker {
 }
 
 impl Model for Reranker {
-    type Example = Example;
+    type Example = Choice;
 
     #[inline(always)]
     fn backpropagate<S: Simd>(
         &mut self,
         simd: S,
         weights: &Parameters,
-        example: &Example,
+        example: &Choice,
         gradient: &mut Gradient,
         _: &mut Rng,
     ) -> f32 {
         self.forward(simd, weights, &example.features, example.factors);
-        let loss = cross_entropy(&mut self.probabilities, |index| index == example.played);
+        let loss = cross_entropy(&mut self.probabilities, |index| index == example.chosen);
         let (output, mut direct) = (weights[HIDDEN].row(OUTPUT), [0.0; PADDED]);
         let at_hidden = self.error.reshape(1, output.len());
         for ((features, hidden), &error) in
@@ -135,21 +123,21 @@ impl Model for Reranker {
 }
 
 /// The weights under which the played moves are likeliest, starting from intuition alone.
-pub(super) fn fit(examples: &[Example]) -> Result<Parameters> {
+pub(super) fn fit(examples: &[&Choice]) -> Result<Parameters> {
     let (layers, random, batch) = (layers(USUAL_UNITS), &mut Rng::with_seed(0), BATCH.min(examples.len()));
     let schedule = Schedule { examples: (STEPS * batch) as u64, batch, learning_rate: 0.02, weight_decay: 0.0 };
     let trainer = Trainer::<Reranker>::new(&layers, Parameters::random(&layers, random), schedule);
-    let mut weights = trainer.fit(&mut Vec::from_iter(examples), random, &())?;
+    let mut weights = trainer.fit(&mut examples.to_vec(), random, &())?;
     // A unit that nothing needs dwindles for ever, and subnormal numbers are slow.
     weights[HIDDEN].values_mut().iter_mut().filter(|weight| weight.abs() < 1e-6).for_each(|weight| *weight = 0.0);
     Ok(weights)
 }
 
 /// How often the played move comes first, in percent.
-pub(super) fn top1(weights: &Parameters, examples: &[Example]) -> f64 {
-    let is_hit = |example: &&Example| {
+pub(super) fn top1(weights: &Parameters, examples: &[&Choice]) -> f64 {
+    let is_hit = |example: &&&Choice| {
         let probabilities = probabilities(weights, &example.features, example.factors);
-        probabilities.iter().filter(|&&other| other >= probabilities[example.played]).count() == 1
+        probabilities.iter().filter(|&&other| other >= probabilities[example.chosen]).count() == 1
     };
     100.0 * examples.iter().filter(is_hit).count() as f64 / examples.len() as f64
 }
@@ -158,22 +146,23 @@ pub(super) fn top1(weights: &Parameters, examples: &[Example]) -> f64 {
 mod tests {
     use super::*;
 
-    fn example(random: &mut Rng) -> Example {
+    fn example(random: &mut Rng) -> Choice {
         let features = Vec::from_iter((0..4).map(|_| std::array::from_fn(|_| random.f32() - 0.5)));
         // Whoever plays here takes the move that has least of one feature.
         let played = (0..4).min_by(|&a, &b| f32::total_cmp(&features[a][5], &features[b][5])).unwrap();
-        Example { features, factors: [1.0, 0.5, -0.5], played }
+        Choice { features, factors: std::array::from_fn(|at| 1.0 - at as f32 / 4.0), chosen: played }
     }
 
     #[test]
     fn each_layers_gradient_equals_finite_differences() {
-        Trainer::<Reranker>::check_gradient(&layers(48), &example(&mut Rng::with_seed(1)));
+        Trainer::<Reranker>::check_gradient(&layers(48), .., &example(&mut Rng::with_seed(1)));
     }
 
     #[test]
     fn it_learns_a_planted_rule() {
         let random = &mut Rng::with_seed(1);
         let examples = Vec::from_iter((0..1200).map(|_| example(random)));
+        let examples = Vec::from_iter(&examples);
         let untrained = top1(&Parameters::zeros(&layers(16)), &examples[1000..]);
         assert!(untrained < 35.0 && top1(&fit(&examples[..1000]).unwrap(), &examples[1000..]) > 75.0);
     }

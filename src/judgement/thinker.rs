@@ -9,9 +9,9 @@ use super::{Blend, Budget, Calculation};
 use crate::{
     Result,
     advisor::{Advisor, Candidate, Explanation, MAX_REASONS, Question, Ranking, Reason},
-    games::{Game, Ply},
-    memory::intuition::{DEFAULT_RATING, HABIT},
-    search::{EngineCommand, Limits, Searcher, Searchers, Signals},
+    games::{Conditions, Game, Ply, Scale},
+    memory::intuition::HABIT,
+    search::{EngineCommand, Limits, Searchers, Signals},
 };
 
 /// Checks another advisor's moves by searching, and blends the two views. Each thread searches by itself.
@@ -28,6 +28,7 @@ pub struct Thinker<'a> {
     advisor: Arc<dyn Advisor + 'a>,
     searchers: Searchers,
     blend: Blend,
+    budget: Budget,
     limits: Limits,
     /// Each thread's last question. A search limited by time cannot be repeated, and reasons must fit its scores.
     latest: ThreadLocal<RefCell<Option<Thought>>>,
@@ -35,16 +36,16 @@ pub struct Thinker<'a> {
 
 #[derive(Clone)]
 struct Thought {
-    question: (Chess, u32, Vec<Ply>, Option<u16>),
+    question: (Chess, u32, Vec<Ply>, Option<u16>, Conditions),
     calculation: Calculation,
-    ranked: Vec<Candidate>,
+    ranking: Ranking,
 }
 
 impl<'a> Thinker<'a> {
     /// Searches with our engine.
     pub fn new(advisor: impl Advisor + 'a, budget: Budget) -> Self {
-        let (blend, searchers) = (Blend::built_in(false).clone(), Searchers::default());
-        Self { advisor: Arc::new(advisor), searchers, blend, limits: budget.into(), latest: ThreadLocal::new() }
+        let (blend, searchers) = (Blend::built_in(false).clone(), Searchers::sized_for(budget));
+        Self { advisor: Arc::new(advisor), searchers, blend, budget, limits: budget.into(), latest: ThreadLocal::new() }
     }
 
     /// Searches with a UCI engine in place of ours.
@@ -68,37 +69,34 @@ impl<'a> Thinker<'a> {
     }
 
     fn think(&self, question: Question<'_>) -> Result<Thought> {
-        let asked =
-            (question.position.clone(), question.position.halfmoves(), question.recent.to_vec(), question.rating);
+        let question @ Question { position, recent, rating, conditions } = question.or_usual(self);
+        let asked = (position.clone(), position.halfmoves(), recent.to_vec(), rating, conditions);
         let latest = self.latest.get_or_default();
         let known = latest.borrow().as_ref().filter(|thought| thought.question == asked).cloned();
         if let Some(known) = known {
             return Ok(known);
         }
-        let (intuition, game) = (self.advisor.ranked(question)?, rewound(question));
-        let calculate =
-            |searcher: &mut dyn Searcher| Calculation::run(searcher, &*self.advisor, &game, intuition, &self.limits);
-        let calculation = self.searchers.with(calculate)?;
-        let ranked = self.blend.rank(&calculation, question.position, self.rating(question));
-        Ok(latest.borrow_mut().insert(Thought { question: asked, calculation, ranked }).clone())
-    }
-
-    fn rating(&self, question: Question<'_>) -> u16 {
-        question.rating.or(self.advisor.usual_rating()).unwrap_or(DEFAULT_RATING)
+        let (intuition, game) = (self.advisor.ranking(question)?, rewound(question));
+        let calculation = self.searchers.with(|searcher| {
+            Calculation::run(searcher, &*self.advisor, &game, intuition.candidates.clone(), &self.limits)
+        })?;
+        let ranking = self.blend.rank(&calculation, question, &intuition);
+        Ok(latest.borrow_mut().insert(Thought { question: asked, calculation, ranking }).clone())
     }
 }
 
 impl Advisor for Thinker<'_> {
     fn rank(&self, question: Question<'_>, ranking: &mut Ranking) -> Result<()> {
-        ranking.candidates = self.think(question)?.ranked;
+        *ranking = self.think(question)?.ranking;
         Ok(())
     }
 
     /// Intuition's reasons count as far as the blend trusts it. One more says what calculation found.
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
-        let (Thought { calculation, ranked, .. }, explanations) =
+        let (Thought { calculation, ranking: Ranking { candidates: ranked, remembered, .. }, .. }, explanations) =
             (self.think(question)?, self.advisor.explain(question, moves)?);
-        let trust = calculation.trust(&self.blend.weights(&calculation, self.rating(question)));
+        let trust = calculation.trust(&self.blend.weights(&calculation, question.or_usual(self)));
+        let trust = trust + remembered * (1.0 - trust);
         // A method's scores are in its own units, and its probabilities say what one unit is worth.
         let likely = |candidate: &&Candidate| candidate.probability > 1e-20;
         let ends = calculation.intuition.first().zip(calculation.intuition.iter().rfind(likely));
@@ -124,6 +122,26 @@ impl Advisor for Thinker<'_> {
 
     fn usual_rating(&self) -> Option<u16> {
         self.advisor.usual_rating()
+    }
+
+    fn usual_scale(&self) -> Scale {
+        self.advisor.usual_scale()
+    }
+
+    fn budget(&self) -> Option<Budget> {
+        Some(self.budget)
+    }
+
+    fn ranked_at(&self, question: Question<'_>, ratings: &[u16]) -> Result<Vec<Vec<Candidate>>> {
+        let calculation = self.think(question)?.calculation;
+        let rank = |&rating: &u16| {
+            let (question, intuition) = (question.rated(rating), self.advisor.ranking(question.rated(rating))?);
+            let mut ranked =
+                self.blend.rank(&calculation.beside(intuition.candidates.clone()), question, &intuition).candidates;
+            ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+            Ok(ranked)
+        };
+        ratings.iter().map(rank).collect()
     }
 }
 

@@ -1,30 +1,20 @@
-//! Learning that needs a search: the engine's evaluation, and the blend.
+//! Learning the engine's evaluation from a teacher's scores.
 
 use std::{
     path::Path,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
-    time::Duration,
 };
 
 use rayon::prelude::*;
 use shakmaty::{Chess, Position};
 
-use super::{
-    Selection,
-    stockfish_network::{Accumulators, Network},
-    trial::Trial,
-};
+use super::stockfish_network::{Accumulators, Network};
 use crate::{
     Error, Result,
-    advisor::Advisor,
     games::{Game, Reader, Summary, play, polyglot_key},
-    judgement::{Blend, Calculation, Example, rewound},
-    memory::intuition::DEFAULT_RATING,
+    memory::nnue::{Details, Sample},
     perception::{is_noisy, see_at_least},
-    search::{
-        Evaluation, Limits, Line, Searcher, Searchers, Value,
-        nnue::{Details, Sample},
-    },
+    search::{Evaluation, Limits, Line, Searcher, Searchers},
 };
 
 const FEWEST_POSITIONS: usize = 100;
@@ -36,8 +26,6 @@ const CONTINUED: usize = 24;
 const LINES: usize = 5;
 /// How many positions one thread scores between looks at the others.
 const SCORED_TOGETHER: usize = 1024;
-/// Most of a blend's searches are short, since those teach nearly as much for far less.
-const SHARES_OF_TIME: [f64; 12] = [0.01, 0.03, 0.03, 0.05, 0.05, 0.05, 0.05, 0.1, 0.1, 0.1, 0.3, 1.0];
 
 /// Who searches, and how many positions.
 #[derive(Clone, Debug)]
@@ -48,7 +36,7 @@ pub struct Teacher {
     pub positions: usize,
 }
 
-fn require_enough(positions: usize) -> Result<()> {
+pub(super) fn require_enough(positions: usize) -> Result<()> {
     if positions < FEWEST_POSITIONS {
         return Err(Error::Invalid(format!(
             "too few positions: at least {FEWEST_POSITIONS} are needed, and there are {positions}"
@@ -118,10 +106,7 @@ impl Teacher {
             if !is_full.load(Relaxed) {
                 let accumulators = accumulators.get_or_insert_with(|| network.accumulators());
                 visit_quiet_positions(&game, |position| {
-                    run.push(Sample::new(
-                        position,
-                        Value::from_centipawns(network.evaluate(position.board(), position.turn(), accumulators)),
-                    ));
+                    run.push(Sample::new(position, network.evaluate(position.board(), position.turn(), accumulators)));
                 });
                 *games += 1;
             }
@@ -139,32 +124,6 @@ impl Teacher {
         let (teacher, positions) = ("Stockfish's network".into(), samples.len() as u64);
         let details = Details { teacher, depth: 0, positions, epochs, error: 0.0, error_of_material: 0.0 };
         Ok((Evaluation::fit(samples, games, details, start, reader.progress())?, summary))
-    }
-
-    /// Learns a blend from positions spread over the games. Each is searched for between a hundredth of `longest` and
-    /// all of it, so that the blend suits any time.
-    ///
-    /// # Errors
-    ///
-    /// As [`Teacher::evaluation`].
-    pub fn blend(&self, reader: &Reader<'_>, advisor: &dyn Advisor, longest: Duration) -> Result<(Blend, Summary)> {
-        let searchers = Searchers::new(self.engine.as_ref())?;
-        let (mut trials, summary) =
-            Trial::sample(reader, &Selection { first_ply: 8, ..Selection::default() }, self.positions)?;
-        require_enough(trials.len())?;
-        fastrand::Rng::with_seed(0).shuffle(&mut trials);
-        reader.progress().start("Searching positions", Some(trials.len() as u64));
-        let example = |(number, trial): (usize, &Trial)| {
-            let limits = Limits::time(longest.mul_f64(SHARES_OF_TIME[number % SHARES_OF_TIME.len()]));
-            let (game, intuition) = (rewound(trial.question()), advisor.ranked(trial.question())?);
-            let calculation =
-                searchers.with(|searcher| Calculation::run(searcher, advisor, &game, intuition, &limits))?;
-            reader.progress().advance(1);
-            Ok(Example::new(&calculation, &trial.position, trial.rating.unwrap_or(DEFAULT_RATING), trial.played[0]))
-        };
-        let examples = trials.par_iter().with_max_len(8).enumerate().map(example).collect::<Result<Vec<_>>>()?;
-        let examples: Vec<Example> = examples.into_iter().flatten().collect();
-        Ok((Blend::fit(&examples, searchers.with(|searcher| Ok(searcher.name()))?, summary.games)?, summary))
     }
 }
 
@@ -254,5 +213,5 @@ fn settled(position: &Chess, line: &Line) -> Option<Sample> {
         position.play_unchecked(mv);
         value = -value;
     }
-    (value.mate().is_none() && !position.is_check()).then(|| Sample::new(&position, value))
+    (value.mate().is_none() && !position.is_check()).then(|| Sample::new(&position, value.centipawns()))
 }

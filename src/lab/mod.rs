@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod bench;
+mod blending;
 mod distillation;
 pub mod matches;
 #[cfg(feature = "cli")]

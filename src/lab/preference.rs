@@ -80,6 +80,6 @@ mod tests {
         let example = |first_wins: bool| vec![(first_wins, vec![(0, 1.0)]), (!first_wins, vec![])];
         let examples = Vec::from_iter((0..5000).map(|number| example(number % 5 > 0)));
         assert!((fit(&examples, 1).unwrap()[0] - 2.0).abs() < 0.03);
-        Trainer::<Preference>::check_gradient(&[Layer::dense("weights", 1, 1, 1.0)], &examples[0]);
+        Trainer::<Preference>::check_gradient(&[Layer::dense("weights", 1, 1, 1.0)], .., &examples[0]);
     }
 }

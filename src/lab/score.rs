@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    advisor::Advisor,
+    advisor::{Advisor, think_label},
     games::{Game, Player, Reader, Scale, Summary, Turn},
 };
 
@@ -30,7 +30,7 @@ pub struct Selection {
     pub first_ply: u32,
     /// So are positions with fewer legal moves than this.
     pub min_moves: usize,
-    /// A rating to use in place of the movers' own.
+    /// A rating to use in place of the movers' own: on `scale`, or else on FIDE's before March 2024.
     pub rating: Option<u16>,
     /// The scale of the games' ratings, if their sites should not decide it.
     pub scale: Option<Scale>,
@@ -48,7 +48,10 @@ impl Selection {
             let wide_enough = || self.min_moves == 0 || turn.position.legal_moves().len() >= self.min_moves;
             if turn.ply() >= self.first_ply && sides[turn.position.turn()] && wide_enough() {
                 visit(Turn {
-                    rating: self.rating.or(turn.rating),
+                    rating: self
+                        .rating
+                        .map(|rating| self.scale.map_or(rating, |_| turn.conditions.scale.to_fide(rating)))
+                        .or(turn.rating),
                     recent: if self.bare { &[] } else { turn.recent },
                     ..turn
                 });
@@ -81,6 +84,8 @@ pub struct Score {
     pub accuracy: Accuracy,
     /// The method that it was set against.
     pub against: Option<Comparison>,
+    /// The search that was made, as `--think` takes it.
+    pub think: String,
 }
 
 struct Scorer<'a> {
@@ -119,7 +124,11 @@ impl<'a> Scorer<'a> {
         let accuracy = some(accuracy)?;
         let differences =
             self.differences.map(|mean| Estimate { value: mean.value(), interval: mean.interval(), chance: 0.0 });
-        Ok(Score { accuracy, against: (other.positions > 0).then_some(Comparison { accuracy: other, differences }) })
+        Ok(Score {
+            accuracy,
+            think: think_label(self.advisor.budget()),
+            against: (other.positions > 0).then_some(Comparison { accuracy: other, differences }),
+        })
     }
 }
 
@@ -151,7 +160,7 @@ pub fn score(
 
 /// The sums behind the score of some games. Parts merge into the score of all their games.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub struct PartialScore(Tally);
+pub struct PartialScore(Tally, String);
 
 impl PartialScore {
     /// As [`score`], but games without a position to score are no failure.
@@ -162,7 +171,7 @@ impl PartialScore {
     pub fn new(reader: &Reader<'_>, selection: &Selection, advisor: &dyn Advisor) -> Result<(Self, Summary)> {
         let mut scorer = Scorer::new(selection, advisor, None);
         let summary = reader.read(Vec::push, |games: Vec<Game>| scorer.add(&games))?;
-        Ok((Self(std::mem::take(&mut scorer.tallies[0])), summary))
+        Ok((Self(std::mem::take(&mut scorer.tallies[0]), think_label(advisor.budget())), summary))
     }
 
     /// The score of all these parts' games.
@@ -173,7 +182,7 @@ impl PartialScore {
     pub fn merge(parts: &[Self]) -> Result<Score> {
         let mut whole = Tally::default();
         parts.iter().for_each(|part| whole.merge(&part.0));
-        Ok(Score { accuracy: some(whole.accuracy())?, against: None })
+        Ok(Score { accuracy: some(whole.accuracy())?, against: None, think: parts[0].1.clone() })
     }
 }
 

@@ -7,8 +7,8 @@ use shakmaty::Position;
 use super::{Selection, trial::Trial};
 use crate::{
     Result,
-    advisor::{Advisor, Ranking, rank_of},
-    games::{Game, Reader, Summary, fen, san, uci},
+    advisor::{Advisor, Ranking, rank_of, think_label},
+    games::{Game, Reader, Scale, Summary, fen, san, uci},
     perception::Connectivity,
 };
 
@@ -21,7 +21,7 @@ pub struct Row {
     pub ply: u32,
     /// The mover's name.
     pub player: Option<String>,
-    /// The mover's rating, on FIDE's scale.
+    /// The mover's rating, on `scale`.
     pub rating: Option<u16>,
     /// The move in UCI notation.
     #[serde(rename = "move")]
@@ -42,11 +42,29 @@ pub struct Row {
     pub mobility: u32,
     /// The position.
     pub fen: String,
+    /// The scale of the rating, as `--scale` takes it.
+    pub scale: String,
+    /// The rating on FIDE's scale before March 2024, on which all games compare.
+    pub fide_rating: Option<u16>,
+    /// The seconds that the mover had left.
+    pub clock: Option<f32>,
+    /// The seconds that the move took.
+    pub seconds: Option<f32>,
+    /// The seconds that the model expects it to take.
+    pub thinking_time: Option<f64>,
+    /// The chance that the mover wins.
+    pub win: Option<f64>,
+    /// The chance of a draw.
+    pub draw: Option<f64>,
+    /// The chance that the mover loses.
+    pub loss: Option<f64>,
+    /// The search behind the probabilities, as `--think` takes it.
+    pub think: String,
 }
 
 impl Row {
     /// The names of its columns, in order.
-    pub const COLUMNS: [&str; 13] = [
+    pub const COLUMNS: [&str; 22] = [
         "game",
         "ply",
         "player",
@@ -60,20 +78,31 @@ impl Row {
         "connectivity",
         "mobility",
         "fen",
+        "scale",
+        "fide_rating",
+        "clock",
+        "seconds",
+        "thinking_time",
+        "win",
+        "draw",
+        "loss",
+        "think",
     ];
 
-    fn of(advisor: &dyn Advisor, (number, game): (u64, &Game), turn: &Trial) -> Result<Self> {
+    fn of(advisor: &dyn Advisor, selection: &Selection, (number, game): (u64, &Game), turn: &Trial) -> Result<Self> {
         let (position, mv, mut ranking) =
-            (&turn.position, turn.played[0], Ranking { candidates: Vec::with_capacity(64) });
+            (&turn.position, turn.played[0], Ranking { candidates: Vec::with_capacity(64), ..Ranking::default() });
         advisor.rank(turn.question(), &mut ranking)?;
-        let candidates = ranking.candidates;
+        let (Ranking { candidates, result, thinking_time, .. }, conditions) = (ranking, turn.question().conditions);
+        let [win, draw, loss] = [0, 1, 2].map(|place| result.map(|chances| chances[place]));
+        let is_fide = selection.rating.is_some() && selection.scale.is_none();
         let Connectivity { connectivity, entropy, mobility } = Connectivity::of(position, position.turn());
         let shares = candidates.iter().map(|candidate| candidate.probability).filter(|&share| share > 0.0);
         Ok(Self {
             game: number,
             ply: turn.ply,
             player: game.player(position.turn()).map(str::to_owned),
-            rating: turn.rating,
+            rating: selection.rating.or(game.written_rating(position.turn())),
             uci: uci(position, mv),
             san: san(position, mv),
             probability: candidates
@@ -86,6 +115,15 @@ impl Row {
             connectivity,
             mobility,
             fen: fen(position),
+            scale: if is_fide { Scale::Fide } else { conditions.scale }.name(),
+            fide_rating: turn.rating,
+            clock: conditions.clocks[0],
+            seconds: turn.seconds,
+            thinking_time: thinking_time.map(|time| time.typical()),
+            win,
+            draw,
+            loss,
+            think: think_label(advisor.budget()),
         })
     }
 }
@@ -106,7 +144,7 @@ pub fn table(
     reader.read(Vec::push, |games: Vec<Game>| {
         let rows_of = |(place, game)| {
             reader.progress().advance(0);
-            let row = move |trial: Trial| Row::of(advisor, (next + place as u64, game), &trial);
+            let row = move |trial: Trial| Row::of(advisor, selection, (next + place as u64, game), &trial);
             Trial::all_of(game, selection).into_par_iter().map(row)
         };
         let rows = games.par_iter().enumerate().with_max_len(8).flat_map(rows_of).collect::<Result<_>>()?;

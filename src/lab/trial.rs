@@ -1,12 +1,12 @@
 //! Turns that are kept to be asked again.
 
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use super::Selection;
 use crate::{
     Result,
     advisor::{Question, latest},
-    games::{Game, Ply, Reader, Summary},
+    games::{Conditions, Game, Ply, Reader, Summary},
 };
 
 pub(super) struct Trial {
@@ -14,12 +14,16 @@ pub(super) struct Trial {
     recent: Vec<Ply>,
     pub played: Vec<Move>,
     pub rating: Option<u16>,
+    conditions: Conditions,
     pub ply: u32,
+    /// The seconds that the move took, and whether its mover won (0), drew or lost (2).
+    pub seconds: Option<f32>,
+    pub result: Option<usize>,
 }
 
 impl Trial {
     pub fn question(&self) -> Question<'_> {
-        Question { position: &self.position, recent: &self.recent, rating: self.rating }
+        Question { position: &self.position, recent: &self.recent, rating: self.rating, conditions: self.conditions }
     }
 
     /// At most `most` of the selected turns, each with the same chance.
@@ -42,14 +46,17 @@ impl Trial {
     }
 
     pub fn all_of(game: &Game, selection: &Selection) -> Vec<Self> {
-        let mut trials = Vec::new();
+        let (mut trials, outcome) = (Vec::new(), game.outcome());
         selection.for_each_turn(game, |turn| {
             trials.push(Self {
                 position: turn.position.clone(),
                 recent: latest(turn.recent).to_vec(),
                 played: turn.played.to_vec(),
                 rating: turn.rating,
+                conditions: turn.conditions,
                 ply: turn.ply(),
+                seconds: turn.seconds,
+                result: outcome.place_for(turn.position.turn()),
             });
         });
         trials

@@ -5,6 +5,7 @@ pub mod chrest;
 pub mod clamp;
 pub mod ggha;
 pub mod intuition;
+pub(crate) mod nnue;
 pub mod plans;
 mod proposals;
 mod recipe;
@@ -28,6 +29,7 @@ use self::{
 use crate::{
     Error, Result,
     advisor::{Advisor, Explanation, Question, Ranking},
+    games::Scale,
     store::{Header, KnowledgeFile, Method},
 };
 
@@ -182,5 +184,9 @@ impl Advisor for Knowledge {
 
     fn usual_rating(&self) -> Option<u16> {
         self.ask(|advisor| advisor.usual_rating())
+    }
+
+    fn usual_scale(&self) -> Scale {
+        self.ask(|advisor| advisor.usual_scale())
     }
 }

@@ -157,7 +157,7 @@ impl<M: Model> Trainer<M> {
 #[cfg(test)]
 impl<M: Model> Trainer<M> {
     /// Holds each layer's gradient against finite differences: along it, the loss must rise at its length.
-    pub fn check_gradient(layers: &[Layer], example: &M::Example) {
+    pub fn check_gradient(layers: &[Layer], checked: impl std::ops::RangeBounds<usize>, example: &M::Example) {
         let layers = Vec::from_iter(layers.iter().map(|&layer| Layer { initial: layer.initial.max(0.05), ..layer }));
         let weights = Parameters::random(&layers, &mut Rng::with_seed(3));
         let run = |weights: &Parameters| {
@@ -166,7 +166,7 @@ impl<M: Model> Trainer<M> {
             let loss = dispatch!(level(), simd => model.backpropagate(simd, weights, example, &mut gradient, &mut Rng::with_seed(1)));
             (loss, gradient.sums)
         };
-        for (index, direction) in run(&weights).1.0.iter().enumerate() {
+        for (index, direction) in run(&weights).1.0.iter().enumerate().filter(|(index, _)| checked.contains(index)) {
             let length = direction.values().iter().map(|value| value * value).sum::<f32>().sqrt();
             let loss_at = |distance: f32| {
                 let mut moved = weights.clone();

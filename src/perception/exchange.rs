@@ -25,6 +25,16 @@ pub(super) fn gain(board: &Board, square: Square, victim: Role, mut side: Color,
     taken[..captures].iter().rev().fold(0, |reply, won| (won - reply).max(0))
 }
 
+/// Where the cheapest piece stands with which `side` can take on `square`, if that loses no material.
+#[inline(always)]
+pub(crate) fn fair_capture(board: &Board, square: Square, side: Color) -> Option<Square> {
+    let attackers = super::attacks_to(board, square, side, board.occupied());
+    let role = cheapest(board, attackers)?;
+    let from = (attackers & board.by_role(role)).first()?;
+    let capture = Move::Normal { role, from, capture: board.role_at(square), to: square, promotion: None };
+    see_at_least(board, side, capture, 0).then_some(from)
+}
+
 /// Whether a legal move by `mover` comes out of the exchange on its square at least this many pawns up.
 #[inline(always)]
 pub(crate) fn see_at_least(board: &Board, mover: Color, mv: Move, pawns: i32) -> bool {

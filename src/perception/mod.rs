@@ -17,6 +17,7 @@ mod scene;
 mod sliders;
 mod structure;
 mod tactics;
+mod theory;
 mod view;
 
 pub use self::connectivity::Connectivity;
@@ -24,7 +25,7 @@ pub(crate) use self::{
     attack_map::{AttackMap, attacks_to, blockers, defences, pawn_attacks, reach, sole_blockers},
     chunk::ROLE_NAMES,
     connectivity::Protected,
-    exchange::{is_noisy, material, see_at_least, value},
+    exchange::{fair_capture, is_noisy, material, see_at_least, value},
     pawns::Pawns,
     planes::Planes,
     played::{
@@ -34,6 +35,7 @@ pub(crate) use self::{
     salient::Salient,
     scene::Scene,
     tactics::Tactic,
+    theory::{is_fortress, winning_share},
     view::View,
 };
 pub use self::{

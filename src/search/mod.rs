@@ -15,10 +15,10 @@ mod engine;
 mod key;
 mod limits;
 pub mod mate;
-pub(crate) mod nnue;
+
 mod outside;
 mod searchers;
-mod theory;
+
 mod value;
 
 use std::time::Duration;
@@ -29,14 +29,14 @@ pub use self::{engine::Engine, limits::Limits, outside::EngineCommand, value::Va
 pub use self::{
     engine::{Guidance, Tablebases},
     limits::Signals,
-    nnue::Evaluation,
 };
 pub(crate) use self::{
     key::{Repetitions, ending},
     limits::Clock,
     outside::OutsideEngine,
-    searchers::Searchers,
+    searchers::{NODES_A_MILLISECOND, Searchers},
 };
+pub use crate::memory::nnue::Evaluation;
 use crate::{Result, games::Game};
 
 /// The play that a search expects, and what that is worth.

@@ -1,7 +1,10 @@
 use std::sync::{Mutex, PoisonError};
 
-use super::{Engine, EngineCommand, OutsideEngine, Searcher, Tablebases};
-use crate::Result;
+use super::{Engine, EngineCommand, Guidance, OutsideEngine, Searcher, Tablebases};
+use crate::{Result, advisor::Budget};
+
+/// About how fast our engine searches on one thread.
+pub(crate) const NODES_A_MILLISECOND: u64 = 2200;
 
 /// Engines of one kind, started as threads come to need them. The default is ours.
 #[derive(Default)]
@@ -9,6 +12,8 @@ pub(crate) struct Searchers {
     /// For ours. They must be set before it is first lent.
     pub tablebases: Tablebases,
     program: Option<EngineCommand>,
+    /// The size of our engine's table, if not the usual.
+    megabytes: Option<usize>,
     idle: Mutex<Vec<Box<dyn Searcher>>>,
 }
 
@@ -18,6 +23,15 @@ impl Searchers {
         let searchers = Self { program: program.cloned(), ..Self::default() };
         searchers.with(|_| Ok(()))?;
         Ok(searchers)
+    }
+
+    /// Our engine with a table no larger than a budget fills, since it is cleared for every position.
+    pub fn sized_for(budget: Budget) -> Self {
+        let nodes = match budget {
+            Budget::Nodes(nodes) => nodes,
+            Budget::Time(time) => time.as_millis() as u64 * NODES_A_MILLISECOND,
+        };
+        Self { megabytes: Some((nodes as usize >> 15).clamp(1, Engine::MEGABYTES)), ..Self::default() }
     }
 
     /// Whether they are our engine.
@@ -33,7 +47,7 @@ impl Searchers {
             (Some(searcher), _) => searcher,
             (None, Some(program)) => Box::new(OutsideEngine::start(program)?),
             (None, None) => {
-                let mut engine = Engine::new();
+                let mut engine = Engine::sized(self.megabytes.unwrap_or(Engine::MEGABYTES), None, Guidance::NONE);
                 engine.tablebases = self.tablebases.clone();
                 Box::new(engine)
             }

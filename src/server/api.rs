@@ -70,7 +70,8 @@ pub(super) async fn answer(
         }
         (Ok(Query(query)), Ok(body)) => (query, body),
     };
-    let searches = route.work != Work::Quick || query.iter().any(|(name, time)| name == "think" && time != "0");
+    let searches =
+        route.work != Work::Quick || query.iter().any(|(name, time)| name == "think" && time != "0" && time != "auto");
     let turn = if searches { Arc::clone(&service.turns).acquire_owned().await.ok() } else { None };
     let stopper = StopOnDrop(Arc::default());
     let signals = Arc::clone(&stopper.0);

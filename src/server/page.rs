@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = &files!(
     "moves.js",
     "play.js",
     "review.js",
+    "scale.js",
     "setup.js",
     "stage.js",
     "tree.js"

@@ -37,8 +37,8 @@ const fn route(path: &'static str, work: Work, defaults: &'static [(&'static str
 pub(super) const ROUTES: &[Route] = &[
     Route { command: "loaded", ..route("info", Work::Quick, &[]) },
     route("position", Work::Quick, &[]),
-    route("suggest", Work::Quick, &[("think", "0")]),
-    route("explain", Work::Quick, &[("think", "0")]),
+    route("suggest", Work::Quick, &[]),
+    route("explain", Work::Quick, &[]),
     route("ratings", Work::Quick, &[]),
     route("connectivity", Work::Quick, &[]),
     route("similar", Work::Quick, &[]),
@@ -80,6 +80,11 @@ impl Route {
                 ensure!(!value.parse().is_ok_and(|value: f64| value > *most), "{name} may be at most {most}");
             }
         }
+        // A quick request takes the server's engine only if it asks for a search, and else only its wish for none.
+        let is_hasty = self.work == Work::Quick && asked.iter().all(|(name, _)| name != "think");
+        let is_slow =
+            |(name, value): &Named| name.starts_with("engine") || name == "blend" || name == "think" && value != "0";
+        let of_server = &Vec::from_iter(of_server.iter().filter(|&option| !is_hasty || !is_slow(option)).cloned());
         let own = self.defaults.iter().chain(&[("json", "true")]).map(|&(name, value)| (name.into(), value.into()));
         for defaults in [&Vec::from_iter(own), of_server] {
             let is_open = |(name, _): &&Named| {

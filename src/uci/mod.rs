@@ -28,10 +28,10 @@ const LAST_CHANCE: Duration = Duration::from_secs(2);
 /// Be a chess engine; this also runs with no arguments, when standard input is not a terminal
 #[derive(clap::Args)]
 pub(crate) struct UciRequest {
-    /// Play as a person of this rating would, 1000 to 2800: sets UCI_LimitStrength and UCI_Elo
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1000..=2800))]
+    /// Play as a person of this rating would, 400 to 3300: sets UCI_LimitStrength and UCI_Elo
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(400..=3300))]
     elo: Option<u16>,
-    /// The scale that --elo is on
+    /// The scale that --elo is on, and the kind of play to imitate: sets RatingScale
     #[arg(long, ignore_case = true, default_value = "fide", requires = "elo")]
     scale: Scale,
     /// The knowledge file to ask: sets KnowledgeFile [default: the built-in model]
@@ -46,8 +46,9 @@ impl Request for UciRequest {
 }
 
 fn run(arguments: &UciRequest) -> Result<()> {
-    let rating = arguments.elo.map(|rating| arguments.scale.to_fide(rating).to_string());
-    let human = rating.into_iter().flat_map(|rating| [("UCI_LimitStrength", "true".into()), ("UCI_Elo", rating)]);
+    let human = arguments.elo.into_iter().flat_map(|rating| {
+        [("UCI_LimitStrength", "true".into()), ("UCI_Elo", rating.to_string()), ("RatingScale", arguments.scale.name())]
+    });
     let mut session = Session::new(human.collect(), arguments.with.as_deref())?;
     let (sender, receiver) = mpsc::channel();
     let worker = std::thread::Builder::new()

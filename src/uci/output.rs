@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use clap::ValueEnum;
 use shakmaty::CastlingMode;
 
 use crate::{
-    games::printable,
+    games::{Scale, printable},
     judgement::{Kind, OPTIONS},
     search::{Effort, Line},
 };
@@ -26,6 +27,11 @@ pub(super) fn greeting(name: &str, presets: &[(&str, String)]) -> String {
         let kind = match setting.kind {
             Kind::Check(usual, _) => format!("check default {}", or(&usual)),
             Kind::Spin([usual, least, most], _) => format!("spin default {} min {least} max {most}", or(&usual)),
+            Kind::Scale(_) => Scale::value_variants()
+                .iter()
+                .fold(format!("combo default {}", or(&Scale::Fide.name())), |text, scale| {
+                    format!("{text} var {}", scale.name())
+                }),
             Kind::Path(_) => format!("string default {}", or(&"<empty>")),
             Kind::Button(_) => "button".into(),
         };

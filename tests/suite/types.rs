@@ -116,6 +116,7 @@ fn python() -> String {
                 continue;
             };
             let kind = match option.get_value_names().map(|names| names[0].as_str()) {
+                _ if long == "think" || long.ends_with("clock") => "float | str",
                 _ if long == "with" || long == "against" => "Model | File",
                 _ if !option.get_action().takes_values() => "bool",
                 Some("N" | "K" | "MB" | "S" | "MS" | "T" | "RATE" | "PERCENT" | "LAMBDA") => "float",

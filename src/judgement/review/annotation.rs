@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use shakmaty::{Color, Position};
 
-use super::{Kind, Review, Reviewed, STRONGER, Severity, signature};
+use super::{Kind, Review, Reviewed, Severity, signature};
 use crate::{
     games::{Annotation, Game, Note, numbered, san},
     search::Value,
@@ -50,8 +50,11 @@ impl Reviewed {
             Some(Kind::Rare) => text += &format!(" Few find it: {share} at this level."),
             _ => {}
         }
-        if self.is_mistake() {
-            text += &format!(" Of players {STRONGER} points stronger, {} find {best}.", percent(self.for_stronger[1]));
+        if let lead @ 100.. = self.stronger_rating - self.rating
+            && self.is_mistake()
+        {
+            let lead = (lead + 5) / 10 * 10;
+            text += &format!(" Of players {lead} points stronger, {} find {best}.", percent(self.for_stronger[1]));
         }
         if let Some((trap, after)) = self.trap.as_ref().zip(self.position.clone().play(self.played.mv).ok()) {
             let (reply, fate) =

@@ -23,13 +23,13 @@ use shakmaty::{Chess, Move, Position};
 use self::analysis::Care;
 pub(crate) use self::profile::{Example, Profile, Weakness};
 pub use self::{openings::Opening, severity::Severity};
+use super::Thinker;
 
 use crate::{
     Progress, Result,
-    advisor::{Advisor, Candidate, Question, Reason},
-    games::{Game, MAX_RATING, Scale, play},
+    advisor::{Advisor, Budget, Candidate, Question, Reason, think_label},
+    games::{Game, Scale, Setting, play},
     ideas::{Effort, Explainer, Point},
-    memory::intuition::DEFAULT_RATING,
     perception::Played,
     search::{EngineCommand, Limits, Line, Searchers, Tablebases, Value},
 };
@@ -43,7 +43,9 @@ const NATURAL: f64 = 0.1;
 /// A move is a trap if the replies that lose this much are together this likely.
 const TRAP: (f64, f64) = (15.0, 0.25);
 /// How many points stronger the stronger player is.
-pub(crate) const STRONGER: u16 = 400;
+const STRONGER: u16 = 400;
+/// The calculation behind the probabilities, as a share of the search of a position.
+const CALCULATED_SHARE: f64 = 0.1;
 const USUAL_NODES: u64 = 48_000;
 
 /// What stands out about a move.
@@ -97,8 +99,10 @@ pub struct Trap {
 pub struct Reviewed {
     /// The position before it.
     pub position: Chess,
-    /// The rating at which it is judged.
+    /// The rating at which it is judged, on the players' own scale.
     pub rating: u16,
+    /// The stronger player's, which is no higher than the model can tell apart.
+    pub stronger_rating: u16,
     /// The move.
     pub played: Choice,
     /// The best move.
@@ -146,6 +150,10 @@ pub struct Review {
     pub game: Game,
     /// One for each ply of its main line, and none for a null move.
     pub moves: Vec<Option<Reviewed>>,
+    /// The scale of its ratings.
+    pub scale: Scale,
+    /// As `--think` takes it: whether its probabilities have had a search.
+    pub think: String,
 }
 
 /// Asks an advisor what people would play, and an engine what is best.
@@ -159,12 +167,14 @@ pub struct Review {
 /// # Ok::<(), degroot::Error>(())
 /// ```
 pub struct Reviewer<'a> {
-    /// A rating to use in place of the players' own.
+    /// A rating to use in place of the players' own: on `scale`, or else on FIDE's before March 2024.
     pub rating: Option<u16>,
     /// The scale of the games' ratings, if their sites should not decide it.
     pub scale: Option<Scale>,
     /// The search of a position on average. A quiet one gets less, and one where a verdict is in doubt much more.
     pub limits: Limits,
+    /// Whether the probabilities are checked by a short search too.
+    pub calculates: bool,
     advisor: &'a dyn Advisor,
     searchers: Searchers,
 }
@@ -172,7 +182,14 @@ pub struct Reviewer<'a> {
 impl<'a> Reviewer<'a> {
     /// With our engine, and a search that gives the same result on any machine.
     pub fn new(advisor: &'a dyn Advisor) -> Self {
-        Self { rating: None, scale: None, limits: Limits::nodes(USUAL_NODES), advisor, searchers: Searchers::default() }
+        Self {
+            rating: None,
+            scale: None,
+            limits: Limits::nodes(USUAL_NODES),
+            calculates: advisor.usual_rating().is_some(),
+            advisor,
+            searchers: Searchers::default(),
+        }
     }
 
     /// Searches with a UCI engine in place of ours.
@@ -207,9 +224,16 @@ impl<'a> Reviewer<'a> {
         }
         progress.start("Reviewing", Some(positions.len() as u64));
         let lines = self.analyse(game, &positions, care, progress)?;
+        let budget = match (self.limits.nodes, self.limits.time) {
+            (_, Some(time)) => Budget::Time(time.mul_f64(CALCULATED_SHARE)),
+            (nodes, _) => Budget::Nodes((nodes.unwrap_or(USUAL_NODES) as f64 * CALCULATED_SHARE) as u64),
+        };
+        let (thinker, setting) = (Thinker::new(self.advisor, budget), game.setting(self.scale));
+        let people = (if self.calculates && care.weighs_alternatives { &thinker } else { self.advisor }, &setting);
         let judge = |(ply, mv): (usize, &Option<Move>)| {
             let mv = mv.filter(|_| care.sides[positions[ply].turn()]);
-            mv.map(|mv| self.judge(game, care, (ply, &positions[ply], mv), [&lines[ply], &lines[ply + 1]])).transpose()
+            mv.map(|mv| self.judge(game, care, people, (ply, &positions[ply], mv), [&lines[ply], &lines[ply + 1]]))
+                .transpose()
         };
         let judged: Vec<_> = game.moves.par_iter().enumerate().with_max_len(1).map(judge).collect::<Result<_>>()?;
 
@@ -217,7 +241,8 @@ impl<'a> Reviewer<'a> {
         for (setter, trap) in moves.iter_mut().zip(temptations.into_iter().skip(1)) {
             setter.iter_mut().for_each(|setter: &mut Reviewed| setter.trap = trap.clone().flatten());
         }
-        Ok(Review { game: game.clone(), moves })
+        let think = think_label(self.calculates.then(|| self.limits.time.map_or(Budget::AUTO, Budget::Time)));
+        Ok(Review { game: game.clone(), moves, scale: setting.shared.scale, think })
     }
 
     /// A move, and the trap that its player stood before.
@@ -225,21 +250,24 @@ impl<'a> Reviewer<'a> {
         &self,
         game: &Game,
         care: Care,
+        (people, setting): (&dyn Advisor, &Setting),
         (ply, position, mv): (usize, &Chess, Move),
         [best, next]: [&Line; 2],
     ) -> Result<(Reviewed, Option<Trap>)> {
-        let rating = self
-            .rating
-            .or(game.rating(position.turn(), self.scale))
-            .or(self.advisor.usual_rating())
-            .unwrap_or(DEFAULT_RATING);
-        let [own, stronger] = [rating, (rating + STRONGER).min(MAX_RATING)].map(|rating| Question {
-            position,
-            recent: &game.moves[..ply],
-            rating: Some(rating),
-        });
-        let (ranked, ranked_stronger, best_move) =
-            (self.advisor.ranked(own)?, self.advisor.ranked(stronger)?, best.moves.first().copied().unwrap_or(mv));
+        let (mover, scale) = (position.turn(), setting.shared.scale);
+        let given = self.rating.map(|rating| if self.scale.is_some() { scale.to_fide(rating) } else { rating });
+        let own = Question::new(position).after(&game.moves[..ply]).under(setting.at(ply, mover));
+        let own = own.rated(given.or(setting.ratings[mover])).or_usual(self.advisor);
+        let (level, scale) = (
+            own.rating.unwrap_or_default(),
+            if given.is_some() { self.scale.map_or(Scale::Fide, |_| scale) } else { own.conditions.scale },
+        );
+        let rating = self.rating.or(game.written_rating(mover)).unwrap_or_else(|| scale.from_fide(level));
+        let stronger_rating = (rating.saturating_add(STRONGER)).min(scale.range()[1]).max(scale.range()[0]).max(rating);
+        let (stronger, best_move) =
+            (own.rated(scale.to_fide(stronger_rating)), best.moves.first().copied().unwrap_or(mv));
+        let both = people.ranked_at(own, &[level, scale.to_fide(stronger_rating)])?;
+        let [ranked, ranked_stronger] = [&both[0], &both[1]];
         let probability = |ranked: &[Candidate], mv: Move| {
             ranked.iter().find(|found| found.step == mv).map_or(0.0, |found| found.probability)
         };
@@ -260,7 +288,7 @@ impl<'a> Reviewer<'a> {
                 .filter(|is| is.winner() != Some(position.turn()) || next.value != Value::default())
         };
         let keeps_result = tables.result(position).is_some_and(|was| after() == Some(was));
-        let (played, is_sound) = (choice(own, &ranked, mv)?, mv == best_move || keeps_result);
+        let (played, is_sound) = (choice(own, ranked, mv)?, mv == best_move || keeps_result);
         let (cost, severity) = if is_sound {
             (0.0, None)
         } else {
@@ -301,10 +329,11 @@ impl<'a> Reviewer<'a> {
         let reviewed = Reviewed {
             position: position.clone(),
             rating,
-            best: choice(stronger, &ranked, best_move)?,
+            stronger_rating,
+            best: choice(stronger, ranked, best_move)?,
             line: best.moves.clone(),
-            stronger: choice(stronger, &ranked_stronger, ranked_stronger[0].step)?,
-            for_stronger: [mv, best_move].map(|mv| probability(&ranked_stronger, mv)),
+            stronger: choice(stronger, ranked_stronger, ranked_stronger[0].step)?,
+            for_stronger: [mv, best_move].map(|mv| probability(ranked_stronger, mv)),
             values: [best.value, -next.value],
             point: if is_explained { explainer.judged(mv, [best, next], effort)? } else { Point::default() },
             played,

@@ -114,7 +114,7 @@ impl Reviewer<'_> {
             self.review_with(game, care, &()).inspect(|_| progress.advance(1))
         };
         for together in latest.chunks(4 * rayon::current_num_threads()) {
-            for Review { game, moves: all } in together.par_iter().map(review).collect::<Result<Vec<_>>>()? {
+            for Review { game, moves: all, .. } in together.par_iter().map(review).collect::<Result<Vec<_>>>()? {
                 for reviewed in all.iter().flatten() {
                     missed.enter(&reviewed.best, &reviewed.played, reviewed, &game);
                     trusted.enter(&reviewed.played, &reviewed.best, reviewed, &game);

@@ -7,7 +7,6 @@ use super::{Inputs, Report, inputs::verdicts};
 use crate::lab::trial::Trial;
 use crate::{
     Result,
-    advisor::Question,
     lab::{Accuracy, Selection, accuracy::Verdict},
     render::{Cell, Mark, Plot, Table},
 };
@@ -55,12 +54,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         [("the last moves", false, true), ("the rating", true, false), ("a bare FEN", false, false)]
     {
         let judge = |trial: &Trial| {
-            let Question { position, recent, rating } = trial.question();
-            let question = Question {
-                position,
-                recent: if with_history { recent } else { &[] },
-                rating: rating.filter(|_| rated),
-            };
+            let whole = trial.question();
+            let question =
+                whole.after(if with_history { whole.recent } else { &[] }).rated(whole.rating.filter(|_| rated));
             Verdict::of(&*model, question, &trial.played)
         };
         told.push(row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Result<Vec<_>>>()?)));

@@ -45,7 +45,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let adapted = Intuition::learn_player(&player, known, Some(&model), &Options::default(), inputs.progress)?;
         for (first_ply, curve) in [0, 20].into_iter().zip(&mut curves) {
             let selection = Selection { first_ply, player: Some(player.clone()), ..Selection::default() };
-            let Score { accuracy, against: Some(before) } =
+            let Score { accuracy, against: Some(before), .. } =
                 Score::of_games(others, &selection, &adapted, Some(&*model))?
             else {
                 continue;

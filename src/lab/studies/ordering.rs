@@ -15,9 +15,9 @@ use crate::{
         stats::{Mean, median},
     },
     memory::clamp::{Library, Scoring, Settings},
+    memory::nnue::{Evaluation, Evaluator},
     perception::Placed,
     render::{Cell, Mark, Plot, Table},
-    search::{Evaluation, nnue::Evaluator},
 };
 
 const PLIES: u32 = 4;

@@ -28,7 +28,7 @@ pub struct Filter {
     pub player: Option<String>,
     /// Who has each side.
     pub sides: ByColor<Option<String>>,
-    /// Both players' ratings, on FIDE's scale.
+    /// Both players' ratings, as the game gives them.
     pub ratings: Option<RangeInclusive<u16>>,
     /// When it was played.
     pub years: Option<RangeInclusive<u16>>,

@@ -68,7 +68,7 @@ impl Pile {
             heading_bytes: heading.len() as u32,
             plies: game.moves.len() as u32,
             players: [0; 2],
-            ratings: Color::ALL.map(|color| game.rating(color, None).unwrap_or(0)),
+            ratings: Color::ALL.map(|color| game.written_rating(color).unwrap_or(0)),
             year: game.year().unwrap_or(0),
             outcome: game.outcome() as u8,
             flags: white | black << 1 | u8::from(game.is_set_up()) << 2,

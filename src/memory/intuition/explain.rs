@@ -5,9 +5,10 @@ use fearless_simd::dispatch;
 use shakmaty::{Bitboard, Move, Position};
 
 use super::{
-    Inference, Intuition, Theme,
-    chunks::{self, ChunkId, Layout, Scope},
+    Inference, Intuition, Look, Theme,
+    chunks::{ChunkId, Scope},
     facts::{Stakes, UNNAMED},
+    inference::chunks_with_squares,
     network::Activations,
 };
 use crate::{
@@ -34,12 +35,23 @@ const TOPICS: [Theme; 10] = [
 
 pub(super) fn explain(model: &Intuition, question: Question<'_>, moves: &[Move]) -> Vec<Explanation> {
     let record = model.repertoire.record(question.position);
+    // Reasons need a close look at every move, but they must add up to the scores of a ranking.
+    let ranked = Inference::with_spare(|inference| {
+        inference.run(&model.network, question, Look::Appealing);
+        Vec::from_iter(
+            inference
+                .probabilities
+                .iter()
+                .enumerate()
+                .map(|(index, &own)| [own, inference.score(index)].map(f64::from)),
+        )
+    });
     Inquiry::run(model, question, |inquiry| {
-        let (chance, weighed) = (inquiry.inference.chance_score(), inquiry.weigh());
+        let weighed = inquiry.weigh();
         let explain = |&mv: &Move| {
             let Some(index) = inquiry.inference.place_of(mv) else { return Explanation::default() };
-            let habit = record.as_ref().map(|record| record.reason(mv, inquiry.inference.probabilities[index].into()));
-            let score = f64::from(inquiry.inference.pass.scores[index] - chance);
+            let [probability, score] = ranked[index];
+            let habit = record.as_ref().map(|record| record.reason(mv, probability));
             let mut reasons = Vec::from_iter(weighed.reasons(index, mv).into_iter().map(|(_, reason)| reason));
             if reasons.is_empty() && habit.is_none() {
                 let text = UNNAMED[usize::from(score < 0.0)];
@@ -89,17 +101,16 @@ fn log_odds(scores: &[f32]) -> Vec<f32> {
 impl<'a> Inquiry<'a> {
     pub fn run<T>(model: &Intuition, question: Question<'_>, work: impl FnOnce(&mut Inquiry<'_>) -> T) -> T {
         thread_local!(static SCRATCH: std::cell::RefCell<Activations> = std::cell::RefCell::default());
-        let question = model.rated(question);
+        let question = question.or_usual(model);
         Inference::with_spare(|inference| {
-            inference.run(&model.network, question);
+            inference.run(&model.network, question, Look::All);
             SCRATCH.with_borrow_mut(|scratch| work(&mut Inquiry { model, question, inference, scratch }))
         })
     }
 
     /// Each chunk with its squares on the real board, in the order of the inference's ids.
     pub fn chunks(&self) -> Vec<(ChunkId, Bitboard)> {
-        let mut chunks = Vec::with_capacity(1024);
-        chunks::recognise(self.question, &mut chunks, &mut Layout::default());
+        let mut chunks = chunks_with_squares(self.question);
         chunks.iter_mut().for_each(|(_, squares)| *squares = View(self.question.position.turn()).squares(*squares));
         chunks
     }
@@ -181,7 +192,7 @@ impl Intuition {
             let places = Vec::from_iter(inquiry.inference.places(best));
             Some(Removal {
                 probability: f64::from(probabilities[best]),
-                score: f64::from(inquiry.inference.pass.scores[best] - inquiry.inference.chance_score()),
+                score: f64::from(inquiry.inference.score(best)),
                 reasons,
                 chunks: inquiry.effects(best, &places).into_iter().map(f64::from).collect(),
             })

@@ -35,16 +35,17 @@ pub(crate) use self::{
     survey::{Habit, Strength},
     training::{Intake, Validation},
 };
-use self::{inference::Inference, repertoire::Repertoire};
+use self::{
+    inference::{Inference, Look},
+    repertoire::Repertoire,
+};
 use crate::{
     Result,
-    advisor::{Advisor, Candidate, Explanation, Question, Ranking},
+    advisor::{Advisor, Candidate, DEFAULT_RATING, Explanation, Question, Ranking, ThinkingTime},
+    games::{Scale, Site},
     nn::Quantised,
     store::{self, Header, KnowledgeFile, Method},
 };
-
-/// The rating assumed for a mover who has none, in learning and in predicting.
-pub(crate) const DEFAULT_RATING: u16 = 2200;
 
 /// A learned model.
 ///
@@ -72,8 +73,11 @@ pub struct Details {
     pub seed: u64,
     /// Whether it started from nothing, and not from another model.
     pub from_scratch: bool,
-    /// The rating that it assumes when given none.
+    /// The rating that it assumes when given none, on FIDE's scale before March 2024.
     pub default_rating: u16,
+    /// The scale on which its player has most games.
+    #[serde(default)]
+    pub scale: Scale,
     /// How it does on the games that were held out.
     pub validation: Validation,
     /// How the model that it started from does on them.
@@ -82,6 +86,9 @@ pub struct Details {
     pub player: Vec<String>,
     /// The chunks in which that player differs most from others.
     pub habits: Vec<Habit>,
+    /// Whether it has learned from enough games to forecast results, and thinking times.
+    #[serde(default)]
+    pub forecasts: [bool; 2],
 }
 
 impl Intuition {
@@ -149,24 +156,34 @@ impl Intuition {
         model
     }
 
-    fn rated<'a>(&self, question: Question<'a>) -> Question<'a> {
-        Question { rating: question.rating.or(Some(self.details.default_rating)), ..question }
-    }
-
     /// Ranks the moves, which cannot fail.
-    pub(crate) fn predict(&self, question: Question<'_>, Ranking { candidates, .. }: &mut Ranking) {
+    pub(crate) fn predict(&self, question: Question<'_>, ranking: &mut Ranking) {
+        let (Ranking { candidates, result, thinking_time, remembered }, question) = (ranking, question.or_usual(self));
+        let conditions = &question.conditions;
         Inference::with_spare(|inference| {
-            inference.run(&self.network, self.rated(question));
-            let chance = inference.chance_score();
+            inference.run(&self.network, question, Look::Appealing);
             candidates.clear();
             candidates.extend(inference.layout.moves.iter().enumerate().map(|(index, span)| Candidate {
                 step: span.mv,
-                score: f64::from(inference.pass.scores[index] - chance),
+                score: f64::from(inference.score(index)),
                 probability: f64::from(inference.probabilities[index]),
-                chunks: (span.chunks.len() + inference.layout.pieces[span.piece].chunks.len()) as u32,
+                chunks: (span.glance.len() + span.chunks.len() + inference.layout.pieces[span.piece].chunks.len())
+                    as u32,
             }));
+            let ([results, times], [knows_results, knows_times]) =
+                (&inference.forecast.chances, self.details.forecasts);
+            *result = (knows_results && !candidates.is_empty()).then(|| std::array::from_fn(|at| results[at].into()));
+            // Clocks are on record only online, so over the board a speed alone says too little.
+            let is_timed = conditions.time_control.is_some()
+                || conditions.speed.is_some() && conditions.scale.site() != Site::Board;
+            *thinking_time = (knows_times && is_timed && !candidates.is_empty()).then(|| ThinkingTime {
+                chances: std::array::from_fn(|at| times[at]),
+                stretch: chunks::stretch(conditions),
+            });
         });
-        if let Some(record) = self.repertoire.record(question.position) {
+        let record = self.repertoire.record(question.position);
+        *remembered = record.as_ref().map_or(0.0, |record| record.share());
+        if let Some(record) = record {
             candidates.iter_mut().for_each(|candidate| record.adjust(candidate));
         }
     }
@@ -180,10 +197,14 @@ impl Advisor for Intuition {
     }
 
     fn explain(&self, question: Question<'_>, moves: &[Move]) -> Result<Vec<Explanation>> {
-        Ok(explain::explain(self, self.rated(question), moves))
+        Ok(explain::explain(self, question.or_usual(self), moves))
     }
 
     fn usual_rating(&self) -> Option<u16> {
         Some(self.details.default_rating)
+    }
+
+    fn usual_scale(&self) -> Scale {
+        self.details.scale
     }
 }

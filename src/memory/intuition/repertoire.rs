@@ -72,6 +72,11 @@ impl Record<'_> {
         self.moves.iter().find(|((_, packed), _)| *packed == PackedMove::of(mv).0).map_or(0, |&(_, count)| count.into())
     }
 
+    /// How much of each probability it gives.
+    pub fn share(&self) -> f64 {
+        self.games as f64 / (self.games as f64 + DOUBT)
+    }
+
     /// How many times likelier it makes a move to which the weights give this probability.
     fn factor(&self, mv: Move, probability: f64) -> f64 {
         (self.times(mv) as f64 / probability + DOUBT) / (self.games as f64 + DOUBT)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Chess, Color, Move, Position};
 
 use super::{
-    Inference, Intuition, Theme,
+    Inference, Intuition, Look, Theme,
     chunks::{ChunkId, Scope},
     explain::Inquiry,
     in_general,
@@ -101,7 +101,7 @@ impl Intuition {
             });
         }
         let watch = |(position, recent): &(Chess, &[Ply])| {
-            Inquiry::run(self, Question { position, recent, rating: None }, |inquiry| match theme {
+            Inquiry::run(self, Question::new(position).after(recent), |inquiry| match theme {
                 Some(theme) => chunks_of(inquiry, theme),
                 None => reasons_of(inquiry),
             })
@@ -141,7 +141,7 @@ impl Intuition {
         let shares = |model: &Self| {
             let (mut inference, mut sums) = (Inference::default(), vec![[0.0_f64; 2]; Scope::Move.chunks()]);
             for &question in questions {
-                inference.run(&model.network, question);
+                inference.run(&model.network, question, Look::All);
                 for (index, &probability) in inference.probabilities.iter().enumerate() {
                     let side = question.position.turn().fold_wb(0, 1);
                     inference

@@ -129,7 +129,7 @@ impl AdviceCache {
 
     pub fn ask(&mut self, advisor: &dyn Advisor, position: &Chess, recent: &[Ply], key: u64) -> Result<Option<Advice>> {
         // The engine wants the moves of the strongest players that the advisor knows.
-        advisor.rank(Question { position, recent, rating: Some(2800) }, &mut self.ranking)?;
+        advisor.rank(Question::new(position).after(recent).rated(2800), &mut self.ranking)?;
         let legal = position.legal_moves().len();
         if !(2..=MOST_MOVES).contains(&legal) {
             return Ok(None);

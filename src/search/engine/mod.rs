@@ -168,7 +168,7 @@ impl Searcher for Engine<'_> {
             return Ok(line);
         }
         let advisor = self.guidance.needs_advisor().then(|| self.advisor());
-        let question = Question { position: &position, recent: &game.moves, rating: None };
+        let question = Question::new(&position).after(&game.moves);
         if let Some(mv) =
             advisor.as_ref().map_or(Ok(None), |advisor| self.guidance.queried(&**advisor, question, &moves))?
         {

@@ -6,7 +6,8 @@ use shakmaty_syzygy::{AmbiguousWdl, Tablebase, Wdl};
 use crate::{
     Error, Result,
     error::InFile,
-    search::{Limits, Repetitions, endings, theory::is_fortress, value::TABLEBASE_WIN},
+    perception::is_fortress,
+    search::{Limits, Repetitions, endings, value::TABLEBASE_WIN},
 };
 
 /// Endgame tables: our own of up to four pieces, and any of Syzygy's. The default has only ours.

@@ -22,12 +22,12 @@ use crate::{
     advisor::{Advisor, latest},
     games::PackedMove,
     games::{Game, Ply, play},
+    memory::nnue::Evaluator,
+    perception::is_fortress,
     perception::{Connectivity, Placed},
     search::{
         Effort, Evaluation, Limits, Repetitions,
         key::key,
-        nnue::Evaluator,
-        theory::is_fortress,
         value::{INFINITE, MAX_PLY},
     },
 };

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, CastlingSide, Chess, Color, Position, Role};
 
-use super::{Family::*, Sight, Sink, amount, kind};
+use super::{Family::*, Sight, Sink, amount, evaluation::value_step, kind};
 use crate::perception::{reach, value};
 
 /// The rating that needs no chunk. Each hundred points away from it adds one, so near ratings share most of theirs.
@@ -73,6 +73,10 @@ pub(super) fn recognise(sight: &Sight, position: &Chess, rating: u16, sink: &mut
     for rung in step.min(CENTRAL_RATING_STEP)..step.max(CENTRAL_RATING_STEP) {
         sink.see(Rating, [rung], nowhere);
     }
+    for rung in (usize::from(rating.clamp(400, 1000)) - 350) / 100..6 {
+        sink.see(LowRating, [rung], nowhere);
+    }
+    sink.see(Standing, [value_step(sight.standing)], nowhere);
 
     let recent = &sight.history.plies;
     sink.see_if(recent.len() < 5, KnownPlies, [recent.len().min(4)], nowhere);

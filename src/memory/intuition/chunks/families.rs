@@ -41,6 +41,7 @@ families! {
             "1600 or less", "1700 or less", "1800 or less", "1900 or less", "2000 or less", "2100 or less",
             "2200 or less", "2400 or more", "2500 or more", "2600 or more", "2700 or more", "2800 or more",
         ])];
+        LowRating = "LowRating": "rated {0} or less" [Words(6, &["400", "500", "600", "700", "800", "900"])];
         Colour = "Colour": "playing {0}" [Words(2, &["White", "Black"])];
         Material = "Material": "{1} of {0}" [PIECE, Count(9)];
         Lead = "Lead": "{0} pawns better than eight down" [Count(17)];
@@ -53,6 +54,34 @@ families! {
         LastArrival = "LastArrival": "{0} plies before the last, a {1} went to {2}" [Count(4), ROLE, Square];
         LastDeparture = "LastDeparture": "{0} plies before the last, a piece left {1}" [Count(2), Square];
         LastCapture = "LastCapture": "{0} plies before the last, a {1} took {2}" [Count(4), ROLE, BY];
+        Standing = "Standing": "the evaluation is at step {0}" [Count(27)];
+    }
+    Conditions {
+        Play = "Play": "playing {0}{1}" [
+            Words(4, &["over the board", "on Lichess", "on Chess.com", "elsewhere online"]),
+            Words(5, &[", bullet", ", blitz", ", rapid", ", classical", ""])
+        ];
+        Online = "Online": "playing online, and rated at least {0} times 300" [Count(9)];
+        Pace = "Pace": "playing {0}" [Words(4, &["bullet", "blitz", "rapid", "classical"])];
+        Opponent = "Opponent": "the lead in rating is at step {0}" [Count(21)];
+        Duration = "Duration": "the time control is at step {0}" [Count(12)];
+        Clock = "Clock": "the {0} clock is at step {1}" [SIDE, Count(20)];
+        Spent = "Spent": "the {0} last move took step {1} of time" [SIDE, Count(18)];
+        MoveNumber = "MoveNumber": "the move number is at step {0}" [Count(24)];
+        Level = "Level": "rated {1} hundreds {0}" [Words(2, &["over the board", "online"]), Count(29)];
+        Increment = "Increment": "the increment is at step {0}" [Count(6)];
+        ClockShare = "ClockShare": "{0} twelfths of the time are left" [Count(13)];
+        ClockLead = "ClockLead": "the lead on the clock is at step {0}" [Count(13)];
+        Prospect = "Prospect": "the evaluation after the {0} move is at step {1}" [Words(2, &["best", "average"]), Count(27)];
+        Certainty = "Certainty": "the likeliest move has {0} sixteenths" [Count(16)];
+        Doubt = "Doubt": "the entropy of the moves is {0} fifths" [Count(16)];
+        Choices = "Choices": "the number of moves is at step {0}" [Count(8)];
+        Lull = "Lull": "the plies since a capture or a pawn's move are at step {0}" [Count(8)];
+    }
+    Evaluation {
+        Margin = "Margin": "is at step {0} against the best other move{1}" [Count(26), TENSION];
+        Improves = "Improves": "changes the evaluation to step {1} by a {0} move{2}" [ROLE, Count(26), Words(2, &["", " that captures"])];
+        Betters = "Betters": "has {0} better moves beside it{1}" [Count(10), TENSION];
     }
     Placement {
         Route = "Route": "plays the {0} from {1} to {2}" [ROLE, Square, Square];
@@ -83,6 +112,12 @@ families! {
         TakesDefender = "TakesDefender": "takes a {0} that defended {2} {1}" [ROLE, ROLE, PRESSED];
         Deflects = "Deflects": "draws the {0} away from {2} {1}" [ROLE, ROLE, Words(2, &["an attacked", "a threatened"])];
         Overloads = "Overloads": "relies on a {0} that must also defend the {1}" [ROLE, ROLE];
+        Ventures = "Ventures": "takes {1} with the {0}, on {2} square{3}" [
+            ROLE,
+            BY,
+            Words(4, &["a free", "a contested", "an undefended", "a forbidden"]),
+            Words(3, &["", " where the last move ended", ", with check"])
+        ];
         EnPassant = "EnPassant": "takes en passant" [];
         Lands = "Lands": "puts the {0} where {1} attacks it and {2} defends it" [ROLE, BY, BY];
         Contested = "Contested": "puts the {0} where it is attacked {1} and defended {2}" [ROLE, TIMES, TIMES];
@@ -97,6 +132,13 @@ families! {
     }
     Attack {
         Attacks = "Attacks": "attacks {2} {1} with the {0}" [ROLE, ROLE, GUARDED];
+        Aims = "Aims": "aims the {0} at {1}{2}{3}, with {4} in danger" [
+            ROLE,
+            Words(4, &["nothing", "a defended piece", "a loose piece", "a greater piece"]),
+            Words(2, &["", ", and at an own piece in danger"]),
+            Words(2, &["", ", on an unsafe square"]),
+            Words(4, &["nothing", "itself", "a pawn", "another piece"])
+        ];
         AttacksOn = "AttacksOn": "aims the {0} at the {1} on {2}" [ROLE, ROLE, Square];
         KeepsAttacking = "KeepsAttacking": "keeps the {0} aimed at {2} {1}" [ROLE, ROLE, GUARDED];
         StopsAttacking = "StopsAttacking": "stops attacking {2} {1} with the {0}" [ROLE, ROLE, GUARDED];

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::{Family, Theme, families::SPECS};
 use crate::perception::View;
 
-const MAX_FIELDS: usize = 4;
+const MAX_FIELDS: usize = 5;
 
 /// One blank in a family's phrase.
 #[derive(Clone, Copy)]
@@ -78,7 +78,11 @@ impl Family {
     }
 
     pub const fn scope(self) -> Scope {
-        if matches!(self.theme(), Theme::Pattern | Theme::Situation) { Scope::Board } else { Scope::Move }
+        if matches!(self.theme(), Theme::Pattern | Theme::Situation | Theme::Conditions) {
+            Scope::Board
+        } else {
+            Scope::Move
+        }
     }
 
     /// How many ids it takes.

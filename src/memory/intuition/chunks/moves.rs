@@ -1,6 +1,6 @@
 //! Chunks of where a move goes, what it takes, and the room it makes.
 
-use shakmaty::{Bitboard, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, Move, Role, Square, attacks};
 
 use super::{
     Family::*,
@@ -42,12 +42,8 @@ pub(super) fn near_enemy_king(scene: &Scene, square: Square) -> [usize; 2] {
 }
 
 #[inline(always)]
-pub(super) fn placement(
-    scene: &Scene,
-    &MoveContext { mv, role, from, to, .. }: &MoveContext<'_>,
-    sink: &mut impl Sink,
-) {
-    let (mover, path) = (kind(role), Bitboard::from(from).with(to));
+pub(super) fn placement(scene: &Scene, mv: Move, from: Square, to: Square, sink: &mut impl Sink) {
+    let (mover, path) = (kind(mv.role()), Bitboard::from(from).with(to));
     sink.see(Route, [mover, from.to_usize(), to.to_usize()], path);
     sink.see(Arrival, [mover, to.to_usize()], to);
     if let Some(side) = mv.castling_side() {

@@ -16,6 +16,7 @@ impl Family {
             Confronts => Theme::Attack,
             // Nearly every move has these, and they only mean something together: how good the one square is against the other.
             ToFile | FromFile | ToPost | FromPost | Neighbour => Theme::Placement,
+            Margin | Improves | Betters => Theme::Placement,
             _ => self.theme(),
         }
     }
@@ -33,6 +34,7 @@ impl ChunkId {
             }
             Lands | Contested | Neighbour | LeavesOwnKing | LeavesEnemyKing | NearOwnKing | NearEnemyKing => false,
             Besieges | Confines | Shelters | Breathes | EyesKing => false,
+            Ventures | Aims | Margin | Improves | Betters => false,
             _ => true,
         }
     }

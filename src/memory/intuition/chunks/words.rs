@@ -37,11 +37,15 @@ pub enum Theme {
     Activity,
     /// How the move relates to the last few.
     History,
+    /// The kind of play, the opponent and the clocks.
+    Conditions,
+    /// What the static evaluation makes of the move, once the exchange on its square is over.
+    Evaluation,
 }
 
 impl Theme {
     /// Every theme.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Pattern,
         Self::Situation,
         Self::Placement,
@@ -55,6 +59,8 @@ impl Theme {
         Self::Structure,
         Self::Activity,
         Self::History,
+        Self::Conditions,
+        Self::Evaluation,
     ];
 
     pub(crate) fn families(self) -> impl Iterator<Item = Family> {
@@ -211,3 +217,5 @@ pub(super) const CHANGE: Field = Words(
 );
 pub(super) const ROYAL: Field = Words(2, &["king", "queen"]);
 pub(super) const SAFELY: Field = Words(2, &["", ", at the cost of material"]);
+pub(super) const TENSION: Field =
+    Words(4, &["", ", with a threat", ", leaving a piece in danger", ", with threats on both sides"]);

@@ -3,7 +3,9 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::{Activations, BOARD, CONTEXT, GATES, HIDDEN, LAST, MIX, MOVE, OUT, SKIP, SQUARE_GATES, forward::inputs};
+use super::{
+    Activations, BOARD, CONTEXT, GATES, HIDDEN, LAST, MIX, MOVE, OUT, SCREEN, SKIP, SQUARE_GATES, forward::inputs,
+};
 use crate::{
     memory::intuition::chunks::{ChunkId, Layout},
     nn::{
@@ -16,13 +18,16 @@ use crate::{
 /// The loss's derivative at each of the [`Activations`], for the moves that take part. Its buffers are reused.
 #[derive(Default)]
 pub struct Backward {
-    /// The moves that take part, in their order, each with the error of its score.
+    /// The close moves that take part, in their order, each with the error of its score.
     pub errors: Vec<(usize, f32)>,
+    /// The same for the scores at a glance, among all moves.
+    pub screen_errors: Vec<(usize, f32)>,
     /// The two small layers with rows and columns swapped, as errors pass through them.
     transposed: [Matrix; 2],
     last: Matrix,
     hidden: Matrix,
     sums: Matrix,
+    glance: Matrix,
     pieces: Matrix,
     context: Matrix,
     /// At the inputs of the context's layer and of the first, and what came to the former through the gates.
@@ -101,9 +106,28 @@ fn through_moves<S: Simd>(
     let ((ids, layout), width, mut takes_part) = (chunks, pass.sums.width(), 0_u64);
     at.pieces.reshape(layout.pieces.len(), width).fill(0.0);
     let (mixed, at_mixed) = (pass.mixed.values(), at.board[2].values_mut());
-    for (row, &(index, _)) in at.errors.iter().enumerate() {
-        let (span, error) = (&layout.moves[index], at.sums.row(row));
-        sparse_backward(simd, (gradient, MOVE), inputs(&ids[span.chunks.clone()], 1.0), error);
+    let (mut close, mut screened) = (at.errors.iter().enumerate().peekable(), at.screen_errors.iter().peekable());
+    for (index, span) in layout.moves.iter().enumerate() {
+        let (close, screened) =
+            (close.next_if(|(_, own)| layout.close[own.0] == index), screened.next_if(|own| own.0 == index));
+        if close.is_none() && screened.is_none() {
+            continue;
+        }
+        let error = at.glance.reshape(1, width);
+        error.fill(0.0);
+        if let Some(&(_, own)) = screened {
+            let [sum, active] = [0, 1].map(|part| pass.glances[part].row(index));
+            add_scaled(simd, gradient.row(SCREEN, 0), active, own);
+            add_scaled(simd, gradient.row(SCREEN, 1), sum, own);
+            add_scaled(simd, error, weights[SCREEN].row(0), own);
+            relu_backward(error, active);
+            add_scaled(simd, error, weights[SCREEN].row(1), own);
+        }
+        if let Some((row, _)) = close {
+            sparse_backward(simd, (gradient, MOVE), inputs(&ids[span.chunks.clone()], 1.0), at.sums.row(row));
+            add_scaled(simd, error, at.sums.row(row), 1.0);
+        }
+        sparse_backward(simd, (gradient, MOVE), inputs(&ids[span.glance.clone()], 1.0), error);
         gate_backward(simd, mixed, error, gradient.row(GATES, span.arrival.index()));
         gate_backward(simd, weights[GATES].row(span.arrival.index()), error, at_mixed);
         add_scaled(simd, at.pieces.row_mut(span.piece), error, 1.0);

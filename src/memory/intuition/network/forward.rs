@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::{BOARD, CONTEXT, GATES, HIDDEN, LAST, MIX, MOVE, OUT, SKIP, SQUARE_GATES};
+use super::{BOARD, CONTEXT, GATES, HIDDEN, LAST, MIX, MOVE, OUT, SCREEN, SKIP, SQUARE_GATES};
 use crate::{
     memory::intuition::chunks::{ChunkId, Layout},
     nn::{
@@ -25,6 +25,10 @@ pub struct Activations {
     context: Matrix,
     /// From here on, a row for each piece or each move.
     pieces: Matrix,
+    /// The sums at a glance, before and after their ReLU, and the scores that they give.
+    pub(super) glances: [Matrix; 2],
+    pub screen_scores: Vec<f32>,
+    /// From here on, a row for each move that is looked at closely.
     pub(super) sums: Matrix,
     pub(super) active: Matrix,
     pub(super) hidden: Matrix,
@@ -39,13 +43,19 @@ pub(super) fn inputs(ids: &[ChunkId], sign: f32) -> impl Iterator<Item = (usize,
 }
 
 impl Activations {
-    /// Scores every move of `layout`.
+    /// Scores every move of `layout` at a glance.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, weights: &impl Weights, ids: &[ChunkId], layout: &Layout) {
+    pub fn screen<S: Simd>(&mut self, simd: S, weights: &impl Weights, ids: &[ChunkId], layout: &Layout) {
         self.board.reshape(1, weights.rows(BOARD).width).fill(0.0);
         see_board(simd, weights, &ids[layout.board.clone()], self);
+        sum_glances(simd, weights, ids, layout, self);
+    }
+
+    /// Goes on to score the moves that are looked at closely.
+    #[inline(always)]
+    pub fn score<S: Simd>(&mut self, simd: S, weights: &impl Weights, ids: &[ChunkId], layout: &Layout) {
         sum_moves(simd, weights, ids, layout, self);
-        score_sums(simd, weights, layout.moves.len(), self);
+        score_sums(simd, weights, layout.close.len(), self);
     }
 
     /// Scores moves of a finished pass again, each without some of its chunks. A move may stand more than once.
@@ -90,7 +100,7 @@ fn see_board<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], pass: &
 }
 
 #[simd]
-fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout: &Layout, pass: &mut Activations) {
+fn sum_glances<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout: &Layout, pass: &mut Activations) {
     let (embeddings, gates, mixed) = (weights.rows(MOVE), weights.rows(GATES), pass.mixed.values());
     let (width, context) = (embeddings.width, pass.context.values());
     let pieces = pass.pieces.reshape(layout.pieces.len(), width);
@@ -98,10 +108,24 @@ fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout:
         gate(simd, (gates, SQUARE_GATES + piece.departure.index()), mixed, context, out);
         sparse(simd, embeddings, inputs(&ids[piece.chunks.clone()], 1.0), out);
     }
-    let sums = pass.sums.reshape(layout.moves.len().next_multiple_of(ROW_BLOCK), width);
-    for (span, out) in layout.moves.iter().zip(sums.chunks_exact_mut(width)) {
+    let ([sums, active], screen) = (&mut pass.glances, weights.dense(SCREEN));
+    let [sums, active] = [sums, active].map(|rows| rows.reshape(layout.moves.len(), width).chunks_exact_mut(width));
+    pass.screen_scores.clear();
+    for ((span, out), active) in layout.moves.iter().zip(sums).zip(active) {
         gate(simd, (gates, span.arrival.index()), mixed, &pieces[span.piece * width..], out);
-        sparse(simd, embeddings, inputs(&ids[span.chunks.clone()], 1.0), out);
+        sparse(simd, embeddings, inputs(&ids[span.glance.clone()], 1.0), out);
+        active.iter_mut().zip(&*out).for_each(|(active, &sum)| *active = if sum > 0.0 { sum } else { 0.0 });
+        pass.screen_scores.push(dot(simd, active, screen.row(0)) + dot(simd, out, screen.row(1)));
+    }
+}
+
+#[simd]
+fn sum_moves<S: Simd, W: Weights>(simd: S, weights: &W, ids: &[ChunkId], layout: &Layout, pass: &mut Activations) {
+    let (embeddings, width) = (weights.rows(MOVE), pass.pieces.width());
+    let sums = pass.sums.reshape(layout.close.len().next_multiple_of(ROW_BLOCK), width);
+    for (&index, out) in layout.close.iter().zip(sums.chunks_exact_mut(width)) {
+        out.copy_from_slice(pass.glances[0].row(index));
+        sparse(simd, embeddings, inputs(&ids[layout.moves[index].chunks.clone()], 1.0), out);
     }
 }
 

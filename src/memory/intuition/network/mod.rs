@@ -1,15 +1,17 @@
 //! How recognised chunks become scores.
 //!
-//! Each chunk has an embedding. The board's are summed once into a *context*. Each move sums its own and the context,
-//! part of which is gated by the move's two squares, and two small layers make that a score.
+//! Each chunk has an embedding. The board's are summed once into a *context*. Each move sums those of a glance and the
+//! context, part of which is gated by the move's two squares, and that sum is screened. A move that passes adds its
+//! other chunks, and two small layers make that a score.
 
 mod backward;
+mod forecast;
 mod forward;
 
 use std::ops::Range;
 
-pub(super) use self::{backward::Backward, forward::Activations};
-use super::chunks::{Family, Scope};
+pub(super) use self::{backward::Backward, forecast::Forecast, forward::Activations};
+use super::chunks::{Family, Scope, Theme};
 use crate::{
     Error, Result,
     games::excerpt,
@@ -28,6 +30,15 @@ const LAST: usize = 6;
 const OUT: usize = 7;
 /// A straight path from a move's sum to its score.
 const SKIP: usize = 8;
+/// From a sum at a glance to its score: a row for after its ReLU, and a straight one. Without weights it stops no move.
+const SCREEN: usize = 9;
+/// The forecast's own embeddings of the conditions, and then its three layers.
+pub(super) const CONDITIONS: usize = 10;
+const FORECAST: usize = 11;
+const FORECAST_MIX: usize = 12;
+const FORECAST_OUT: usize = 13;
+/// The layers that are used as floats.
+const FLOATS: [usize; 5] = [HIDDEN, LAST, OUT, SKIP, SCREEN];
 
 /// White's pieces on squares: the gates hold a row for each as an arrival, then as a departure.
 const SQUARE_GATES: usize = 6 * 64;
@@ -59,7 +70,7 @@ impl Shape {
         Self([BOARD, MOVE, HIDDEN, LAST].map(|layer| weights.rows(layer).width))
     }
 
-    pub fn layers(self) -> [Layer; 9] {
+    pub fn layers(self) -> [Layer; 14] {
         let Self([board, mv, hidden, last]) = self;
         let dense = |name, rows, width, initial| Layer { rate: DENSE_RATE, ..Layer::dense(name, rows, width, initial) };
         [
@@ -72,6 +83,11 @@ impl Shape {
             dense("Last", hidden + 1, last, 0.25),
             dense("Out", 1, last, 0.3),
             dense("Skip", 1, mv, 0.1),
+            Layer::dense("Screen", 2, mv, 0.0),
+            Layer::embedding("Conditions", Scope::Board.chunks() - first_condition(), forecast::UNITS),
+            dense("Forecast", board + 1 + last, forecast::UNITS, 0.03),
+            dense("ForecastMix", forecast::UNITS + 1, forecast::UNITS, 0.2),
+            dense("ForecastOut", forecast::UNITS + 1, forecast::OUTPUTS, 0.05),
         ]
     }
 
@@ -89,9 +105,48 @@ impl Shape {
     /// Each section of a file: its name, its layer, and the rows that it holds.
     fn sections(self) -> impl Iterator<Item = (String, (usize, Range<usize>))> {
         let families = Family::ALL.iter().map(|&family| (format!("family/{}", family.name()), embeddings(family)));
-        let layers = self.layers().into_iter().enumerate().filter(|&(index, _)| index != BOARD && index != MOVE);
-        families.chain(layers.map(|(index, layer)| (format!("layer/{}", layer.name), (index, 0..layer.rows))))
+        let conditions = Theme::Conditions.families().map(|family| {
+            let rows = family.ids().start - first_condition()..family.ids().end - first_condition();
+            (format!("forecast/{}", family.name()), (CONDITIONS, rows))
+        });
+        let layers =
+            self.layers().into_iter().enumerate().filter(|(index, _)| ![BOARD, MOVE, CONDITIONS].contains(index));
+        families
+            .chain(conditions)
+            .chain(layers.map(|(index, layer)| (format!("layer/{}", layer.name), (index, 0..layer.rows))))
     }
+}
+
+/// The conditions are the last of the board's chunks, from this one on.
+const fn first_condition() -> usize {
+    Family::Play.ids().start
+}
+
+/// A model's weights, to go on training from, with its two small layers widened if `widths` are given.
+pub(super) fn expand(network: &Quantised, widths: &[usize], seed: u64) -> Result<Parameters> {
+    let (mut weights, old) = (network.expand(), Shape::of(network));
+    let shape = if widths.is_empty() { old } else { Shape::new(widths)? };
+    if shape.0[..2] != old.0[..2] || shape.0[2] < old.0[2] || shape.0[3] < old.0[3] {
+        return Err(Error::invalid(
+            "a model that is learned on from keeps its first two widths, and the others can only grow",
+        ));
+    }
+    let is_missing = |layer: usize| network.scales[layer].iter().all(|&scale| scale == 0.0);
+    if shape == old && !is_missing(FORECAST) {
+        return Ok(weights);
+    }
+    // New units get random inputs, and no say until they have learned something.
+    let mut fresh = shape.random(seed);
+    fresh[OUT].values_mut().fill(0.0);
+    (old.0[2]..=shape.0[2]).for_each(|row| fresh[LAST].row_mut(row)[..old.0[3]].fill(0.0));
+    for layer in [CONTEXT, HIDDEN, LAST, OUT, FORECAST, FORECAST_MIX, FORECAST_OUT] {
+        let known = std::mem::replace(&mut weights[layer], std::mem::take(&mut fresh[layer]));
+        for row in (0..known.row_count()).filter(|_| !is_missing(layer)) {
+            let place = if layer == LAST && row == old.0[2] { shape.0[2] } else { row };
+            weights[layer].row_mut(place)[..known.width()].copy_from_slice(known.row(row));
+        }
+    }
+    Ok(weights)
 }
 
 /// The layer and the rows that a family has.
@@ -100,7 +155,7 @@ pub(super) fn embeddings(family: Family) -> (usize, Range<usize>) {
 }
 
 pub(super) fn quantise(weights: &Parameters) -> Quantised {
-    Quantised::of(&Shape::of(weights).layers(), weights).with_dense(&[HIDDEN, LAST, OUT, SKIP])
+    Quantised::of(&Shape::of(weights).layers(), weights).with_dense(&FLOATS)
 }
 
 /// How many chunks have weights.
@@ -126,5 +181,5 @@ pub(super) fn from_sections<'a>(file: &KnowledgeFile, names: impl Iterator<Item 
             .read_rows(layer, rows, file.section(name)?)
             .ok_or_else(|| file.damaged(format!("a row of {name} is malformed")))?;
     }
-    Ok(network.with_dense(&[HIDDEN, LAST, OUT, SKIP]))
+    Ok(network.with_dense(&FLOATS))
 }

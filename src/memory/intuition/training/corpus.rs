@@ -7,13 +7,16 @@ use std::{
     ops::Range,
 };
 
-use shakmaty::{CastlingMode, Chess, Color, Position, uci::UciMove};
+use clap::ValueEnum;
+use shakmaty::{ByColor, CastlingMode, Chess, Color, Position, uci::UciMove};
 
 use super::example::{Example, OPENING_PLIES};
 use crate::{
     Result,
     error::InFile,
-    games::{Game, PackedMove, Player, Ply, Scale, Task, play},
+    games::{
+        Conditions, Game, Outcome, PackedMove, Player, Ply, Scale, Setting, Speed, Task, TimeControl, play, real_clock,
+    },
 };
 
 /// Neighbouring games, which are read together.
@@ -34,6 +37,9 @@ pub struct Intake {
     pub unrated: u64,
     /// Games left out because they start from a set-up position or are Chess960.
     pub set_up: u64,
+    /// Used games that have a result, and that have clocks.
+    #[serde(default)]
+    pub annotated: [u64; 2],
 }
 
 pub(super) struct Corpus {
@@ -44,8 +50,25 @@ pub(super) struct Corpus {
     pub fingerprint: u32,
 }
 
-/// A run of packed games. Each is its two ratings (0 for a side not to learn from), its first ply to learn from, its
-/// length, and its moves.
+/// What comes before a packed game's moves. Pairs are White's and Black's, and what is not known is 0.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Head {
+    time_control: [f32; 2],
+    /// The ratings to learn with, which are 0 for a side not to learn from, and those that the game gives.
+    learned: [u16; 2],
+    ratings: [u16; 2],
+    /// The first ply to learn from.
+    first: u16,
+    length: u16,
+    /// Places in the lists of all scales, speeds and outcomes.
+    scale: u8,
+    speed: u8,
+    outcome: u8,
+    has_clocks: u8,
+}
+
+/// A run of packed games. Each is its head, its moves, and any clocks.
 #[derive(Default)]
 pub(super) struct Packed {
     words: Vec<u16>,
@@ -65,7 +88,8 @@ impl Packed {
         }
         let moves = &game.moves[..game.moves.len().min(usize::from(u16::MAX))];
         let first = if game.task == Task::LastMove { moves.len().saturating_sub(1) } else { 0 };
-        let known = Color::ALL.map(|color| game.rating(color, scale));
+        let (setting, outcome) = (game.setting(scale), game.outcome());
+        let known = Color::ALL.map(|color| setting.ratings[color]);
         let (mut positions, mut unrated) = ([0; 2], false);
         for ply in (first..moves.len()).filter(|&ply| sides[ply % 2] && moves[ply].is_some()) {
             positions[usize::from(ply >= OPENING_PLIES)] += 1;
@@ -76,9 +100,25 @@ impl Packed {
         }
         self.intake.used += 1;
         self.intake.unrated += u64::from(unrated);
-        self.words.extend([0, 1].map(|side| if sides[side] { known[side].unwrap_or(default_rating) } else { 0 }));
-        self.words.extend([first as u16, moves.len() as u16]);
+        let (shared, has_clocks) =
+            (setting.shared, !setting.clocks.is_empty() && setting.shared.time_control.is_some());
+        self.intake.annotated[0] += u64::from(outcome != Outcome::Unknown);
+        self.intake.annotated[1] += u64::from(has_clocks);
+        let head = Head {
+            time_control: shared.time_control.map_or([0.0; 2], |control| [control.base, control.increment]),
+            learned: [0, 1].map(|side| if sides[side] { known[side].unwrap_or(default_rating) } else { 0 }),
+            ratings: known.map(|rating| rating.unwrap_or(0)),
+            first: first as u16,
+            length: moves.len() as u16,
+            scale: shared.scale as u8,
+            speed: shared.speed.map_or(u8::MAX, |speed| speed as u8),
+            outcome: outcome as u8,
+            has_clocks: has_clocks.into(),
+        };
+        self.words.extend_from_slice(bytemuck::cast_slice(&[head]));
         self.words.extend(moves.iter().map(|ply| ply.map_or(0, |played| PackedMove::of(played).0)));
+        let clocks = setting.clocks.iter().take(if has_clocks { moves.len() } else { 0 });
+        self.words.extend(clocks.flat_map(|clock| bytemuck::cast::<f32, [u16; 2]>(clock.unwrap_or(-1.0))));
         self.games.push((self.words.len(), positions));
     }
 }
@@ -124,6 +164,7 @@ impl Packer {
         self.intake.used += packed.intake.used;
         self.intake.unrated += packed.intake.unrated;
         self.intake.set_up += packed.intake.set_up;
+        self.intake.annotated = [0, 1].map(|kind| self.intake.annotated[kind] + packed.intake.annotated[kind]);
         self.checksum.update(bytemuck::cast_slice(&packed.words));
         self.file.write_all(bytemuck::cast_slice(&packed.words)).in_file(temp_dir())
     }
@@ -142,9 +183,20 @@ impl Corpus {
         self.file.seek(SeekFrom::Start(page.bytes.start)).in_file(temp_dir())?;
         self.file.read_exact(bytemuck::cast_slice_mut(&mut words)).in_file(temp_dir())?;
         let mut rest = &words[..];
-        while let Some((&[white, black, first, length], after)) = rest.split_first_chunk() {
-            let moves;
-            (moves, rest) = after.split_at(usize::from(length));
+        while let Some((&head, after)) = rest.split_first_chunk::<{ size_of::<Head>() / 2 }>() {
+            let head: Head = bytemuck::cast(head);
+            let clocks;
+            let (moves, after) = after.split_at(usize::from(head.length));
+            (clocks, rest) = after.split_at(2 * moves.len() * usize::from(head.has_clocks));
+            let shared = Conditions {
+                scale: Scale::value_variants()[usize::from(head.scale)],
+                speed: Speed::ALL.get(usize::from(head.speed)).copied(),
+                time_control: TimeControl::new(head.time_control[0], head.time_control[1]),
+                ..Conditions::default()
+            };
+            let [white, black] = head.ratings.map(|rating| (rating > 0).then_some(rating));
+            let clocks = clocks.as_chunks::<2>().0.iter().map(|&clock| real_clock(bytemuck::cast(clock))).collect();
+            let setting = Setting { shared, ratings: ByColor { white, black }, clocks };
             let mut position = Chess::new();
             let unpack = |&word: &u16| {
                 let ply = unpack_move(word, &position);
@@ -152,7 +204,15 @@ impl Corpus {
                 ply
             };
             let plies: Vec<Ply> = moves.iter().map(unpack).collect();
-            Example::of_game(&plies, [white, black], usize::from(first)).into_iter().for_each(&mut visit);
+            Example::of_game(
+                &plies,
+                head.learned,
+                head.first.into(),
+                &setting,
+                Outcome::ALL[usize::from(head.outcome)],
+            )
+            .into_iter()
+            .for_each(&mut visit);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Chess, Move, Position};
 
 use crate::{
     advisor::Question,
-    games::{Ply, play},
+    games::{Conditions, Outcome, Ply, Setting, Site, play},
     memory::intuition::chunks::RECENT_PLIES,
     perception::{Scene, value},
 };
@@ -24,20 +24,29 @@ pub(super) struct Example {
     pub position: Chess,
     pub recent: ArrayVec<Ply, RECENT_PLIES>,
     pub rating: u16,
+    pub conditions: Conditions,
     pub played: Move,
+    /// The seconds that the move took, and whether its mover won (0), drew or lost (2).
+    pub seconds: Option<f32>,
+    pub result: Option<usize>,
     pub in_opening: bool,
 }
 
 impl Example {
     pub fn question(&self) -> Question<'_> {
-        Question { position: &self.position, recent: &self.recent, rating: Some(self.rating) }
+        Question {
+            position: &self.position,
+            recent: &self.recent,
+            rating: Some(self.rating),
+            conditions: self.conditions,
+        }
     }
 
     /// The turns of a game from ply `first` on, of each side whose rating is not 0.
     ///
-    /// Score sheets get copied wrongly, and the wrong game then has pieces hanging that nobody takes. So a game is cut
+    /// Score sheets get copied wrongly, and the wrong game then has pieces hanging that nobody takes. So a game over the board is cut
     /// short where a good player passes over the same gift twice running.
-    pub fn of_game(plies: &[Ply], ratings: [u16; 2], first: usize) -> Vec<Self> {
+    pub fn of_game(plies: &[Ply], ratings: [u16; 2], first: usize, setting: &Setting, outcome: Outcome) -> Vec<Self> {
         let (mut examples, mut position, mut overlooked) =
             (Vec::with_capacity(plies.len()), Chess::new(), [(Bitboard::EMPTY, 0); 2]);
         for (index, &ply) in plies.iter().enumerate() {
@@ -51,14 +60,18 @@ impl Example {
                 && !played.is_capture()
                 && !before.is_check()
                 && !position.is_check();
-            let passed_over = if is_idle { gifts } else { Bitboard::EMPTY };
+            let passed_over =
+                if is_idle && setting.shared.scale.site() == Site::Board { gifts } else { Bitboard::EMPTY };
             let (earlier, sound) = std::mem::replace(&mut overlooked[index % 2], (passed_over, examples.len()));
             if earlier.intersects(passed_over) {
                 examples.truncate(sound);
                 break;
             }
             let recent = recent.iter().copied().collect();
-            examples.push(Self { position: before, recent, rating, played, in_opening: index < OPENING_PLIES });
+            let (mover, in_opening) = (before.turn(), index < OPENING_PLIES);
+            let result = outcome.place_for(mover);
+            let (conditions, seconds) = (setting.at(index, mover), setting.spent(index));
+            examples.push(Self { position: before, recent, rating, conditions, played, seconds, result, in_opening });
         }
         examples
     }
@@ -86,6 +99,8 @@ impl Example {
             position,
             recent,
             played,
+            seconds: None,
+            result: None,
             ..*self
         })
     }

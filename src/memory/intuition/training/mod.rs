@@ -50,7 +50,8 @@ pub struct Options {
     pub scale: Option<Scale>,
     /// Themes of chunks to leave out, to see what they are worth.
     pub without: Vec<Theme>,
-    /// From scratch: the widths of the board's embeddings, of a move's, and of the two small layers. None gives 384, 128, 64 and 32.
+    /// The widths of the board's embeddings, of a move's, and of the two small layers. None keeps those of the model to
+    /// start from, of which only the last two can grow. From scratch it gives 384, 128, 64 and 32.
     pub widths: Vec<usize>,
     /// Where to save progress, and how long to work before first doing so.
     pub checkpoint: Option<(PathBuf, Duration)>,
@@ -102,6 +103,10 @@ impl Intuition {
         let sample = run.sample()?;
         let questions: Vec<_> = sample.iter().map(|example| example.question()).collect();
         model.details.habits = model.habits(start.unwrap_or_else(|| Self::built_in()), &questions);
+        let mut scales = Vec::from_iter(games.iter().map(|game| game.setting(options.scale).shared.scale));
+        scales.sort_by_key(|&scale| scale as u8);
+        model.details.scale =
+            scales.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(Scale::Fide, |same| same[0]);
         model.details.player = player.spellings().to_vec();
         Ok(model)
     }

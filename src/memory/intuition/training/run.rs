@@ -18,6 +18,7 @@ use super::{
 use crate::{
     Error, Progress, Result,
     advisor::{Ranking, rank_of},
+    games::Scale,
     memory::intuition::{
         Details, Intuition,
         network::{self, Shape},
@@ -29,6 +30,8 @@ use crate::{
 /// How many positions are shuffled together. This sets the memory that training needs.
 const ROUND_POSITIONS: usize = 400_000;
 const MAX_VALIDATION_GAMES: u64 = 1000;
+/// The fewest games with a result, or with clocks, from which a forecast is worth giving.
+const FORECAST_GAMES: u64 = 10_000;
 /// How many times a long run reports on the held-out games.
 const REPORTS: u64 = 10;
 /// A log loss above chance's by this factor is not slow learning, but divergence.
@@ -80,14 +83,12 @@ impl TrainingRun {
     ) -> Result<Intuition> {
         let (Curriculum { epochs, seed, schedule, .. }, total) = (self.curriculum, self.curriculum.schedule.examples);
         let weights = match start {
-            Some(_) if !options.widths.is_empty() => {
-                return Err(Error::invalid("only a model that starts from scratch can be given widths"));
-            }
-            Some(start) => start.network.expand(),
+            Some(start) => network::expand(&start.network, &options.widths, seed)?,
             None => Shape::new(&options.widths)?.random(seed),
         };
         let mut trainer = Trainer::new(&Shape::of(&weights).layers(), weights, schedule);
-        trainer.max_loss = DIVERGED * self.chance;
+        // The losses of the screen and the forecast add about half.
+        trainer.max_loss = 1.5 * DIVERGED * self.chance;
         for (layer, rows) in options.without.iter().flat_map(|theme| theme.families()).map(network::embeddings) {
             rows.clone().for_each(|row| trainer.weights[layer].row_mut(row).fill(0.0));
             trainer.frozen.push((layer, rows));
@@ -105,10 +106,15 @@ impl TrainingRun {
             seed,
             from_scratch: start.is_none(),
             default_rating,
+            scale: Scale::Fide,
             validation: Validation::default(),
             validation_before: start.map(|start| self.validate(start)),
             player: Vec::new(),
             habits: Vec::new(),
+            forecasts: [0, 1].map(|kind| {
+                start.is_some_and(|start| start.details.forecasts[kind])
+                    || self.corpus.intake.annotated[kind] >= FORECAST_GAMES
+            }),
         };
         let model_of = |trainer: &Trainer<PolicyLoss>| Intuition {
             network: network::quantise(&trainer.weights),
@@ -143,6 +149,7 @@ impl TrainingRun {
         }
         let mut model = model_of(&trainer);
         model.details.validation = self.validate(&model);
+        trainer.max_loss = DIVERGED * self.chance;
         trainer.check(model.details.validation.log_loss).map(|()| model)
     }
 

@@ -1,17 +1,25 @@
 //! The trait that every method implements, with its question and its answers.
 
+mod budget;
+mod thinking_time;
+
 use std::ops::Deref;
 
 use serde::{Serialize, Serializer};
 use shakmaty::{Bitboard, Chess, Move, Position};
 
+pub(crate) use self::budget::think_label;
+pub use self::{budget::Budget, thinking_time::ThinkingTime};
 use crate::{
     Result,
-    games::{Ply, Turn},
+    games::{Conditions, Ply, Scale, Site, Turn},
 };
 
 /// The most reasons that an [`Explanation`] shows.
 pub const MAX_REASONS: usize = 5;
+
+/// The rating assumed for a mover who has none, in learning and in predicting.
+pub(crate) const DEFAULT_RATING: u16 = 2200;
 
 /// The end of `moves`: more of it than any method looks back on.
 pub(crate) fn latest(moves: &[Ply]) -> &[Ply] {
@@ -35,14 +43,16 @@ pub struct Question<'a> {
     pub position: &'a Chess,
     /// The moves that led to it, oldest first, as far as they are known.
     pub recent: &'a [Ply],
-    /// The mover's rating on FIDE's scale, if known.
+    /// The mover's rating on FIDE's scale before March 2024, if known. [`Scale`](crate::games::Scale) converts others.
     pub rating: Option<u16>,
+    /// The kind of play, the opponent and the clocks.
+    pub conditions: Conditions,
 }
 
 impl<'a> Question<'a> {
     /// A bare position.
     pub fn new(position: &'a Chess) -> Self {
-        Self { position, recent: &[], rating: None }
+        Self { position, recent: &[], rating: None, conditions: Conditions::default() }
     }
 
     /// The same after these moves, oldest first.
@@ -54,11 +64,29 @@ impl<'a> Question<'a> {
     pub fn rated(self, rating: impl Into<Option<u16>>) -> Self {
         Self { rating: rating.into(), ..self }
     }
+
+    /// The same under these conditions.
+    pub fn under(self, conditions: Conditions) -> Self {
+        Self { conditions, ..self }
+    }
+
+    /// The same with the advisor's usual rating, and its kind of play, if the mover has no rating.
+    pub(crate) fn or_usual(self, advisor: &(impl Advisor + ?Sized)) -> Self {
+        if self.rating.is_some() {
+            return self;
+        }
+        let (usual, mut conditions) =
+            (Conditions::new(advisor.usual_scale(), self.conditions.time_control), self.conditions);
+        if conditions.scale.site() == Site::Board && usual.scale != Scale::Fide {
+            (conditions.scale, conditions.speed) = (usual.scale, conditions.speed.or(usual.speed));
+        }
+        self.rated(advisor.usual_rating().unwrap_or(DEFAULT_RATING)).under(conditions)
+    }
 }
 
 impl<'a> From<Turn<'a>> for Question<'a> {
     fn from(turn: Turn<'a>) -> Self {
-        Self { position: turn.position, recent: turn.recent, rating: turn.rating }
+        Self { position: turn.position, recent: turn.recent, rating: turn.rating, conditions: turn.conditions }
     }
 }
 
@@ -89,6 +117,12 @@ pub struct Candidate {
 pub struct Ranking {
     /// Every legal move, in no particular order.
     pub candidates: Vec<Candidate>,
+    /// The chances that the mover wins, draws and loses against this opponent, from methods that can say.
+    pub result: Option<[f64; 3]>,
+    /// How long the mover will think, from methods that can say, if the speed of play is known.
+    pub thinking_time: Option<ThinkingTime>,
+    /// The share of the probabilities that comes from one player's own games with this position.
+    pub remembered: f64,
 }
 
 /// A chunk that moved a move's score.
@@ -196,15 +230,43 @@ pub trait Advisor: Send + Sync {
         None
     }
 
+    /// The scale of the player whom it imitates.
+    fn usual_scale(&self) -> Scale {
+        Scale::Fide
+    }
+
+    /// The search with which it checks its advice, if any.
+    fn budget(&self) -> Option<Budget> {
+        None
+    }
+
+    /// As [`Advisor::ranked`] at each of these ratings. Any search is made only once, for the question as it stands.
+    ///
+    /// # Errors
+    ///
+    /// As [`Advisor::rank`].
+    fn ranked_at(&self, question: Question<'_>, ratings: &[u16]) -> Result<Vec<Vec<Candidate>>> {
+        ratings.iter().map(|&rating| self.ranked(question.rated(rating))).collect()
+    }
+
     /// Every legal move, best first. Equal scores are in the order of their UCI names.
     ///
     /// # Errors
     ///
     /// As [`Advisor::rank`].
     fn ranked(&self, question: Question<'_>) -> Result<Vec<Candidate>> {
-        let mut ranking = Ranking { candidates: Vec::with_capacity(64) };
+        self.ranking(question).map(|ranking| ranking.candidates)
+    }
+
+    /// The same with the rest of the answer.
+    ///
+    /// # Errors
+    ///
+    /// As [`Advisor::rank`].
+    fn ranking(&self, question: Question<'_>) -> Result<Ranking> {
+        let mut ranking = Ranking { candidates: Vec::with_capacity(64), ..Ranking::default() };
         self.rank(question, &mut ranking)?;
-        let mut candidates = ranking.candidates;
+
         let name = |step: Move| {
             let uci = step.to_uci(question.position.castles().mode());
             (
@@ -212,8 +274,10 @@ pub trait Advisor: Send + Sync {
                 step.promotion().map(|role| role.char()),
             )
         };
-        candidates.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| name(a.step).cmp(&name(b.step))));
-        Ok(candidates)
+        ranking
+            .candidates
+            .sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then_with(|| name(a.step).cmp(&name(b.step))));
+        Ok(ranking)
     }
 }
 
@@ -233,5 +297,17 @@ impl<A: Deref<Target: Advisor> + Send + Sync> Advisor for A {
 
     fn usual_rating(&self) -> Option<u16> {
         (**self).usual_rating()
+    }
+
+    fn usual_scale(&self) -> Scale {
+        (**self).usual_scale()
+    }
+
+    fn budget(&self) -> Option<Budget> {
+        (**self).budget()
+    }
+
+    fn ranked_at(&self, question: Question<'_>, ratings: &[u16]) -> Result<Vec<Vec<Candidate>>> {
+        (**self).ranked_at(question, ratings)
     }
 }

@@ -15,7 +15,6 @@ use crate::{
         vector::{add_scaled, dot},
     },
     perception::{Planes, material},
-    search::Value,
     store::{Header, Method},
 };
 
@@ -53,10 +52,10 @@ impl Sample {
         planes.occupied().into_iter().map(move |square| (perspective.row(planes, square), 1.0))
     }
 
-    pub fn new(position: &Chess, value: Value) -> Self {
+    pub fn new(position: &Chess, centipawns: i32) -> Self {
         let (board, mover) = (position.board(), position.turn());
         let material = (PAWN * material(board, mover)) as i16;
-        Self { planes: Planes::of(board), mover, material, expected: logistic(value.centipawns() as f32) }
+        Self { planes: Planes::of(board), mover, material, expected: logistic(centipawns as f32) }
     }
 }
 
@@ -186,9 +185,6 @@ mod tests {
     #[test]
     fn each_layers_gradient_equals_finite_differences() {
         let position = crate::games::parse_position("e4 d5 exd5 Nf6").unwrap().end();
-        Trainer::<ValueLoss>::check_gradient(
-            &layers(192).unwrap(),
-            &Sample::new(&position, Value::from_centipawns(-500)),
-        );
+        Trainer::<ValueLoss>::check_gradient(&layers(192).unwrap(), .., &Sample::new(&position, -500));
     }
 }

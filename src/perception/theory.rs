@@ -6,7 +6,7 @@ use crate::perception::purposes::force;
 
 /// Rook's pawns with no bishop that guards their corner, against a bare king that has reached it.
 #[inline]
-pub(super) fn is_fortress(board: &Board) -> bool {
+pub(crate) fn is_fortress(board: &Board) -> bool {
     Color::ALL.into_iter().any(|strong| !board.by_color(!strong).more_than_one() && holds_the_corner(board, strong))
 }
 
@@ -25,7 +25,7 @@ fn holds_the_corner(board: &Board, strong: Color) -> bool {
 
 /// How many sixteenths of its lead the side that is ahead can count on.
 #[inline]
-pub(super) fn winning_share(board: &Board, strong: Color) -> i32 {
+pub(crate) fn winning_share(board: &Board, strong: Color) -> i32 {
     let (pawns, pieces) = (board.by_piece(strong.pawn()), board.by_color(strong) & !board.pawns() & !board.kings());
     if pawns.any() {
         // The defender's own pawns can spoil a fortress, by leaving moves where there would be a stalemate.

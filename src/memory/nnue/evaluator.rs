@@ -1,11 +1,10 @@
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Color, Square};
 
 use super::{BIAS, Evaluation, OFFSETS, OUTPUT, PAWN, PIECES, Perspective, SCALE, UNITS, bare_king, bucket_of};
 use crate::{
     nn::Matrix,
-    perception::{Planes, material},
-    search::theory::winning_share,
+    perception::{Planes, fair_capture, material, winning_share},
 };
 
 const LANES: usize = 32;
@@ -38,6 +37,15 @@ impl Evaluator {
                 dispatch!(self.level, simd => self.learned::<_, 2>(simd, board, mover))
             }
         })
+    }
+
+    /// The same once the exchange on `square` is over, if the mover cares to start it.
+    pub fn after_exchange(&mut self, board: &Board, mover: Color, square: Square) -> i32 {
+        let standing = self.evaluate(board, mover);
+        let Some(from) = fair_capture(board, square, mover) else { return standing };
+        let mut after = board.clone();
+        after.remove_piece_at(from).into_iter().for_each(|piece| after.set_piece_at(square, piece));
+        standing.max(-self.after_exchange(&after, !mover, square))
     }
 
     /// Works on `N` vectors of an accumulator at a time, which stay in registers.
