@@ -148,7 +148,7 @@ impl Show for BeautyResults {
 }
 
 fn line(scored: &ScoredLine) -> Game {
-    Game { start: scored.position.clone(), moves: scored.line.iter().copied().map(Some).collect(), ..Game::default() }
+    Game::of_line(&scored.position, &scored.line)
 }
 
 fn mate_in(scored: &ScoredLine) -> Option<i32> {
@@ -187,12 +187,8 @@ fn puzzle((scored, record): &Found) -> Game {
 
 fn diagram((scored, record): &Found) -> Diagram {
     let title = record.player(Color::White).map(|_| record.title());
-    Diagram {
-        bottom: scored.position.turn(),
-        arrow: Diagram::arrow_of(&scored.position, scored.line[0]),
-        caption: [remark(scored), numbered(&scored.position, line(scored).moves)].into_iter().chain(title).collect(),
-        ..Diagram::new(scored.position.board().clone())
-    }
+    let caption = [remark(scored), numbered(&scored.position, line(scored).moves)].into_iter().chain(title);
+    Diagram::of_move(&scored.position, scored.line[0], caption.collect())
 }
 
 fn text(place: usize, found: &Found) -> String {

@@ -6,7 +6,7 @@ use super::{Context, Request};
 use crate::{
     Result,
     lab::{Stage, bench},
-    render::{Cell, Table},
+    render::{Cell, Table, row},
 };
 
 /// Time a fixed workload
@@ -29,9 +29,9 @@ impl Request for BenchRequest {
         let (total, speed) =
             (Stage { name: "all", nodes, seconds }, |stage: &Stage| (stage.nodes as f64 / stage.seconds) as u64);
         context.result(&BenchAnswer { nodes, seconds, per_second: speed(&total), stages: &stages }, || {
-            let mut table = Table::new(&["stage", "nodes", "seconds", "a second"]);
+            let mut table = Table::new("stage | nodes | seconds | a second");
             for stage in stages.iter().chain([&total]) {
-                table.push([stage.name.into(), stage.nodes.into(), Cell::fine(stage.seconds), speed(stage).into()]);
+                table.push(row![stage.name, stage.nodes, Cell::fine(stage.seconds), speed(stage)]);
             }
             table.to_string()
         })

@@ -4,12 +4,12 @@ use std::{cmp::Reverse, path::PathBuf};
 
 use serde::Serialize;
 
-use shakmaty::{Bitboard, Position};
+use shakmaty::Bitboard;
 
 use super::{
     Context, Request,
     context::output,
-    options::{LibraryOptions, inputs},
+    options::{FileOptions, LibraryOptions, inputs},
 };
 use crate::{
     Result,
@@ -20,7 +20,7 @@ use crate::{
         Knowledge,
         cases::BaseChunk,
         chrest::{Chrest, Image},
-        clamp::{Clamp, End, Library},
+        clamp::{Clamp, End, Library, Supported},
         ggha::Ggha,
         intuition::{Intuition, Strength, Theme},
     },
@@ -34,11 +34,8 @@ const WATCHED_GAMES: usize = 150;
 /// List and draw the strongest chunks of a knowledge file
 #[derive(clap::Args)]
 pub struct ChunksRequest {
-    /// A knowledge file [default: the built-in model]
-    file: Option<PathBuf>,
-    /// The same, as other commands take it
-    #[arg(long, value_name = "FILE", conflicts_with = "file")]
-    with: Option<PathBuf>,
+    #[command(flatten)]
+    file: FileOptions,
     /// How many chunks to list
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     top: u32,
@@ -79,6 +76,14 @@ struct Listed {
     diagram: Diagram,
 }
 
+impl Listed {
+    /// A chunk of pieces that is met so often, with the rest of its caption and the squares to mark.
+    fn of(chunk: &Chunk, count: u32, (about, marked): (&str, Bitboard), more: More) -> Self {
+        let diagram = Diagram { marked, caption: vec![format!("{chunk}{about}")], ..Diagram::new(chunk.board()) };
+        Self { text: chunk.to_string(), weight: count.into(), squares: chunk.squares(), more, diagram }
+    }
+}
+
 /// What each method adds.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -97,8 +102,8 @@ struct ChunksAnswer<'a> {
 
 impl Request for ChunksRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
-        let output = output(&self.svg, &inputs(self.file.iter().chain(&self.with)))?;
-        let (model, top) = (context.model(self.file.as_deref().or(self.with.as_deref()))?, self.top as usize);
+        let output = output(&self.svg, &inputs(self.file.path()))?;
+        let (model, top) = (context.model(self.file.path().map(PathBuf::as_path))?, self.top as usize);
         let knowledge = &model.knowledge;
         ensure!(
             self.theme.is_none() || matches!(knowledge, Knowledge::Intuition(_)),
@@ -136,38 +141,23 @@ fn of_clamp(
     top: usize,
     context: &Context<'_>,
 ) -> Result<Vec<Listed>> {
-    let list = |found: crate::memory::clamp::Supported| {
-        let (boards, text) = (clamp.boards(End::To, found.arrival), found.chunk.to_string());
-        let caption = format!(
-            "{text} is on {} of {} boards before {}",
-            thousands(found.support.into()),
-            thousands(boards as u64),
-            found.arrival
-        );
-        Listed {
-            weight: found.support.into(),
-            squares: found.chunk.squares(),
-            more: More::Clamp { r#move: found.arrival.to_string(), support: found.support, boards },
-            diagram: Diagram {
-                marked: found.chunk.squares(),
-                caption: vec![caption],
-                ..Diagram::new(found.chunk.board())
-            },
-            text,
-        }
+    let list = |Supported { chunk, arrival, support }: Supported| {
+        let boards = clamp.boards(End::To, arrival);
+        let about =
+            format!(" is on {} of {} boards before {arrival}", thousands(support.into()), thousands(boards as u64));
+        Listed::of(
+            &chunk,
+            support,
+            (&about, chunk.squares()),
+            More::Clamp { r#move: arrival.to_string(), support, boards },
+        )
     };
     Ok(clamp.strongest(library, only, top, context)?.into_iter().map(list).collect())
 }
 
 fn of_cases(BaseChunk { chunk, salient, frequency }: BaseChunk) -> Listed {
-    let caption = vec![format!("{chunk}, around the piece on {salient}, occurs {} times", thousands(frequency.into()))];
-    Listed {
-        text: chunk.to_string(),
-        weight: frequency.into(),
-        squares: chunk.squares(),
-        more: More::Cases { salient: salient.to_string() },
-        diagram: Diagram { marked: salient.into(), caption, ..Diagram::new(chunk.board()) },
-    }
+    let about = format!(", around the piece on {salient}, occurs {} times", thousands(frequency.into()));
+    Listed::of(&chunk, frequency, (&about, salient.into()), More::Cases { salient: salient.to_string() })
 }
 
 fn of_ggha(map: &Ggha, top: usize) -> Vec<Listed> {
@@ -214,17 +204,10 @@ fn of_chrest(net: &Chrest, top: usize) -> Vec<Listed> {
     images.sort_by_key(|image| Reverse(u64::from(image.seen) * (image.chunk.pieces().len() as u64).pow(3)));
     let list = |Image { chunk, seen, slots, is_template }: Image| {
         let kind = if is_template { ", a template with its slots for squares marked" } else { "" };
-        let caption = vec![format!("{chunk}, recognised {} times{kind}", thousands(seen.into()))];
-        Listed {
-            text: chunk.to_string(),
-            weight: seen.into(),
-            squares: chunk.squares(),
-            more: More::Chrest {
-                template: is_template,
-                slots: slots.into_iter().map(|square| square.to_string()).collect(),
-            },
-            diagram: Diagram { marked: slots, caption, ..Diagram::new(chunk.board()) },
-        }
+        let about = format!(", recognised {} times{kind}", thousands(seen.into()));
+        let more =
+            More::Chrest { template: is_template, slots: slots.into_iter().map(|square| square.to_string()).collect() };
+        Listed::of(&chunk, seen, (&about, slots), more)
     };
     images.into_iter().take(top).map(list).collect()
 }
@@ -236,9 +219,7 @@ fn of_intuition(model: &Intuition, theme: Option<Theme>, top: usize) -> Result<V
         let (caption, played) = (format!("{weight:+.2} {text}"), san(&position, mv));
         let diagram = Diagram {
             marked: squares,
-            arrow: Diagram::arrow_of(&position, mv),
-            caption: vec![caption, format!("(as {played} does)")],
-            ..Diagram::new(position.board().clone())
+            ..Diagram::of_move(&position, mv, vec![caption, format!("(as {played} does)")])
         };
         let more = More::Intuition { theme, seen, fen: crate::games::fen(&position), r#move: played };
         Listed { text, weight, squares, more, diagram }

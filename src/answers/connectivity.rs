@@ -17,7 +17,7 @@ use crate::{
     error::ensure,
     games::{Game, fen, numbered},
     perception::{Connectivity, ConnectivityPoint, Protected, Side},
-    render::{Cell, Diagram, Table, connectivity_plot},
+    render::{Cell, Diagram, Table, connectivity_plot, row},
 };
 
 /// So many games are shared out among the threads at a time.
@@ -147,34 +147,24 @@ fn diagram(position: &Chess) -> Diagram {
 }
 
 fn board(position: &Chess) -> String {
-    let (diagram, mut table) = (diagram(position), Table::new(&["piece", "protectors", "connectivity", "entropy"]));
+    let (diagram, mut table) = (diagram(position), Table::new("piece | protectors | connectivity | entropy"));
     for piece in Color::ALL.into_iter().flat_map(|color| Connectivity::by_piece(position.board(), color)) {
         let name = position.board().piece_at(piece.square).map(|found| format!("{}{}", found.char(), piece.square));
-        table.push([
-            name.into(),
-            piece.protectors.to_string().into(),
-            Cell::tenths(piece.connectivity),
-            Cell::tenths(piece.entropy),
-        ]);
+        table.push(row![name, piece.protectors.to_string(), piece.connectivity, piece.entropy]);
     }
     format!("{}\n{}\n\n{table}", diagram.text(), diagram.caption.join("\n"))
 }
 
 fn series(game: &Game, moments: &[ConnectivityPoint]) -> String {
-    let columns = ["after", "White's phase", "connectivity", "entropy", "mobility"];
-    let mut table = Table::new(&[&columns[..], &["Black's phase"], &columns[2..]].concat());
+    let measures = "connectivity | entropy | mobility";
+    let mut table = Table::new(format!("after | White's phase | {measures} | Black's phase | {measures}"));
     let (mut position, mut after) = (game.start.clone(), "the start".to_owned());
     for (index, moment) in moments.iter().enumerate() {
         let cells = Color::ALL.map(|color| moment.side(color)).map(|side| {
             let Connectivity { connectivity, entropy, mobility } = side.measures;
-            [
-                format!("{:?}", side.phase).to_lowercase().into(),
-                Cell::Number(connectivity, 0),
-                Cell::tenths(entropy),
-                Cell::Count(mobility.into()),
-            ]
+            row![format!("{:?}", side.phase).to_lowercase(), Cell::Number(connectivity, 0), entropy, mobility]
         });
-        table.push([after.as_str().into()].into_iter().chain(cells.into_iter().flatten()));
+        table.push(row![after.as_str(), ..cells.into_iter().flatten()]);
         if let Some(&ply) = game.moves.get(index) {
             after = numbered(&position, [ply]);
             crate::games::play(&mut position, ply);

@@ -17,7 +17,7 @@ use crate::{
     Error, Result,
     advisor::{Advisor, Question, Reason},
     games::{Game, MoveNames, Source, fen, numbered, parse_batch_line, parse_move, parse_position},
-    ideas::{Effort, Explainer, Idea, IdeaKind, Point},
+    ideas::{Effort, Explainer, Idea, Point},
     memory::plans::Plans,
     render::Diagram,
     search::Tablebases,
@@ -137,11 +137,7 @@ const DRAWN_PLIES: usize = 4;
 
 /// The position before a move, with the move, and the squares and the line of its first idea.
 pub(super) fn diagram(position: &Chess, mv: Move, point: &Point) -> Diagram {
-    let bare = Diagram {
-        bottom: position.turn(),
-        arrow: Diagram::arrow_of(position, mv),
-        ..Diagram::new(position.board().clone())
-    };
+    let bare = Diagram::of_move(position, mv, Vec::new());
     let Some(idea) = point.ideas.first() else { return bare };
     let ends = |word: &String| word.parse().ok().and_then(|uci: UciMove| uci.from().zip(uci.to()));
     let line = idea
@@ -151,9 +147,11 @@ pub(super) fn diagram(position: &Chess, mv: Move, point: &Point) -> Diagram {
         .filter_map(ends)
         .enumerate()
         .map(|(ply, (from, to))| (from, to, ply % 2 == 0));
-    let target = idea.target.as_ref().and_then(ends).map(|(from, to)| {
-        (from, to, !matches!(idea.kind, IdeaKind::Defence | IdeaKind::Prophylaxis | IdeaKind::Escape))
-    });
+    let target = idea
+        .target
+        .as_ref()
+        .and_then(ends)
+        .map(|(from, to)| (from, to, position.us().contains(from) || from == mv.to()));
     Diagram {
         marked: idea.squares,
         line: line.chain(target).filter(|&(from, to, _)| Some((from, to)) != bare.arrow).collect(),

@@ -1,11 +1,12 @@
 //! What a knowledge file holds.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Context, Request, options::LibraryOptions};
+use super::{
+    Context, Request,
+    options::{FileOptions, LibraryOptions},
+};
 use crate::{
     Result,
     games::printable,
@@ -15,18 +16,15 @@ use crate::{
         ggha,
         intuition::{Details, Intuition, Validation},
     },
-    render::{Cell, Table, thousands},
+    render::{Cell, Table, row, thousands},
     store::{Header, KnowledgeFile, Method},
 };
 
 /// Describe a knowledge file
 #[derive(clap::Args)]
 pub struct InfoRequest {
-    /// A knowledge file [default: the built-in model]
-    file: Option<PathBuf>,
-    /// The same, as other commands take it
-    #[arg(long, value_name = "FILE", conflicts_with = "file")]
-    with: Option<PathBuf>,
+    #[command(flatten)]
+    file: FileOptions,
     /// Check every block, even of a file too large to be checked on opening
     #[arg(long)]
     verify: bool,
@@ -36,8 +34,7 @@ pub struct InfoRequest {
 
 impl Request for InfoRequest {
     fn answer(&self, context: &Context<'_>) -> Result<()> {
-        let path = self.file.as_ref().or(self.with.as_ref());
-        let file = path.map_or_else(|| Ok(Intuition::built_in_file()), KnowledgeFile::open)?;
+        let file = self.file.path().map_or_else(|| Ok(Intuition::built_in_file()), KnowledgeFile::open)?;
         if self.verify {
             file.verify()?;
         }
@@ -173,9 +170,9 @@ fn intuition(details: &Details) -> String {
     text += &details.validation_before.map_or("\n".into(), |before| format!(" (before: {})\n", figures(before)));
     text += &player(&details.player);
     if !details.habits.is_empty() {
-        let mut table = Table::new(&["where the player differs most", "% of their moves", "% of others'"]);
+        let mut table = Table::new("where the player differs most | % of their moves | % of others'");
         details.habits.iter().for_each(|habit| {
-            table.push([habit.text.as_str().into(), Cell::Number(habit.player, 2), Cell::Number(habit.others, 2)])
+            table.push(row![habit.text.as_str(), Cell::Number(habit.player, 2), Cell::Number(habit.others, 2)])
         });
         text += &format!("\n{table}");
     }

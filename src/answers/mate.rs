@@ -234,11 +234,7 @@ impl Solved {
     }
 
     fn line(&self) -> Game {
-        Game {
-            start: self.position.clone(),
-            moves: self.answer.line.iter().copied().map(Some).collect(),
-            ..Game::default()
-        }
+        Game::of_line(&self.position, &self.answer.line)
     }
 
     fn verdict(&self) -> String {

@@ -262,3 +262,18 @@ impl AdvisorOptions {
         [&inputs(self.with.iter().chain(&self.engine.engine).chain(&self.blend)), others].concat()
     }
 }
+
+#[derive(Args)]
+pub(super) struct FileOptions {
+    /// A knowledge file [default: the built-in model]
+    file: Option<PathBuf>,
+    /// The same, as other commands take it
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    with: Option<PathBuf>,
+}
+
+impl FileOptions {
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.file.as_ref().or(self.with.as_ref())
+    }
+}

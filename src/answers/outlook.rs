@@ -89,6 +89,6 @@ impl Outlook {
             )
         };
         let line = Some(self.sides().map(steps).concat()).filter(|line| !line.is_empty())?;
-        Some(Diagram { line, bottom: position.turn(), caption: self.lines(), ..Diagram::new(position.board().clone()) })
+        Some(Diagram { line, ..Diagram::of_move(position, None, self.lines()) })
     }
 }

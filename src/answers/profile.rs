@@ -48,9 +48,8 @@ impl Profile {
     /// Each example once, as a puzzle whose main line is the best play.
     pub fn puzzles(&self) -> String {
         let puzzle = |(weakness, Example { reviewed, record }): (&Weakness, &Example)| {
-            let moves = reviewed.line.iter().take(PUZZLE_PLIES).copied().map(Some).collect();
-            let mut puzzle =
-                Game { tags: record.problem_tags(None), start: reviewed.position.clone(), moves, ..Game::default() };
+            let line = Game::of_line(&reviewed.position, &reviewed.line[..reviewed.line.len().min(PUZZLE_PLIES)]);
+            let mut puzzle = Game { tags: record.problem_tags(None), ..line };
             puzzle.comment(
                 1,
                 format!("The game had {}. {} The chunk: {}.", heading(reviewed), reviewed.remark(), weakness.text),

@@ -181,8 +181,8 @@ fn measures(accuracy: &Accuracy) -> Vec<(String, Estimate)> {
 }
 
 fn text(score: &Score) -> String {
-    let columns = ["measure", "result", "95% interval", "chance", "against", "difference", "its 95% interval"];
-    let mut table = Table::new(&columns[..if score.against.is_some() { 7 } else { 4 }]);
+    let more = if score.against.is_some() { " | against | difference | its 95% interval" } else { "" };
+    let mut table = Table::new(format!("measure | result | 95% interval | chance{more}"));
     let others = score.against.as_ref().map(|against| (measures(&against.accuracy), against.differences));
     for (index, (key, estimate)) in measures(&score.accuracy).into_iter().enumerate() {
         let decimals = if key == "log_loss" { 3 } else { 1 };

@@ -17,7 +17,7 @@ use crate::{
     Result,
     games::{MoveNames, Ply, fen, numbered, parse_position, play},
     memory::cases::{Node, Similar},
-    render::{Cell, Diagram, Table, thousands},
+    render::{Cell, Diagram, Table, row, thousands},
 };
 
 const NEXT_PLIES: usize = 6;
@@ -159,20 +159,16 @@ fn next(case: &Similar) -> &[Ply] {
 fn diagram(case: &Similar) -> Diagram {
     let drawn = &case.shared[..case.shared.len().min(DRAWN_CHUNKS)];
     let names: Vec<String> = drawn.iter().map(ToString::to_string).collect();
-    Diagram {
-        marked: drawn.iter().flat_map(|chunk| chunk.squares()).collect(),
-        arrow: next(case)[0].and_then(|mv| Diagram::arrow_of(&case.position, mv)),
-        bottom: case.position.turn(),
-        caption: vec![
-            format!("{:.0}%  {}, {}", 100.0 * case.similarity, case.game.title(), case.game.outcome()),
-            numbered(&case.position, next(case).iter().copied()),
-            match case.shared.len() {
-                0 => "No chunk is shared.".into(),
-                count => format!("Shared chunks: {count}. Rarest: {}", names.join(" ")),
-            },
-        ],
-        ..Diagram::new(case.position.board().clone())
-    }
+    let caption = vec![
+        format!("{:.0}%  {}, {}", 100.0 * case.similarity, case.game.title(), case.game.outcome()),
+        numbered(&case.position, next(case).iter().copied()),
+        match case.shared.len() {
+            0 => "No chunk is shared.".into(),
+            count => format!("Shared chunks: {count}. Rarest: {}", names.join(" ")),
+        },
+    ];
+    let marked = drawn.iter().flat_map(|chunk| chunk.squares()).collect();
+    Diagram { marked, ..Diagram::of_move(&case.position, next(case)[0], caption) }
 }
 
 fn case(case: &Similar, asked: &Chess, with_pgn: bool) -> Case {
@@ -213,13 +209,13 @@ fn known(node: &Node, position: &Chess) -> Known {
 }
 
 fn explorer(node: &Node, position: &Chess) -> String {
-    let mut table = Table::new(&["move", "games", "White won, %", "drawn", "Black won", "such as"]);
+    let mut table = Table::new("move | games | White won, % | drawn | Black won | such as");
     let arcs = node.arcs.iter().map(|arc| (MoveNames::new(position, arc.step).san, arc.outcomes, arc.game.title()));
     for (name, outcomes, example) in
         arcs.chain((games(node.endings) > 0).then(|| ("none".into(), node.endings, String::new())))
     {
         let share = |outcome: usize| Cell::Number(100.0 * f64::from(outcomes[outcome]) / games(outcomes) as f64, 0);
-        table.push([name.into(), games(outcomes).into(), share(0), share(1), share(2), example.into()]);
+        table.push(row![name, games(outcomes), share(0), share(1), share(2), example]);
     }
     format!("Games that reached this very position: {}\n\n{table}\n", thousands(games(node.outcomes())))
 }

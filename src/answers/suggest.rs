@@ -222,7 +222,7 @@ impl Suggestion {
 
     /// The board with a move and its point drawn, or else its top reason. Without `shown`, that is the first move.
     pub fn diagram(&self, shown: Option<Move>) -> Diagram {
-        let mut diagram = Diagram { bottom: self.position.turn(), ..Diagram::new(self.position.board().clone()) };
+        let mut diagram = Diagram::of_move(&self.position, None, Vec::new());
         match self.moves.iter().find(|ranked| shown.is_none_or(|shown| shown == ranked.mv)) {
             Some(ranked) => {
                 let reasons = ranked.explanation.iter().flat_map(|explanation| &explanation.reasons);

@@ -95,6 +95,11 @@ impl Turn<'_> {
 }
 
 impl Game {
+    /// A line of play from a position.
+    pub(crate) fn of_line(start: &Chess, line: &[Move]) -> Self {
+        Self { start: start.clone(), moves: line.iter().copied().map(Some).collect(), ..Self::default() }
+    }
+
     /// The position after the main line.
     pub fn end(&self) -> Chess {
         let mut position = self.start.clone();

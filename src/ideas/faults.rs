@@ -13,7 +13,7 @@ use crate::{
     Result,
     games::{Game, Ply, numbered},
     perception::{
-        Played, attackers, defenders, material,
+        Played, attackers, defenders, material_gain,
         purposes::{Claim, IdeaKind::*, Tense::Failure, listed, piece_on, purposes, side_name},
         worth,
     },
@@ -53,11 +53,6 @@ impl Loss {
     }
 }
 
-/// The pawns' worth that a move gains at once.
-fn taken(played: &Played) -> i32 {
-    material(played.board(), played.side) - material(played.before.board(), played.side)
-}
-
 /// A move's fork, discovered attack or pin, where it is safe and the search has shown that it hurts.
 pub(super) fn blow(played: &Played) -> Option<Claim> {
     let (board, targets) = (played.board(), played.targets() & !played.board().pawns());
@@ -94,7 +89,7 @@ pub(super) fn allowed(
     standing: Option<&Threat>,
 ) -> Result<Vec<Claim>> {
     let mut loss = |Prospect { played, reply, .. }: &Prospect| {
-        analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, taken(played))
+        analysis.forced_gain(&[Some(played.mv)], &reply.moves, reply.value, material_gain(played.mv))
     };
     let Some(gain) = loss(own)? else { return Ok(Vec::new()) };
     if gain.material.is_some() && loss(best)?.is_some_and(|other| other.size() >= gain.size()) {
@@ -155,7 +150,7 @@ fn unforced(line: &[Played], previous: Option<Move>, verb: &str) -> Claim {
 /// Where nothing is forced: what the opponent picks up in the best line after the move, or else the best move in its own.
 pub(super) fn shown(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
     let mut inroads = |Prospect { played, reply, .. }: &Prospect| -> Result<_> {
-        let lost = |reply: &[Move]| inroad(&played.after, reply, taken(played));
+        let lost = |reply: &[Move]| inroad(&played.after, reply, material_gain(played.mv));
         let won = |reply: &[Move]| inroad(&played.before, &[&[played.mv], reply].concat(), 0);
         let longer = analysis.lengthened(&[Some(played.mv)], &reply.moves)?;
         Ok([lost(&reply.moves).or(lost(&longer)), won(&reply.moves).or(won(&longer))])
@@ -185,7 +180,7 @@ pub(super) fn shown(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect
             (others(&[Some(played.mv)], own.reply.value.centipawns())?, others(&[], -best.reply.value.centipawns())?);
         allowed = replies
             .iter()
-            .filter_map(|line| inroad(&played.after, &line.moves, taken(played)))
+            .filter_map(|line| inroad(&played.after, &line.moves, material_gain(played.mv)))
             .filter(|line| line.len() <= 3 && is_allowed(line))
             .min_by_key(shortest);
         let choices = choices.iter().filter(|line| line.moves.first() != Some(&played.mv));

@@ -41,6 +41,12 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The turns from ply 20 on, where the papers start.
+    #[cfg(feature = "cli")]
+    pub(super) fn after_opening() -> Self {
+        Self { first_ply: 20, ..Self::default() }
+    }
+
     /// Visits the selected turns of a game.
     pub fn for_each_turn(&self, game: &Game, mut visit: impl FnMut(Turn<'_>)) {
         let sides = game.movers(self.player.as_ref());

@@ -59,6 +59,12 @@ impl Mean {
         [-Z, Z].map(|errors| self.value() + errors * self.deviation() / self.count.sqrt())
     }
 
+    /// Its value, and the ends of its interval.
+    #[cfg(feature = "cli")]
+    pub fn with_interval(self) -> [f64; 3] {
+        [self.value(), self.interval()[0], self.interval()[1]]
+    }
+
     /// Cohen's d against another sample, and the ends of its interval.
     #[cfg(feature = "cli")]
     pub fn effect_against(self, other: Self) -> [f64; 3] {

@@ -8,6 +8,12 @@ pub(crate) fn value(role: Role) -> i32 {
     [0, 1, 3, 3, 5, 9, 100][role as usize]
 }
 
+/// The pawns' worth that a move gains at once, by what it takes and what it promotes to.
+#[inline(always)]
+pub(crate) fn material_gain(mv: Move) -> i32 {
+    mv.capture().map_or(0, value) + mv.promotion().map_or(0, |role| value(role) - 1)
+}
+
 /// What `side` wins, in pawns, by taking `victim` on `square`, if both sides take with their cheapest piece and
 /// stop when that is better. The `tied` pieces stay out of it.
 #[inline(always)]
@@ -38,9 +44,8 @@ pub(crate) fn fair_capture(board: &Board, square: Square, side: Color) -> Option
 /// Whether a legal move by `mover` comes out of the exchange on its square at least this many pawns up.
 #[inline(always)]
 pub(crate) fn see_at_least(board: &Board, mover: Color, mv: Move, pawns: i32) -> bool {
-    let Move::Normal { role, from, capture, to, promotion } = mv else { return pawns <= 0 };
-    let standing = promotion.unwrap_or(role);
-    let won = capture.map_or(0, value) + value(standing) - value(role);
+    let Move::Normal { role, from, to, promotion, .. } = mv else { return pawns <= 0 };
+    let (standing, won) = (promotion.unwrap_or(role), material_gain(mv));
     if won < pawns {
         return false;
     }

@@ -25,7 +25,7 @@ pub(crate) use self::{
     attack_map::{AttackMap, attacks_to, blockers, defences, pawn_attacks, reach, sole_blockers},
     chunk::ROLE_NAMES,
     connectivity::Protected,
-    exchange::{fair_capture, is_noisy, material, see_at_least, value},
+    exchange::{fair_capture, is_noisy, material, material_gain, see_at_least, value},
     pawns::Pawns,
     planes::Planes,
     played::{

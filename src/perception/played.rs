@@ -160,8 +160,7 @@ impl Played {
 
     /// The material that it gains once the exchange on its square is over.
     pub fn net(&self) -> i32 {
-        let gained = self.mv.capture().map_or(0, value) + self.mv.promotion().map_or(0, |role| value(role) - 1);
-        gained - winning_capture(&self.after, self.to).map_or(0, |(_, gain)| gain)
+        super::material_gain(self.mv) - winning_capture(&self.after, self.to).map_or(0, |(_, gain)| gain)
     }
 
     /// The enemy pieces that it attacks and that are worth more than itself.

@@ -73,6 +73,12 @@ impl Diagram {
         ]
     }
 
+    /// A position from the mover's side, with any move as an arrow, above a caption.
+    pub fn of_move(position: &Chess, mv: impl Into<Option<Move>>, caption: Vec<String>) -> Self {
+        let arrow = mv.into().and_then(|mv| Self::arrow_of(position, mv));
+        Self { bottom: position.turn(), arrow, caption, ..Self::new(position.board().clone()) }
+    }
+
     /// The arrow for a legal move. Castling is drawn as the king's move.
     pub fn arrow_of(position: &Chess, mv: Move) -> Option<(Square, Square)> {
         let uci = mv.to_uci(position.castles().mode());

@@ -12,4 +12,5 @@ pub use connectivity_plot::connectivity_plot;
 pub use diagram::Diagram;
 pub(crate) use plot::{Mark, Plot};
 pub(crate) use solution::SolutionTree;
+pub(crate) use table::row;
 pub use table::{Cell, Table, inert, thousands};

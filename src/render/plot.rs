@@ -78,6 +78,16 @@ impl Plot {
         self
     }
 
+    /// The same with several series, each in a colour of its own.
+    #[cfg(feature = "cli")]
+    pub fn with_each<P: IntoIterator<Item = (f64, f64)>>(
+        self,
+        mark: Mark,
+        all: impl IntoIterator<Item = (impl Into<String>, P)>,
+    ) -> Self {
+        all.into_iter().enumerate().fold(self, |plot, (colour, (name, points))| plot.with(name, mark, colour, points))
+    }
+
     pub fn add(
         &mut self,
         name: impl Into<String>,

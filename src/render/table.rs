@@ -16,11 +16,6 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// A number with one decimal, as percentages are shown.
-    pub fn tenths(number: f64) -> Self {
-        Self::Number(number, 1)
-    }
-
     /// A number with three decimals, as log losses and correlations are shown.
     pub fn fine(number: f64) -> Self {
         Self::Number(number, 3)
@@ -49,17 +44,31 @@ impl From<&str> for Cell {
     }
 }
 
-impl From<u64> for Cell {
-    fn from(count: u64) -> Self {
-        Self::Count(count)
+/// With one decimal, as percentages are shown.
+impl From<f64> for Cell {
+    fn from(number: f64) -> Self {
+        Self::Number(number, 1)
     }
 }
 
-impl From<usize> for Cell {
-    fn from(count: usize) -> Self {
-        Self::Count(count as u64)
-    }
+macro_rules! counts {
+    ($($whole:ty),*) => {$(impl From<$whole> for Cell {
+        fn from(count: $whole) -> Self {
+            Self::Count(count as u64)
+        }
+    })*};
 }
+counts!(u8, u16, u32, u64, usize);
+
+/// A row of anything that makes a [`Cell`]. `..more` stands for each of several.
+macro_rules! row {
+    () => { std::iter::empty::<$crate::render::Cell>() };
+    (..$more:expr $(, $($rest:tt)*)?) => {
+        IntoIterator::into_iter($more).map($crate::render::Cell::from).chain(row![$($($rest)*)?])
+    };
+    ($cell:expr $(, $($rest:tt)*)?) => { row![..[$cell], $($($rest)*)?] };
+}
+pub(crate) use row;
 
 impl<T: Into<Self>> From<Option<T>> for Cell {
     fn from(value: Option<T>) -> Self {
@@ -97,9 +106,9 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table with these headings and no rows.
-    pub fn new(columns: &[&str]) -> Self {
-        Self { columns: columns.iter().map(|&column| column.to_owned()).collect(), rows: Vec::new() }
+    /// A table with no rows, and these headings, which ` | ` divides.
+    pub fn new(columns: impl AsRef<str>) -> Self {
+        Self { columns: columns.as_ref().split(" | ").map(str::to_owned).collect(), rows: Vec::new() }
     }
 
     /// Adds a row. One that is short is filled with blanks.

@@ -8,7 +8,7 @@ use crate::lab::trial::Trial;
 use crate::{
     Result,
     lab::{Accuracy, Selection, accuracy::Verdict},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 /// A group smaller than this says too little to plot.
@@ -16,12 +16,19 @@ const MIN_PLOTTED: u64 = 200;
 
 fn row(name: String, accuracy: &Accuracy) -> impl Iterator<Item = Cell> + use<> {
     let [top1, _, _, top4] = accuracy.top;
-    let shares = [top1.value, top1.interval[0], top1.interval[1], top4.value, top1.chance].map(Cell::tenths);
-    [name.into(), accuracy.positions.into()].into_iter().chain(shares).chain([Cell::fine(accuracy.log_loss.value)])
+    row![
+        name,
+        accuracy.positions,
+        top1.value,
+        ..top1.interval,
+        top4.value,
+        top1.chance,
+        Cell::fine(accuracy.log_loss.value)
+    ]
 }
 
 fn table(by: &str) -> Table {
-    Table::new(&[by, "positions", "top-1", "low", "high", "top-4", "chance top-1", "log loss"])
+    Table::new(format!("{by} | positions | top-1 | low | high | top-4 | chance top-1 | log loss"))
 }
 
 fn grouped<'a, K: Ord>(
@@ -49,7 +56,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let judged = verdicts(&*model, &trials)?;
 
     let mut told = table("the model is told");
-    told.push(row("the rating and the last moves".into(), &Accuracy::of(&judged)));
+    told.push(row![..row("the rating and the last moves".into(), &Accuracy::of(&judged))]);
     for (name, rated, with_history) in
         [("the last moves", false, true), ("the rating", true, false), ("a bare FEN", false, false)]
     {
@@ -59,7 +66,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
                 whole.after(if with_history { whole.recent } else { &[] }).rated(whole.rating.filter(|_| rated));
             Verdict::of(&*model, question, &trial.played)
         };
-        told.push(row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Result<Vec<_>>>()?)));
+        told.push(row![..row(name.into(), &Accuracy::of(&trials.par_iter().map(judge).collect::<Result<Vec<_>>>()?))]);
     }
     report.table("overall", "Overall", told);
 
@@ -70,29 +77,25 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         curve.extend((accuracy.positions >= MIN_PLOTTED).then_some((f64::from(band + 100), accuracy.top[0].value)));
     }
     report.table("ratings", "By the mover's rating", ratings);
-    report
-        .plot("ratings", &Plot::new("Accuracy by rating", "rating", "top-1, percent").with("", Mark::Line, 0, curve))?;
+    report.series("ratings", ["Accuracy by rating", "rating", "top-1, percent"], Mark::Line, curve)?;
 
     let mut phases = table("phase");
     for (phase, group) in grouped(&trials, &judged, |trial, _| Some(phase(trial))) {
-        phases.push(row(
-            ["opening (before ply 20)", "middlegame", "ending (six pieces or fewer)"][phase].into(),
-            &Accuracy::of(group),
-        ));
+        phases.push(row![
+            ..row(
+                ["opening (before ply 20)", "middlegame", "ending (six pieces or fewer)"][phase].into(),
+                &Accuracy::of(group),
+            )
+        ]);
     }
     report.table("phases", "By phase", phases);
 
     let (mut calibration, mut curve, mut error) =
-        (Table::new(&["first move's probability", "positions", "mean probability", "played"]), Vec::new(), 0.0);
+        (Table::new("first move's probability | positions | mean probability | played"), Vec::new(), 0.0);
     for (tenth, group) in grouped(&trials, &judged, |_, verdict| Some(((verdict.confidence * 10.0) as usize).min(9))) {
         let claimed = 100.0 * group.iter().map(|verdict| verdict.confidence).sum::<f64>() / group.len() as f64;
         let (count, played) = (group.len(), Accuracy::of(group).top[0].value);
-        calibration.push([
-            format!("{} to {}%", 10 * tenth, 10 * tenth + 10).into(),
-            count.into(),
-            Cell::tenths(claimed),
-            Cell::tenths(played),
-        ]);
+        calibration.push(row![format!("{} to {}%", 10 * tenth, 10 * tenth + 10), count, claimed, played]);
         curve.push((claimed, played));
         error += (claimed - played).abs() * count as f64 / judged.len() as f64;
     }

@@ -4,7 +4,7 @@ use crate::{
     games::{Player, Reader},
     lab::{Score, Selection},
     memory::intuition::{Intuition, Options},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 const SIZES: [usize; 4] = [20, 100, 500, 1000];
@@ -28,17 +28,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         )));
     }
     report.say(format!("The model is adapted on some of the player's {} games, picked at random, and measured on that player's moves in the others.", games.len()));
-    let mut table = Table::new(&[
-        "games",
-        "from ply",
-        "positions",
-        "top-1 before",
-        "top-1 after",
-        "gain",
-        "low",
-        "high",
-        "change in log loss",
-    ]);
+    let mut table = Table::new(
+        "games | from ply | positions | top-1 before | top-1 after | gain | low | high | change in log loss",
+    );
     let mut curves = [Vec::new(), Vec::new()];
     for size in SIZES.into_iter().filter(|size| size + MIN_OTHERS <= games.len()) {
         let (known, others) = games.split_at(size);
@@ -54,21 +46,11 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             let shares =
                 [before.accuracy.top[0].value, accuracy.top[0].value, gain.value, gain.interval[0], gain.interval[1]];
             let counts = [size as u64, first_ply.into(), accuracy.positions].map(Cell::Count);
-            table.push(
-                counts
-                    .into_iter()
-                    .chain(shares.map(|share| Cell::Number(share, 2)))
-                    .chain([Cell::fine(log_loss.value)]),
-            );
+            table.push(row![..counts, ..shares.map(|share| Cell::Number(share, 2)), Cell::fine(log_loss.value)]);
             curve.push((size as f64, gain.value));
         }
     }
     report.table("gains", "Gain in top-1, in points", table);
-    let [all, late] = curves;
-    report.plot(
-        "gains",
-        &Plot::new("Gain from adapting", "games adapted on", "top-1, points")
-            .with("all moves", Mark::Line, 0, all)
-            .with("from ply 20", Mark::Line, 1, late),
-    )
+    let plot = Plot::new("Gain from adapting", "games adapted on", "top-1, points");
+    report.plot("gains", &plot.with_each(Mark::Line, ["all moves", "from ply 20"].into_iter().zip(curves)))
 }

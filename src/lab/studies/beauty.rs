@@ -10,7 +10,7 @@ use crate::{
     games::Game,
     judgement::beauty::{Beauty, LineFinder, Principles},
     lab::stats::{Mean, area_under_curve},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 /// As `degroot beauty` judges a problem that comes without its solution.
@@ -31,19 +31,17 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     report.say("The first set is `--test`, meant for composed problems, and the second `--train`, meant for mates from games. Nothing is learned from either.");
     let sets =
         [judge(&inputs.problems(inputs.test, 2..=6, report)?)?, judge(&inputs.problems(inputs.train, 2..=6, report)?)?];
-    let mut table =
-        Table::new(&["principle", "mean, first set", "mean, second set", "area under the curve", "low", "high"]);
+    let mut table = Table::new("principle | mean, first set | mean, second set | area under the curve | low | high");
     let names = Principles::default().named().map(|(name, _)| name);
     for (number, name) in names.into_iter().chain(["all"]).enumerate() {
         let points =
             |beauty: &Beauty| beauty.principles.named().get(number).map_or(beauty.beauty, |&(_, points)| points);
         let [first, second] = [&sets[0], &sets[1]].map(|set| Vec::from_iter(set.iter().map(points)));
         let means = [&first, &second].map(|points| Mean::from_iter(points.iter().copied()).value());
-        table.push(
-            [name.into()].into_iter().chain(
-                means.into_iter().chain(area_under_curve(&first, &second)).map(|figure| Cell::Number(figure, 2)),
-            ),
-        );
+        table.push(row![
+            name,
+            ..means.into_iter().chain(area_under_curve(&first, &second)).map(|figure| Cell::Number(figure, 2))
+        ]);
     }
     report.table("principles", "How well each principle tells the sets apart", table);
     let mut plot = Plot::new("Beauty", "score", "percent that score at least this");

@@ -14,7 +14,7 @@ use crate::{
         ggha::{Ggha, Map, Options, Projection, Schedule},
     },
     perception::{Placed, Planes},
-    render::{Cell, Diagram, Mark, Plot, Table, thousands},
+    render::{Cell, Diagram, Mark, Plot, Table, row, thousands},
     search::{Guidance, Limits},
 };
 
@@ -64,15 +64,15 @@ fn agreement(all: impl Iterator<Item = Recollection>) -> [f64; 3] {
 }
 
 pub(super) fn chunks(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
-    let mut table = Table::new(&["error", "ours, %", "the paper's"]);
+    let mut table = Table::new("error | ours, % | the paper's");
     for (name, share) in ["in the worst entry", "in the whole matrix"].into_iter().zip(ramp(inputs.seed)) {
-        table.push([name.into(), Cell::Number(100.0 * share, 5), "identical".into()]);
+        table.push(row![name, Cell::Number(100.0 * share, 5), "identical"]);
     }
     report.table("ramp", "The ramp matrix (section 7.1)", table);
 
     let (sample, memory) = learn(inputs, report)?;
-    let (errors, mut table) = (&memory.details().errors, Table::new(&["epoch", "squared error a board"]));
-    (1_usize..).zip(errors).for_each(|(epoch, &error)| table.push([epoch.into(), Cell::fine(error)]));
+    let (errors, mut table) = (&memory.details().errors, Table::new("epoch | squared error a board"));
+    (1_usize..).zip(errors).for_each(|(epoch, &error)| table.push(row![epoch, Cell::fine(error)]));
     let plot = Plot::new("The error falls with each epoch (Figure 5.1)", "epoch", "squared error a board");
     report.plot("errors", &plot.with("", Mark::Line, 0, (1..).map(f64::from).zip(errors.iter().copied())))?;
     report.data("errors", "the error in each epoch", table);
@@ -83,14 +83,14 @@ pub(super) fn chunks(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     boards.iter().flat_map(|board| board.pieces()).for_each(|piece| counts[piece.index()] += 1);
     let usual = (0..Placed::COUNT).filter(|&index| 2 * counts[index] > boards.len()).map(Placed::from_index);
     let average = Board::from_iter(usual.map(|piece| (piece.square(), piece.piece())));
-    let mut table = Table::new(&["boards rebuilt from", "precision, %", "recall, %", "F1"]);
+    let mut table = Table::new("boards rebuilt from | precision, % | recall, % | F1");
     for (name, threshold) in [("chunks, at 0.5", Some(0.5)), ("chunks, at 0.6", Some(0.6)), ("the average board", None)]
     {
         let recall = |board: &Planes| {
             let own = memory.recall(&board.board(), threshold.unwrap_or(0.5));
             if threshold.is_some() { own } else { Recollection { recalled: average.clone(), ..own } }
         };
-        table.push([name.into()].into_iter().chain(agreement(boards.iter().map(recall)).map(Cell::tenths)));
+        table.push(row![name, ..agreement(boards.iter().map(recall))]);
     }
     report.table("reconstruction", "The boards that were learned, put together again (section 7.2)", table);
     let board = parse_position(OPENING)?.end().board().clone();
@@ -109,10 +109,8 @@ pub(super) fn chunks(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 fn projections(all: &[Planes], seed: u64, report: &mut Report) -> Result<()> {
     let boards = Vec::from_iter(all.iter().step_by(all.len().div_ceil(2000)).copied());
     let [pca, gha] = [Projection::by_pca, Projection::by_gha].map(|find| find(&boards, Placed::COUNT, 3, seed));
-    let mut table = Table::new(&["axis", "cosine between PCA's and GHA's"]);
-    (1_usize..)
-        .zip(pca.agreement(&gha))
-        .for_each(|(axis, cosine)| table.push([axis.into(), Cell::fine(cosine.into())]));
+    let mut table = Table::new("axis | cosine between PCA's and GHA's");
+    (1_usize..).zip(pca.agreement(&gha)).for_each(|(axis, cosine)| table.push(row![axis, Cell::fine(cosine.into())]));
     report.table("axes", "The axes of the projections, found in two ways", table);
 
     // The third axis is drawn receding.
@@ -126,9 +124,9 @@ fn projections(all: &[Planes], seed: u64, report: &mut Report) -> Result<()> {
             boards.iter().map(|board| flat(pca.place(board))),
         )
     };
-    let (mut plots, mut epoch, mut points) = (Vec::new(), 0, Table::new(&["what", "first", "second", "third"]));
+    let (mut plots, mut epoch, mut points) = (Vec::new(), 0, Table::new("what | first | second | third"));
     let mut note = |what: String, place: Vec<f32>| {
-        points.push([what.into()].into_iter().chain(place.into_iter().map(|figure| Cell::fine(figure.into()))))
+        points.push(row![what, ..place.into_iter().map(|figure| Cell::fine(figure.into()))])
     };
     boards.iter().for_each(|board| note("a board".into(), pca.place(board)));
     let map = Map::learn(
@@ -164,11 +162,11 @@ pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (_, memory) = learn(inputs, report)?;
     report.say("Each plays the same engine without chunks, at the same depth. The paper's matches have 10 games.");
     let plain = Contender::new(&memory, Guidance::NONE);
-    let mut table = Table::new(&[&["least chunks"][..], &STANDING_COLUMNS].concat());
+    let mut table = Table::new(format!("least chunks | {STANDING_COLUMNS}"));
     for least in 1..=4 {
         let querying = Contender { guidance: Guidance { query: Some(least), ..Guidance::NONE }, ..plain };
         let standing = inputs.standing([&querying, &Contender::PLAIN], Limits::depth(2))?;
-        table.push([Cell::Count(least.into())].into_iter().chain(cells(&standing)));
+        table.push(row![least, ..cells(&standing)]);
     }
     report.say(
         "The paper says that a limit on ChunkQuery improves its play drastically, and gives no figure. 1 is no limit.",
@@ -177,13 +175,12 @@ pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 
     // Figure 7.4 gives wins less losses in ten games.
     let printed = [-2.0, 5.0, 1.0].map(|lead| 50.0 + 5.0 * lead);
-    let (mut table, mut curve) =
-        (Table::new(&[&["depth"][..], &STANDING_COLUMNS, &["the paper's score, %"]].concat()), Vec::new());
+    let (mut table, mut curve) = (Table::new(format!("depth | {STANDING_COLUMNS} | the paper's score, %")), Vec::new());
     for depth in 1..=inputs.depth.min(12).div_ceil(3) {
         let rewarded = Contender { guidance: Guidance { bonus: true, ..Guidance::NONE }, ..plain };
         let standing = inputs.standing([&rewarded, &Contender::PLAIN], Limits::depth(depth))?;
-        let papers = printed.get(depth as usize - 1).map(|&score| Cell::tenths(score));
-        table.push([Cell::Count(depth.into())].into_iter().chain(cells(&standing)).chain(papers));
+        let papers = printed.get(depth as usize - 1).map(|&score| Cell::from(score));
+        table.push(row![depth, ..cells(&standing), ..papers]);
         curve.push((f64::from(depth), standing.score));
     }
     report.table("bonus", "A third of a pawn for a suggested move (section 7.4)", table);

@@ -10,7 +10,7 @@ use crate::{
     games::{parse_fen, parse_move, san},
     lab::Selection,
     memory::{Movers, Sample, chrest::Chrest, clamp::Direction},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 /// The published CHUMP's games and chunks.
@@ -31,37 +31,26 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             answered[method] += usize::from(ranked[0].chunks > 0);
         }
     }
-    let mut table = Table::new(&["method", "a move is proposed, %", "best move first, %", "in the first four, %"]);
+    let mut table = Table::new("method | a move is proposed, % | best move first, % | in the first four, %");
     let (mut plot, percent) = (Plot::new("The best move among the first few", "moves", "percent"), |count: usize| {
         100.0 * count as f64 / trials.len() as f64
     });
     for (method, name) in ["CHUMP", "CLAMP"].into_iter().enumerate() {
         let within = |most: usize| percent(places[method].iter().filter(|&&place| place <= most).count());
-        table
-            .push([name.into()].into_iter().chain([percent(answered[method]), within(1), within(4)].map(Cell::tenths)));
+        table.push(row![name, percent(answered[method]), within(1), within(4)]);
         plot.add(name, Mark::Line, method, (1..=10).map(|most| (most as f64, within(most))));
     }
-    table.push([
-        "CHUMP on Bratko-Kopec, as Cook reports it".into(),
-        Cell::Blank,
-        Cell::tenths(4.2),
-        Cell::tenths(50.0),
-    ]);
-    table.push([
-        "CLAMP on its 12 for White, as Cook reports it".into(),
-        Cell::tenths(100.0),
-        Cell::tenths(0.0),
-        Cell::tenths(0.0),
-    ]);
+    table.push(row!["CHUMP on Bratko-Kopec, as Cook reports it", Cell::Blank, 4.2, 50.0]);
+    table.push(row!["CLAMP on its 12 for White, as Cook reports it", 100.0, 0.0, 0.0]);
     report.table("tests", "The test positions (section 10.8)", table);
     report.plot("tests", &plot)?;
 
     let position = parse_fen(POSITION_A)?;
     let (best, mut table) =
-        (parse_move("Bxd5", &position)?, Table::new(&["method", "first four", "rank of Bxd5", "Cook's first two"]));
+        (parse_move("Bxd5", &position)?, Table::new("method | first four | rank of Bxd5 | Cook's first two"));
     for ((name, printed), ranked) in [("CHUMP", "g3 h3"), ("CLAMP", "Rd1 Re1")].into_iter().zip(rankings(&position)?) {
         let first = Vec::from_iter(ranked.iter().take(4).map(|found: &Candidate| san(&position, found.step)));
-        table.push([name.into(), first.join(" ").into(), rank_of(&ranked, &[best]).into(), printed.into()]);
+        table.push(row![name, first.join(" "), rank_of(&ranked, &[best]), printed]);
     }
     report.table("position-a", "De Groot's Position A (section 10.9)", table);
     Ok(())

@@ -8,7 +8,7 @@ use crate::{
     games::{Game, Reader, SAMPLE},
     lab::stats::{Mean, wilson},
     perception::{ConnectivityPoint, Phase, material},
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Cell, Mark, Plot, Table, row, thousands},
 };
 
 const MEASURES: [&str; 3] = ["connectivity", "entropy", "mobility"];
@@ -145,11 +145,11 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     ));
     results(&totals, report);
     ratings(&totals, report)?;
-    let mut table = Table::new(&["a side leads", "games", "the winner, %", "low", "high", "the loser, %"]);
+    let mut table = Table::new("a side leads | games | the winner, % | low | high | the loser, %");
     for (reading, (winner, loser)) in FOUDA.into_iter().zip(totals.fouda[0].into_iter().zip(totals.fouda[1])) {
         let [low, high] = wilson(winner.value() * winner.count(), winner.count());
-        let shares = [100.0 * winner.value(), low, high, 100.0 * loser.value()].map(Cell::tenths);
-        table.push([reading.into(), Cell::Count(winner.count() as u64)].into_iter().chain(shares));
+        let shares = [100.0 * winner.value(), low, high, 100.0 * loser.value()];
+        table.push(row![reading, winner.count() as u64, ..shares]);
     }
     report.table(
         "fouda",
@@ -160,34 +160,23 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 }
 
 fn results(totals: &Totals, report: &mut Report) {
-    let mut table =
-        Table::new(&["material", "measure", "games", "the winner's lead", "low", "high", "d", "d low", "d high"]);
+    let mut table = Table::new("material | measure | games | the winner's lead | low | high | d | d low | d high");
     for (material, means) in ["any", "the same on both sides"].into_iter().zip(totals.leads) {
         for (measure, mean) in MEASURES.into_iter().zip(means) {
-            let figures = [mean.value(), mean.interval()[0], mean.interval()[1]];
+            let figures = mean.with_interval();
             let cells = figures
                 .into_iter()
                 .chain(figures.map(|figure| figure / mean.deviation()))
                 .map(|figure| Cell::Number(figure, 2));
-            table.push([material.into(), measure.into(), Cell::Count(mean.count() as u64)].into_iter().chain(cells));
+            table.push(row![material, measure, mean.count() as u64, ..cells]);
         }
     }
     report.table("results", "Winners against losers", table);
 }
 
 fn ratings(totals: &Totals, report: &mut Report) -> Result<()> {
-    let mut table = Table::new(&[
-        "material",
-        "measure",
-        "category",
-        "sides",
-        "mean",
-        "low",
-        "high",
-        "d against IV",
-        "d low",
-        "d high",
-    ]);
+    let mut table =
+        Table::new("material | measure | category | sides | mean | low | high | d against IV | d low | d high");
     let mut plots = ["Any material", "Seven pawns, three minor pieces, two rooks and a queen each"]
         .map(|title| Plot::new(title, "rating category", "d against category IV"));
     for ((material, categories), plot) in ["any", "fixed"].into_iter().zip(totals.sides).zip(&mut plots) {
@@ -195,11 +184,9 @@ fn ratings(totals: &Totals, report: &mut Report) -> Result<()> {
             let mut curve = Vec::new();
             for (place, ((_, name), means)) in (1..).zip(CATEGORIES.into_iter().zip(categories)) {
                 let (mean, effect) = (means[number], means[number].effect_against(categories[3][number]));
-                let figures = [mean.value(), mean.interval()[0], mean.interval()[1]]
-                    .into_iter()
-                    .chain(effect.into_iter().filter(|_| place < 4));
+                let figures = mean.with_interval().into_iter().chain(effect.into_iter().filter(|_| place < 4));
                 let labels = [material.into(), measure.into(), name.into(), Cell::Count(mean.count() as u64)];
-                table.push(labels.into_iter().chain(figures.map(|figure| Cell::Number(figure, 2))));
+                table.push(row![..labels, ..figures.map(|figure| Cell::Number(figure, 2))]);
                 curve.push((f64::from(place), effect[0]));
             }
             plot.add(measure, Mark::Line, number, curve);

@@ -13,11 +13,11 @@ use crate::{
         matches::{Entrant, Match, Rules, Standing, sample_openings},
         trial::Trial,
     },
-    render::Cell,
+    render::{Cell, row},
     search::{Engine, Guidance, Limits, Line, Searcher},
 };
 
-pub(super) const STANDING_COLUMNS: [&str; 5] = ["games", "score, %", "Elo", "low", "high"];
+pub(super) const STANDING_COLUMNS: &str = "games | score, % | Elo | low | high";
 
 #[derive(Clone, Copy)]
 pub(super) struct Contender<'a> {
@@ -73,5 +73,5 @@ impl Inputs<'_> {
 /// A standing under [`STANDING_COLUMNS`].
 pub(super) fn cells(standing: &Standing) -> impl Iterator<Item = Cell> + use<> {
     let points = [standing.elo, standing.interval[0], standing.interval[1]].map(|elo| Cell::Number(elo, 0));
-    [standing.games.into(), Cell::tenths(standing.score)].into_iter().chain(points)
+    row![standing.games, standing.score, ..points]
 }

@@ -4,7 +4,7 @@ use crate::{
     games::Reader,
     lab::{Accuracy, Selection},
     memory::intuition::{Family, Intuition, Options, Theme},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Table, row},
 };
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
@@ -13,7 +13,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let losses = |whole: &Accuracy, part: &Accuracy| {
         [whole.top[0].value - part.top[0].value, part.log_loss.value - whole.log_loss.value]
     };
-    let cells = |[top1, log_loss]: [f64; 2]| [Cell::tenths(top1), Cell::fine(log_loss)];
+    let cells = |[top1, log_loss]: [f64; 2]| [Cell::from(top1), Cell::fine(log_loss)];
     let retrained = |without: &[Theme]| {
         let options = Options { without: without.to_vec(), epochs: Some(1.0), ..Options::default() };
         let learn = || {
@@ -36,36 +36,28 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             small.top[0].value, small.log_loss.value
         ));
     }
-    let mut themes = Table::new(&[
-        "number",
-        "theme",
-        "families",
-        "silenced: top-1",
-        "silenced: log loss",
-        "retrained: top-1",
-        "retrained: log loss",
-    ]);
+    let mut themes = Table::new(
+        "number | theme | families | silenced: top-1 | silenced: log loss | retrained: top-1 | retrained: log loss",
+    );
     let mut bars = Vec::new();
     for (number, theme) in (1_usize..).zip(Theme::ALL) {
         let silenced = losses(&whole, &measure(&model.without(theme.families()))?);
         let lost = small.as_ref().zip(retrained(&[theme])?).map(|(small, part)| cells(losses(small, &part)));
-        themes.push(
-            [number.into(), format!("{theme:?}").into(), theme.families().count().into()]
-                .into_iter()
-                .chain(cells(silenced))
-                .chain(lost.into_iter().flatten()),
-        );
+        themes.push(row![
+            number,
+            format!("{theme:?}"),
+            theme.families().count(),
+            ..cells(silenced),
+            ..lost.into_iter().flatten()
+        ]);
         bars.push((number as f64, silenced[0]));
     }
     report.table("themes", "What each theme contributes", themes);
-    report.plot(
+    report.series(
         "themes",
-        &Plot::new("Top-1 lost when a theme is silenced", "theme, by its number in the table", "points").with(
-            "",
-            Mark::Bars,
-            0,
-            bars,
-        ),
+        ["Top-1 lost when a theme is silenced", "theme, by its number in the table", "points"],
+        Mark::Bars,
+        bars,
     )?;
 
     inputs.progress.start("Silencing families", Some(Family::ALL.len() as u64));
@@ -73,9 +65,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let mut lost: Vec<(Family, [f64; 2])> =
         Family::ALL.iter().map(silence).inspect(|_| inputs.progress.advance(1)).collect::<Result<_>>()?;
     lost.sort_by(|a, b| b.1[1].total_cmp(&a.1[1]));
-    let mut families = Table::new(&["family", "theme", "silenced: top-1", "silenced: log loss"]);
+    let mut families = Table::new("family | theme | silenced: top-1 | silenced: log loss");
     for (family, lost) in lost {
-        families.push([family.name().into(), format!("{:?}", family.theme()).into()].into_iter().chain(cells(lost)));
+        families.push(row![family.name(), format!("{:?}", family.theme()), ..cells(lost)]);
     }
     report.table("families", "What each family contributes", families);
     Ok(())

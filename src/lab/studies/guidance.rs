@@ -9,7 +9,7 @@ use crate::{
     advisor::Advisor,
     lab::{Selection, stats::Mean},
     memory::{clamp::Scorer, intuition::Intuition},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
     search::{Guidance, Limits, Line},
 };
 
@@ -26,16 +26,8 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         contender.search_all(&trials, &Limits::depth(deepest(contender.is_selective)), inputs)
     };
     let standards = [search(Contender { is_selective: false, ..Contender::PLAIN })?, search(Contender::PLAIN)?];
-    let mut table = Table::new(&[
-        "guidance",
-        "depth",
-        "nodes",
-        "standard's",
-        "saved in all, %",
-        "low",
-        "high",
-        "time over standard's",
-    ]);
+    let mut table =
+        Table::new("guidance | depth | nodes | standard's | saved in all, % | low | high | time over standard's");
     let mut plot = Plot::new("Nodes saved against standard ordering", "depth", "percent");
     let everywhere = |advisor| Contender::new(advisor, Guidance { depth: 1, ..ORDER });
     let rows = [
@@ -67,14 +59,8 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
                 100.0 * (at(plain).nodes as f64 - at(own).nodes as f64) * trials.len() as f64 / usual as f64
             };
             let saved = Mean::from_iter(guided.iter().zip(standard).map(share));
-            let [low, high] = saved.interval().map(Cell::tenths);
-            let counts = [depth.into(), nodes, usual].map(Cell::Count);
-            table.push([name.into()].into_iter().chain(counts).chain([
-                Cell::tenths(saved.value()),
-                low,
-                high,
-                Cell::Number(time / usual_time, 2),
-            ]));
+
+            table.push(row![name, depth, nodes, usual, ..saved.with_interval(), Cell::Number(time / usual_time, 2)]);
             curve.push((f64::from(depth), saved.value()));
         }
         plot = plot.with(short, Mark::Line, colour, curve);
@@ -86,8 +72,7 @@ pub(super) fn nodes(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let clamp = inputs.clamp(report)?;
     report.say(format!("Each plays the engine without guidance, at {} ms a move for both.", inputs.think.as_millis()));
-    let (scorer, mut table) =
-        (Scorer::from(&clamp), Table::new(&[&["advisor", "guidance"][..], &STANDING_COLUMNS].concat()));
+    let (scorer, mut table) = (Scorer::from(&clamp), Table::new(format!("advisor | guidance | {STANDING_COLUMNS}")));
     let query = |query_probability| Guidance { query: Some(1), query_probability, ..Guidance::NONE };
     let kinds = [
         ("1. ordering", ORDER),
@@ -105,7 +90,7 @@ pub(super) fn matches(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         for (number, (kind, guidance)) in (1..).zip(kinds) {
             let standing =
                 inputs.standing([&Contender::new(advisor, guidance), &Contender::PLAIN], Limits::time(inputs.think))?;
-            table.push([name.into(), kind.into()].into_iter().chain(cells(&standing)));
+            table.push(row![name, kind, ..cells(&standing)]);
             points.push((f64::from(number), standing.score));
         }
         plot = plot.with(name, Mark::Dots, colour, points);

@@ -3,7 +3,7 @@ use crate::{
     Result,
     lab::{Accuracy, Selection},
     memory::clamp::{Library, Settings},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 /// Positions with this many legal moves average about 40, as the thesis's do.
@@ -23,34 +23,14 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         if settings.rareness { ", divided by its rareness" } else { "" }
     ));
     let kinds = (3..=8).map(|area| (area, false)).chain([(8, true)]);
-    let mut sizes = Table::new(&[
-        "library",
-        "size",
-        "chunks",
-        "thesis chunks",
-        "scored",
-        "thesis scored",
-        "success",
-        "thesis success",
-        "effect",
-        "thesis effect",
-        "effect low",
-        "effect high",
-    ]);
-    let mut tops = Table::new(&[
-        "library",
-        "size",
-        "top-1",
-        "thesis top-1",
-        "top-2",
-        "thesis top-2",
-        "top-3",
-        "thesis top-3",
-        "top-4",
-        "thesis top-4",
-        "top-4 of scored",
-        "thesis of scored",
-    ]);
+    let mut sizes = Table::new(
+        "library | size | chunks | thesis chunks | scored | thesis scored | success | thesis success | effect | \
+         thesis effect | effect low | effect high",
+    );
+    let mut tops = Table::new(
+        "library | size | top-1 | thesis top-1 | top-2 | thesis top-2 | top-3 | thesis top-3 | top-4 | \
+         thesis top-4 | top-4 of scored | thesis of scored",
+    );
     let mut size_plot =
         Plot::new("Library size (dashed: the thesis)", "pieces in a chunk", "chunks").logarithmic(false, true);
     let mut top_plot = Plot::new("Played move in the first four (dashed: the thesis)", "pieces in a chunk", "percent");
@@ -68,19 +48,19 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             let (chunks, printed) = (clamp.count(library, &())?, thesis::library(library));
             let ours = Accuracy::of(&verdicts(&clamp.advisor(Settings { library, ..settings })?, &trials)?);
             let label = || [Cell::from(name.as_str()), Cell::Count(size.into())];
-            let beside = |(ours, printed): (f64, Option<f64>)| [Cell::tenths(ours), printed.map(Cell::tenths).into()];
+            let beside = |(ours, printed): (f64, Option<f64>)| [Cell::from(ours), printed.map(Cell::from).into()];
             let shares = [
                 (ours.scored, printed.scored),
                 (ours.success[1].value, printed.success),
                 (ours.effect.value, printed.effect),
             ];
-            sizes.push(
-                label()
-                    .into_iter()
-                    .chain([chunks.into(), printed.chunks.into()])
-                    .chain(shares.into_iter().flat_map(beside))
-                    .chain(ours.effect.interval.map(Cell::tenths)),
-            );
+            sizes.push(row![
+                ..label(),
+                chunks,
+                printed.chunks,
+                ..shares.into_iter().flat_map(beside),
+                ..ours.effect.interval
+            ]);
             let top =
                 ours.top.iter().map(|top| top.value).zip([printed.top1, printed.top2, printed.top3, printed.top4]);
             tops.push(

@@ -9,7 +9,7 @@ use crate::{
     games::{Reader, SAMPLE},
     lab::{Accuracy, Selection},
     memory::{Recipe, chrest::Chrest, intuition},
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
@@ -18,7 +18,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         report.say("Without `--train`, the methods learn from the whole bundled sample, its test games included.");
     }
     let reader = Reader::new(if inputs.train.is_empty() { &sample } else { inputs.train }, inputs.progress);
-    let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 10_000, report)?;
+    let trials = inputs.trials(&Selection::after_opening(), 10_000, report)?;
     let folder = tempfile::tempdir().in_file(std::env::temp_dir())?;
     let (path, seed) = (folder.path().join("knowledge"), inputs.seed);
     let methods = [
@@ -28,15 +28,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         ("cases", Recipe::Cases(Default::default())),
         ("intuition", Recipe::Intuition(None, intuition::Options { seed, ..Default::default() })),
     ];
-    let mut table = Table::new(&[
-        "method",
-        "top-1, %",
-        "top-4, %",
-        "log loss",
-        "megabytes",
-        "seconds to learn",
-        "positions a second",
-    ]);
+    let mut table =
+        Table::new("method | top-1, % | top-4, % | log loss | megabytes | seconds to learn | positions a second");
     let (mut plot, mut last) =
         (Plot::new("Accuracy and speed", "positions a second", "top-1, %").logarithmic(true, false), None);
     for (colour, (name, recipe)) in methods.into_iter().enumerate() {
@@ -45,27 +38,22 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let (seconds, began) = (began.elapsed().as_secs_f64(), Instant::now());
         let accuracy = Accuracy::of(&verdicts(&knowledge, &trials)?);
         let speed = trials.len() as f64 / began.elapsed().as_secs_f64();
-        let figures = [
-            Cell::tenths(accuracy.top[0].value),
-            Cell::tenths(accuracy.top[3].value),
-            Cell::fine(accuracy.log_loss.value),
-        ];
-        let costs = [
-            Cell::tenths(path.metadata().in_file(&path)?.len() as f64 / 1e6),
-            Cell::tenths(seconds),
-            Cell::Count(speed as u64),
-        ];
-        table.push([name.into()].into_iter().chain(figures).chain(costs));
+        let (Accuracy { top, log_loss, .. }, megabytes) =
+            (&accuracy, path.metadata().in_file(&path)?.len() as f64 / 1e6);
+        table.push(row![
+            name,
+            top[0].value,
+            top[3].value,
+            Cell::fine(log_loss.value),
+            megabytes,
+            seconds,
+            speed as u64
+        ]);
         plot.add(name, Mark::Dots, colour, [(speed, accuracy.top[0].value)]);
         last = Some((accuracy, knowledge.header().games));
     }
     if let Some((Accuracy { top, log_loss, .. }, games)) = last {
-        table.push([
-            "chance".into(),
-            Cell::tenths(top[0].chance),
-            Cell::tenths(top[3].chance),
-            Cell::fine(log_loss.chance),
-        ]);
+        table.push(row!["chance", top[0].chance, top[3].chance, Cell::fine(log_loss.chance)]);
         report.say(format!(
             "Each learns with its defaults from {} games, intuition from scratch. Times are on {} threads.",
             crate::render::thousands(games),

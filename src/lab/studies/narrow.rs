@@ -10,7 +10,7 @@ use crate::{
     advisor::Advisor,
     lab::Selection,
     memory::{Knowledge, intuition::Intuition},
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
     search::{Guidance, Limits},
 };
 
@@ -19,14 +19,14 @@ const WIDTHS: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let knowledge = inputs.with.map(Knowledge::open).transpose()?;
     let advisor = knowledge.as_ref().map_or(Intuition::built_in() as &dyn Advisor, |knowledge| knowledge);
-    let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 1000, report)?;
+    let trials = inputs.trials(&Selection::after_opening(), 1000, report)?;
     let (limits, verdicts) = (Limits::depth(inputs.depth / 2), verdicts(advisor, &trials)?);
     report.say(format!(
         "Every search is {} plies deep. Each width plays the full-width engine at that depth.",
         inputs.depth / 2
     ));
-    let columns = ["width", "the played move is a candidate, %", "the search chooses it, %", "nodes a position"];
-    let (mut table, mut curves) = (Table::new(&[&columns[..], &STANDING_COLUMNS].concat()), [const { Vec::new() }; 3]);
+    let columns = "width | the played move is a candidate, % | the search chooses it, % | nodes a position";
+    let (mut table, mut curves) = (Table::new(format!("{columns} | {STANDING_COLUMNS}")), [const { Vec::new() }; 3]);
     let percent = |count: usize| 100.0 * count as f64 / trials.len() as f64;
     for width in WIDTHS.map(Some).into_iter().chain([None]) {
         let contender = Contender::new(advisor, Guidance { width, ..Guidance::NONE });
@@ -39,11 +39,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let nodes = bests.iter().map(|best| best.effort.nodes).sum::<u64>() / bests.len() as u64;
         let standing = width.map(|_| inputs.standing([&contender, &Contender::PLAIN], limits.clone())).transpose()?;
         let name = width.map_or("all".into(), |width| width.to_string());
-        table.push(
-            [name.into(), Cell::tenths(covered), Cell::tenths(chosen), nodes.into()]
-                .into_iter()
-                .chain(standing.iter().flat_map(cells)),
-        );
+        table.push(row![name, covered, chosen, nodes, ..standing.iter().flat_map(cells)]);
         if let Some((width, standing)) = width.zip(standing) {
             curves
                 .iter_mut()
@@ -53,6 +49,5 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     }
     report.table("widths", "Accuracy and strength by width", table);
     let plot = Plot::new("A narrow search", "moves searched in each position", "percent");
-    let named = ["a candidate", "chosen", "match score"].into_iter().zip(curves).enumerate();
-    report.plot("widths", &named.fold(plot, |plot, (colour, (name, curve))| plot.with(name, Mark::Line, colour, curve)))
+    report.plot("widths", &plot.with_each(Mark::Line, ["a candidate", "chosen", "match score"].into_iter().zip(curves)))
 }

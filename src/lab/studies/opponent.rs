@@ -19,7 +19,7 @@ use crate::{
         trial::Trial,
     },
     memory::intuition::Intuition,
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
     search::Limits,
 };
 
@@ -34,11 +34,11 @@ fn limited(engine: Option<&crate::search::EngineCommand>, rating: u16) -> Progra
 }
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
-    let mut table = Table::new(&[&["rating", "against"][..], &STANDING_COLUMNS].concat());
+    let mut table = Table::new(format!("rating | against | {STANDING_COLUMNS}"));
     let (mut ladder, mut total) = (vec![(f64::from(RATINGS[0]), 0.0)], 0.0);
     for [lower, higher] in RATINGS.array_windows().copied() {
         let standing = inputs.standing([&limited(None, higher), &limited(None, lower)], Limits::default())?;
-        table.push([u64::from(higher).into(), format!("ours at {lower}").into()].into_iter().chain(cells(&standing)));
+        table.push(row![higher, format!("ours at {lower}"), ..cells(&standing)]);
         total += standing.elo;
         ladder.push((f64::from(higher), total));
     }
@@ -46,11 +46,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let theirs = rating.max(LOWEST_OUTSIDE);
         let standing =
             inputs.standing([&limited(None, rating), &limited(Some(path), theirs)], Limits::time(inputs.think))?;
-        table.push(
-            [u64::from(rating).into(), format!("the other engine at {theirs}").into()]
-                .into_iter()
-                .chain(cells(&standing)),
-        );
+        table.push(row![rating, format!("the other engine at {theirs}"), ..cells(&standing)]);
     }
     report.table("matches", "Matches", table);
     let even = RATINGS.map(|rating| (f64::from(rating), f64::from(rating - RATINGS[0])));
@@ -62,8 +58,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
 
 fn likeness(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let trials = inputs.trials(&Selection::default(), 20_000, report)?;
-    let mut table =
-        Table::new(&["rating", "positions", "the opponent, %", "low", "high", "a move drawn from intuition, %"]);
+    let mut table = Table::new("rating | positions | the opponent, % | low | high | a move drawn from intuition, %");
     for rating in RATINGS {
         let is_near = |trial: &&Trial| trial.rating.is_some_and(|own| own.abs_diff(rating) <= 200);
         let (near, entrant): (Vec<&Trial>, _) =
@@ -83,8 +78,7 @@ fn likeness(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         };
         let agreed = near.par_chunks(100).map(agree).collect::<Result<Vec<_>>>()?.concat();
         let [ours, drawn] = [0, 1].map(|side| Mean::from_iter(agreed.iter().map(|both| both[side])));
-        let shares = [ours.value(), ours.interval()[0], ours.interval()[1], drawn.value()].map(Cell::tenths);
-        table.push([u64::from(rating).into(), near.len().into()].into_iter().chain(shares));
+        table.push(row![rating, near.len(), ..ours.with_interval(), drawn.value()]);
     }
     report.table("likeness", "How often the move is that of a player within 200 points", table);
     Ok(())
@@ -105,7 +99,7 @@ fn random_ending(role: Role, random: &mut fastrand::Rng) -> Game {
 
 fn endings(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (mut table, mut random) =
-        (Table::new(&["rating", "piece", "games", "mates", "most moves"]), fastrand::Rng::with_seed(0));
+        (Table::new("rating | piece | games | mates | most moves"), fastrand::Rng::with_seed(0));
     for (rating, (role, name)) in RATINGS
         .into_iter()
         .flat_map(|rating| [(Role::Queen, "queen"), (Role::Rook, "rook")].map(|piece| (rating, piece)))
@@ -118,7 +112,7 @@ fn endings(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let played: Vec<_> = both.play(inputs.progress)?.into_iter().step_by(2).collect();
         let mates = played.iter().filter(|played| played.game.end().is_checkmate()).count();
         let longest = played.iter().map(|played| played.game.moves.len().div_ceil(2)).max();
-        table.push([u64::from(rating).into(), name.into(), played.len().into(), mates.into(), longest.into()]);
+        table.push(row![rating, name, played.len(), mates, longest]);
     }
     report.table("endings", "King and piece against our engine's king, from random positions", table);
     Ok(())

@@ -17,7 +17,7 @@ use crate::{
     memory::clamp::{Library, Scoring, Settings},
     memory::nnue::{Evaluation, Evaluator},
     perception::Placed,
-    render::{Cell, Mark, Plot, Table},
+    render::{Cell, Mark, Plot, Table, row},
 };
 
 const PLIES: u32 = 4;
@@ -117,29 +117,13 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         Ok(ratios)
     });
     let ratios: Vec<[f64; 5]> = ratios.collect::<Result<_>>()?;
-    let mut table = Table::new(&[
-        "order",
-        "mean saving, %",
-        "low",
-        "high",
-        "the thesis's",
-        "median saving, %",
-        "mean nodes over random's",
-    ]);
+    let mut table =
+        Table::new("order | mean saving, % | low | high | the thesis's | median saving, % | mean nodes over random's");
     for (index, (name, _, _, thesis)) in orders.into_iter().enumerate() {
         let savings = || ratios.iter().map(|ratios| 100.0 * (1.0 - ratios[index]));
         let mean = Mean::from_iter(savings());
-        let [low, high] = mean.interval().map(Cell::tenths);
-        let (middle, ratio) = (Cell::tenths(median(savings())), Cell::Number(1.0 - mean.value() / 100.0, 2));
-        table.push([
-            name.into(),
-            Cell::tenths(mean.value()),
-            low,
-            high,
-            thesis.map(Cell::tenths).into(),
-            middle,
-            ratio,
-        ]);
+        let ratio = Cell::Number(1.0 - mean.value() / 100.0, 2);
+        table.push(row![name, ..mean.with_interval(), thesis, median(savings()), ratio]);
     }
     report.table("savings", "Nodes saved (Table 9.3)", table);
     report.say("For the reversed order, the thesis reports 880 times as many nodes.");

@@ -10,7 +10,7 @@ use crate::{
     lab::stats::{correlation, rank_correlation},
     memory::clamp::{Clamp, Direction, Settings},
     perception::Placed,
-    render::{Cell, Diagram, Mark, Plot, Table},
+    render::{Cell, Diagram, Mark, Plot, Table, row},
 };
 
 const COATES_PARKIN: &str = "r3k2r/pp3ppp/2nqpn2/7b/1b1P4/2N1BN1P/PP2BPP1/R2Q1RK1 w kq - 3 12";
@@ -42,16 +42,16 @@ fn beside_thesis(row: &Row) -> Option<(f64, f64)> {
 }
 
 fn table(rows: &[Row], decimals: usize) -> Table {
-    let columns = ["move", "score", "thesis", "engine", "thesis's Fritz"];
-    let mut table = Table::new(&columns[..4 + usize::from(rows.iter().any(|row| row.fritz.is_some()))]);
+    let fritz = if rows.iter().any(|row| row.fritz.is_some()) { " | thesis's Fritz" } else { "" };
+    let mut table = Table::new(format!("move | score | thesis | engine{fritz}"));
     for row in rows {
-        let number = |value: Option<f64>, decimals| value.map(|value| Cell::Number(value, decimals)).into();
-        table.push([
-            row.name.as_str().into(),
+        let number = |value: Option<f64>, decimals| value.map(|value| Cell::Number(value, decimals));
+        table.push(row![
+            row.name.as_str(),
             Cell::Number(row.ours, decimals),
             number(row.printed, decimals),
             number(row.engine, 2),
-            number(row.fritz, 2),
+            number(row.fritz, 2)
         ]);
     }
     table
@@ -131,18 +131,15 @@ pub(super) fn coates_parkin(inputs: &Inputs<'_>, report: &mut Report) -> Result<
         ("combined", "Combined (Table 8.3)", move_rows(Direction::Both, &combined)?, 0.314),
     ];
 
-    let mut summary = Table::new(&[
-        "scores",
-        "rank correlation with the thesis",
-        "correlation with the engine",
-        "with its Fritz",
-        "the thesis's with its Fritz",
-    ]);
+    let mut summary = Table::new(
+        "scores | rank correlation with the thesis | correlation with the engine | with its Fritz | \
+         the thesis's with its Fritz",
+    );
     for (_, title, rows, published) in &parts {
         let with = |value: fn(&Row) -> Option<f64>| correlation(&pairs(rows, |row| Some((row.ours, value(row)?))));
         let figures =
             [rank_correlation(&pairs(rows, beside_thesis)), with(|row| row.engine), with(|row| row.fritz), *published];
-        summary.push([Cell::from(*title)].into_iter().chain(figures.map(Cell::fine)));
+        summary.push(row![*title, ..figures.map(Cell::fine)]);
     }
     report.table("correlations", "Correlations", summary);
     for (name, title, rows, _) in &parts {
@@ -168,19 +165,13 @@ fn orders(to: &[Row], combined: &[Row]) -> Table {
         order(combined, |row| Some(row.ours)),
         order(combined, |row| row.printed),
     ];
-    let mut table = Table::new(&[
-        "place",
-        "engine",
-        "thesis's Fritz",
-        "move to",
-        "thesis's move to",
-        "combined",
-        "thesis's combined",
-    ]);
+    let mut table =
+        Table::new("place | engine | thesis's Fritz | move to | thesis's move to | combined | thesis's combined");
     for place in 0..10 {
-        table.push([Cell::from(place + 1)].into_iter().chain(
-            columns.iter().map(|column| column.get(place).map(|named: &(f64, String)| named.1.as_str()).into()),
-        ));
+        table.push(row![
+            place + 1,
+            ..columns.iter().map(|column| column.get(place).map(|named: &(f64, String)| named.1.as_str()))
+        ]);
     }
     table
 }
@@ -203,13 +194,13 @@ pub(super) fn position_a(inputs: &Inputs<'_>, report: &mut Report) -> Result<()>
         "Our scores have a rank correlation of {:.3} with Table 7.12.",
         rank_correlation(&pairs(&rows, beside_thesis))
     ));
-    let mut choices = Table::new(&["move", "rank", "thesis", "engine's rank"]);
+    let mut choices = Table::new("move | rank | thesis | engine's rank");
     for (row, printed_rank) in
         PLAYERS_CHOICES.into_iter().filter_map(|(name, rank)| Some((rows.iter().find(|row| row.name == name)?, rank)))
     {
         let rank = rows.iter().filter(|other| other.ours >= row.ours).count();
         let engine_rank = row.engine.map(|_| 1 + rows.iter().filter(|other| other.engine > row.engine).count());
-        choices.push([row.name.as_str().into(), rank.into(), printed_rank.into(), engine_rank.into()]);
+        choices.push(row![row.name.as_str(), rank, printed_rank, engine_rank]);
     }
     report.table("choices", "The moves that de Groot's players chose", choices);
     report.table("moves", "Every move (Table 7.12)", table(&rows, 0));

@@ -10,7 +10,7 @@ use crate::{
     Error, Result,
     games::{Game, Reader, SAMPLE, Source},
     lab::preference::{Alternative, bits, fit},
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Cell, Mark, Table, row, thousands},
     search::{
         Signals,
         mate::{Choice, FAMILIES, Problem, Solver},
@@ -107,21 +107,18 @@ pub(super) fn signs(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         bits(&held, &vec![0.0; weights.len()]),
     ));
     let (mut worth, mut all, mut first, mut points) =
-        (Table::new(&["", "family", "bits lost without it"]), Table::new(&["family", "sign", "weight"]), 0, Vec::new());
+        (Table::new(" | family | bits lost without it"), Table::new("family | sign | weight"), 0, Vec::new());
     for (number, (name, signs)) in (1_usize..).zip(FAMILIES) {
         let mut others = weights.clone();
         others[first..first + signs].fill(0.0);
         let lost = bits(&held, &others) - bits(&held, &weights);
-        worth.push([number.into(), name.into(), Cell::fine(lost)]);
+        worth.push(row![number, name, Cell::fine(lost)]);
         points.push((number as f64, lost));
-        (0..signs).for_each(|sign| all.push([name.into(), sign.into(), Cell::Number(weights[first + sign].into(), 2)]));
+        (0..signs).for_each(|sign| all.push(row![name, sign, Cell::Number(weights[first + sign].into(), 2)]));
         first += signs;
     }
     report.table("families", "What each family of signs is worth", worth);
-    report.plot(
-        "families",
-        &Plot::new("Bits lost without each family", "family", "bits").with("", Mark::Bars, 0, points),
-    )?;
+    report.series("families", ["Bits lost without each family", "family", "bits"], Mark::Bars, points)?;
     report.data("weights", "every weight, in the solver's order", all);
     Ok(())
 }

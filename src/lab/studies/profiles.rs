@@ -5,7 +5,7 @@ use crate::{
     Result,
     memory::clamp::End,
     perception::{Chunk, Placed, ROLE_NAMES},
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
 };
 
 /// The chunks of Figures 6.9 to 6.11.
@@ -24,15 +24,14 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     arrivals.sort_by_key(|arrival| {
         (AXIS.iter().position(|&role| role == arrival.piece().role), arrival.square().flip_vertical())
     });
-    let mut summary =
-        Table::new(&["chunk", "moves that it is frequent before", "its strongest moves, with their support"]);
-    let mut data = Table::new(&["chunk", "number", "arrival", "support"]);
+    let mut summary = Table::new("chunk | moves that it is frequent before | its strongest moves, with their support");
+    let mut data = Table::new("chunk | number | arrival | support");
     let mut plots = Vec::new();
     for chunk in &chunks {
         let mut profile: Vec<(usize, Placed, usize)> =
             (1..).zip(&arrivals).map(|(number, &arrival)| (number, arrival, clamp.support(chunk, arrival))).collect();
         for &(number, arrival, support) in &profile {
-            data.push([chunk.to_string().into(), number.into(), arrival.to_string().into(), support.into()]);
+            data.push(row![chunk.to_string(), number, arrival.to_string(), support]);
         }
         let bars = |role: Role| {
             profile
@@ -50,7 +49,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         profile.sort_by_key(|&(.., support)| std::cmp::Reverse(support));
         let strongest: Vec<String> =
             profile.iter().take(5).map(|(_, arrival, support)| format!("{arrival} {support}")).collect();
-        summary.push([Cell::from(chunk.to_string()), profile.len().into(), strongest.join(", ").into()]);
+        summary.push(row![chunk.to_string(), profile.len(), strongest.join(", ")]);
     }
     report.table("summary", "The chunks", summary);
     (1..).zip(&plots).try_for_each(|(number, plot)| report.plot(&format!("profile-{number}"), plot))?;

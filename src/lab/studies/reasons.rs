@@ -6,7 +6,7 @@ use crate::{
     advisor::MAX_REASONS,
     lab::{Selection, stats::median},
     memory::intuition::Removal,
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
 };
 
 /// How far the move's probability falls, in points, when a weight is taken out of its log-odds.
@@ -28,7 +28,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let over_moves = |figure: &dyn Fn(&Removal) -> f64| mean(removals.iter().map(figure));
     let top = over_moves(&|removal| fall(removal, removal.reasons[0]));
     let mut falls =
-        Table::new(&["removed", "mean fall in probability, points", "the top reason's is this many times as large"]);
+        Table::new("removed | mean fall in probability, points | the top reason's is this many times as large");
     for (name, points) in [
         ("the top reason", top),
         ("a random chunk", over_moves(&|removal| mean(removal.chunks.iter().map(|&weight| fall(removal, weight))))),
@@ -38,7 +38,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         ),
         ("a random reason", over_moves(&|removal| mean(removal.reasons.iter().map(|&weight| fall(removal, weight))))),
     ] {
-        falls.push([name.into(), Cell::tenths(points), Cell::tenths(top / points)]);
+        falls.push(row![name, points, top / points]);
     }
     report.table("removal", "Removing reasons", falls);
 
@@ -52,10 +52,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         }))
     };
     let mut carried =
-        Table::new(&["reasons shown", "median share of all reasons' weights", "median share beside the remainder"]);
-    (1..=MAX_REASONS).for_each(|shown| {
-        carried.push([shown.into(), Cell::tenths(shares(shown, false)), Cell::tenths(shares(shown, true))])
-    });
+        Table::new("reasons shown | median share of all reasons' weights | median share beside the remainder");
+    (1..=MAX_REASONS).for_each(|shown| carried.push(row![shown, shares(shown, false), shares(shown, true)]));
     report.table("shares", "How much of the effect the shown reasons carry, in percent", carried);
     let curve =
         |against_remainder| (1..=MAX_REASONS).map(move |shown| (shown as f64, shares(shown, against_remainder)));

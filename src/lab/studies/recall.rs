@@ -10,7 +10,7 @@ use crate::{
     Result,
     lab::{Selection, stats::Mean},
     memory::{Movers, chrest::Chrest},
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Mark, Plot, Table, row, thousands},
 };
 
 /// Each net's size, whom it stands for, and the percentage that such players recall after five seconds.
@@ -38,27 +38,15 @@ fn measure(net: &Chrest, boards: &[Board], seconds: u64, seed: u64) -> [Mean; 3]
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let sample = inputs.sample(Movers::All, report)?;
-    let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 1000, report)?;
+    let trials = inputs.trials(&Selection::after_opening(), 1000, report)?;
     let real = Vec::from_iter(trials.iter().map(|trial| trial.position.board().clone()));
     let mut random = fastrand::Rng::with_seed(inputs.seed);
     let scrambled = Vec::from_iter(real.iter().map(|board| scattered(board, &mut random)));
     let full = Vec::from_iter(real.iter().filter(|board| (22..=28).contains(&board.occupied().count())).cloned());
 
-    let columns = [
-        "net",
-        "chunks",
-        "right, %",
-        "low",
-        "high",
-        "people's",
-        "with 22 to 28 pieces, %",
-        "pieces right",
-        "wrong",
-        "random: right",
-        "random: wrong",
-    ];
-    let (mut brief, mut long) =
-        (Table::new(&columns), Table::new(&["chunks", "seconds", "game, % right", "random, % right"]));
+    let columns = "net | chunks | right, % | low | high | people's | with 22 to 28 pieces, % | pieces right | wrong | \
+        random: right | random: wrong";
+    let (mut brief, mut long) = (Table::new(columns), Table::new("chunks | seconds | game, % right | random, % right"));
     let mut plot = Plot::new("Recall of game positions, and of random ones (dashed)", "seconds shown", "percent right");
     for (colour, (size, name, peoples)) in PLAYERS.into_iter().enumerate() {
         let net = Chrest::learn(&sample, size, inputs.progress)?;
@@ -68,13 +56,11 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let figures = [share.value(), share.interval()[0], share.interval()[1], peoples]
             .into_iter()
             .chain([middlegames, right, wrong, by_chance, astray].map(Mean::value));
-        brief.push([name.into(), chunks.into()].into_iter().chain(figures.map(Cell::tenths)));
+        brief.push(row![name, chunks, ..figures]);
         let curves = [&real, &scrambled].map(|boards| {
             SECONDS.map(|seconds| (seconds as f64, measure(&net, boards, seconds, inputs.seed)[0].value()))
         });
-        (0..SECONDS.len()).for_each(|at| {
-            long.push([chunks.into(), SECONDS[at].into(), Cell::tenths(curves[0][at].1), Cell::tenths(curves[1][at].1)])
-        });
+        (0..SECONDS.len()).for_each(|at| long.push(row![chunks, SECONDS[at], curves[0][at].1, curves[1][at].1]));
         plot.add(thousands(chunks), Mark::Line, colour, curves[0]);
         plot.add("", Mark::Dashes, colour, curves[1]);
     }

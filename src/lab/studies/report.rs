@@ -7,7 +7,7 @@ use crate::{
     Result,
     error::InFile,
     games::{Source, Summary},
-    render::{Diagram, Plot, Table},
+    render::{Diagram, Mark, Plot, Table},
     store::{Output, write_atomically},
 };
 
@@ -48,6 +48,17 @@ impl Report {
 
     pub(super) fn plot(&mut self, name: &str, plot: &Plot) -> Result<()> {
         self.plots(name, std::slice::from_ref(plot))
+    }
+
+    /// A plot of one series, under its title and the names of its two axes.
+    pub(super) fn series(
+        &mut self,
+        name: &str,
+        [title, x, y]: [&str; 3],
+        mark: Mark,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Result<()> {
+        self.plot(name, &Plot::new(title, x, y).with("", mark, 0, points))
     }
 
     pub(super) fn plots(&mut self, name: &str, plots: &[Plot]) -> Result<()> {

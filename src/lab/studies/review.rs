@@ -8,7 +8,7 @@ use crate::{
     games::Game,
     judgement::review::{MISTAKE, Reviewer},
     lab::stats::wilson,
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Mark, Table, row, thousands},
     search::{Limits, Searchers},
 };
 
@@ -38,7 +38,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         );
         inputs.progress.advance(1);
     }
-    let mut table = Table::new(&["of the moves that", "number", "those that", "%", "low", "high"]);
+    let mut table = Table::new("of the moves that | number | those that | % | low | high");
     type Holds = fn(&(f64, f64)) -> bool;
     let rows: [(&str, Holds, &str, Holds); 2] = [
         ("lose 20 or more", |pair| pair.0 >= 20.0, "are marked", |pair| pair.1 >= MISTAKE),
@@ -48,11 +48,8 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         let [all, hits] =
             [false, true].map(|narrow| pairs.iter().filter(|pair| is_among(pair) && (!narrow || holds(pair))).count());
         let shares = [100.0 * hits as f64 / all as f64].into_iter().chain(wilson(hits as f64, all as f64));
-        table.push([among.into(), all.into(), which.into()].into_iter().chain(shares.map(Cell::tenths)));
+        table.push(row![among, all, which, ..shares]);
     }
     report.table("marks", &format!("{} moves", thousands(pairs.len() as u64)), table);
-    report.plot(
-        "losses",
-        &Plot::new("What each move loses", "by the judge", "by the review").with("", Mark::Dots, 0, pairs),
-    )
+    report.series("losses", ["What each move loses", "by the judge", "by the review"], Mark::Dots, pairs)
 }

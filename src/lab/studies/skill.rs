@@ -11,7 +11,7 @@ use crate::{
     games::{Game, Reader, SAMPLE, play},
     lab::stats::{Mean, correlation},
     perception::{Chunk, Placed, defences},
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Cell, Mark, Plot, Table, row, thousands},
 };
 
 /// Table 6.2's percentages for chunks of 4 to 10 pieces.
@@ -123,15 +123,10 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         .filter(|chunk| (4..=10).contains(&chunk.pieces().len()))
         .collect();
     let defences: BTreeSet<Chunk> = chunks.iter().flat_map(defensive).collect();
-    let mut sizes = Table::new(&["pieces", "chunks", "%", "the thesis's %"]);
-    for (size, printed) in (4..).zip(PRINTED_SIZES) {
+    let mut sizes = Table::new("pieces | chunks | % | the thesis's %");
+    for (size, printed) in (4_usize..).zip(PRINTED_SIZES) {
         let count = chunks.iter().filter(|chunk| chunk.pieces().len() == size).count();
-        sizes.push([
-            size.into(),
-            count.into(),
-            Cell::tenths(100.0 * count as f64 / chunks.len() as f64),
-            Cell::tenths(printed),
-        ]);
+        sizes.push(row![size, count, 100.0 * count as f64 / chunks.len() as f64, printed]);
     }
     report.table("sizes", "Chunks by size (Table 6.2)", sizes);
 
@@ -160,17 +155,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let titles =
         ["Chunks on the board (Figure 5.4)", "Without the base set (Figure 5.5)", "Defensive chunks (Figure 5.8)"];
     let mut plots = titles.map(|title| Plot::new(title, "plies from the end", "chunks"));
-    let mut table = Table::new(&[
-        "rating",
-        "games",
-        "chunks",
-        "without the base set",
-        "defensive",
-        "low",
-        "high",
-        "the thesis's Table 5.2",
-    ]);
-    let mut course = Table::new(&["rating", "plies from the end", "chunks", "without the base set", "defensive"]);
+    let mut table =
+        Table::new("rating | games | chunks | without the base set | defensive | low | high | the thesis's Table 5.2");
+    let mut course = Table::new("rating | plies from the end | chunks | without the base set | defensive");
     for (band, games) in counts.iter().enumerate().filter(|(_, games)| !games.is_empty()) {
         let name = format!("{}-{}", 1200 + 200 * band, 1399 + 200 * band);
         let at = |ply: usize, kind: usize| Mean::from_iter(games.iter().map(|game| game[ply][kind])).value();
@@ -178,18 +165,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             Mean::from_iter(games.iter().map(|game| Mean::from_iter(game.iter().map(|counts| counts[kind])).value()))
         };
         let figures =
-            [0, 1, 2].map(|kind| overall(kind).value()).into_iter().chain(overall(2).interval()).map(Cell::tenths);
-        table.push(
-            [name.as_str().into(), games.len().into()]
-                .into_iter()
-                .chain(figures)
-                .chain([Cell::fine(PRINTED_DEFENCES[band])]),
-        );
-        (0..PLIES).for_each(|ply| {
-            course.push(
-                [name.as_str().into(), ply.into()].into_iter().chain([0, 1, 2].map(|kind| Cell::tenths(at(ply, kind)))),
-            )
-        });
+            [0, 1, 2].map(|kind| overall(kind).value()).into_iter().chain(overall(2).interval()).map(Cell::from);
+        table.push(row![name.as_str(), games.len(), ..figures, Cell::fine(PRINTED_DEFENCES[band])]);
+        (0..PLIES).for_each(|ply| course.push(row![name.as_str(), ply, ..[0, 1, 2].map(|kind| at(ply, kind))]));
         for (kind, plot) in plots.iter_mut().enumerate() {
             plot.add(&name, Mark::Curve, band, (0..PLIES).map(|ply| (-(ply as f64), at(ply, kind))));
         }
@@ -202,21 +180,17 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let games = bands.iter().zip(&counts).skip(lowest + 1).flat_map(|(endings, counts)| endings.iter().zip(counts));
     let pairs = Vec::from_iter(games.map(|((rating, _), counts)| (f64::from(*rating), counts[CORRELATED][1])));
     let (found, error) = (correlation(&pairs), 1.96 / (pairs.len() as f64 - 3.0).sqrt());
-    let mut table = Table::new(&["games", "correlation", "low", "high", "the thesis's"]);
-    table.push(
-        [pairs.len().into()]
-            .into_iter()
-            .chain([found, (found.atanh() - error).tanh(), (found.atanh() + error).tanh(), 0.047].map(Cell::fine)),
-    );
+    let mut table = Table::new("games | correlation | low | high | the thesis's");
+    table.push(row![
+        pairs.len(),
+        ..[found, (found.atanh() - error).tanh(), (found.atanh() + error).tanh(), 0.047].map(Cell::fine)
+    ]);
     report.table("correlation", "Rating against chunks outside the base set, 20 plies before the end", table);
-    report.plot(
+    report.series(
         "correlation",
-        &Plot::new("Skill and chunks (Figure 5.6)", "rating", "chunks outside the base set").with(
-            "",
-            Mark::Dots,
-            0,
-            pairs,
-        ),
+        ["Skill and chunks (Figure 5.6)", "rating", "chunks outside the base set"],
+        Mark::Dots,
+        pairs,
     )
 }
 

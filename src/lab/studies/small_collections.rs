@@ -6,7 +6,7 @@ use crate::{
     advisor::Advisor,
     lab::Selection,
     memory::clamp::{Clamp, Library, Scoring, Settings},
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
 };
 
 /// How full the collections are cut to, in thousandths.
@@ -36,7 +36,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         ways.iter().map(total).collect::<Result<Vec<f64>>>()
     };
     let whole = totals(&clamp)?;
-    let mut table = Table::new(&["percent of boards", &names[0], &names[1], &names[2], &names[3]]);
+    let mut table = Table::new(format!("percent of boards | {}", names.join(" | ")));
     let mut curves: [Vec<(f64, f64)>; 4] = Default::default();
     for cut in CUTS {
         let (kept, shares) = (
@@ -45,12 +45,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         );
         let shares: Vec<f64> = shares.collect();
         curves.iter_mut().zip(&shares).for_each(|(curve, &share)| curve.push((kept, share)));
-        table.push([kept].into_iter().chain(shares).map(Cell::tenths));
+        table.push(row![..[kept].into_iter().chain(shares)]);
     }
     report.table("scores", "Mean score, in percent of the whole collections'", table);
     let plot = Plot::new("Scores of thinned collections", "percent of boards kept", "percent of the whole score");
-    report.plot(
-        "scores",
-        &curves.into_iter().enumerate().fold(plot, |plot, (way, curve)| plot.with(&names[way], Mark::Line, way, curve)),
-    )
+    report.plot("scores", &plot.with_each(Mark::Line, names.into_iter().zip(curves)))
 }

@@ -4,7 +4,7 @@ use crate::{
     advisor::rank_of,
     games::{Reader, Task, san},
     memory::clamp::Direction,
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
 };
 
 pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
@@ -21,16 +21,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         return Err(Error::file(&skipped.file, format!("line {}: {}", skipped.line, skipped.reason)));
     }
     let (clamp, mut engine) = (inputs.clamp(report)?, inputs.engine(report)?);
-    let mut table = Table::new(&[
-        "test",
-        "best move",
-        "rank",
-        "of",
-        "thesis rank",
-        "thesis of",
-        "CLAMP's first four",
-        "the engine's ranks of those",
-    ]);
+    let mut table = Table::new(
+        "test | best move | rank | of | thesis rank | thesis of | CLAMP's first four | the engine's ranks of those",
+    );
     let (mut ours, mut printed, mut found, mut agreed) = (Vec::new(), Vec::new(), [0; 2], [0; 2]);
     inputs.progress.start("Ranking tests", Some(games.len() as u64));
     for (place, game) in (1..).zip(&games) {
@@ -58,30 +51,26 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             found[group] += usize::from(rank <= 4);
             agreed[group] += usize::from(engine_ranks.iter().any(|&rank| rank <= 4));
         }
-        table.push([
-            id.map_or_else(|| number.to_string(), str::to_owned).into(),
-            names(best).into(),
-            rank.into(),
-            ranked.len().into(),
-            thesis.map(|test| test.1).into(),
-            thesis.map(|test| test.2).into(),
-            names(&moves).into(),
-            engine_ranks.iter().map(usize::to_string).collect::<Vec<_>>().join(" ").into(),
+        table.push(row![
+            id.map_or_else(|| number.to_string(), str::to_owned),
+            names(best),
+            rank,
+            ranked.len(),
+            thesis.map(|test| test.1),
+            thesis.map(|test| test.2),
+            names(&moves),
+            engine_ranks.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")
         ]);
         ours.push((f64::from(number), rank as f64));
         printed.extend(thesis.map(|test| (f64::from(number), test.1 as f64)));
         inputs.progress.advance(1);
     }
-    let mut totals = Table::new(&[
-        "tests",
-        "number",
-        "best move in the first four",
-        "one of the first four in the engine's first four",
-    ]);
+    let mut totals =
+        Table::new("tests | number | best move in the first four | one of the first four in the engine's first four");
     for (group, (name, number)) in [("all", ours.len()), ("the thesis's", printed.len())].into_iter().enumerate() {
-        totals.push([name.into(), number.into(), found[group].into(), engine.as_ref().map(|_| agreed[group]).into()]);
+        totals.push(row![name, number, found[group], engine.as_ref().map(|_| agreed[group])]);
     }
-    totals.push([Cell::from("the thesis's, as it reports them")].into_iter().chain([12, 1, 7].map(Cell::Count)));
+    totals.push(row!["the thesis's, as it reports them", ..[12_u8, 1, 7]]);
     report.table("totals", "Totals", totals);
     report.table("tests", "Each test", table);
     report.plot(

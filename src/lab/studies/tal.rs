@@ -13,7 +13,7 @@ use crate::{
         stats::{Mean, wilson},
     },
     memory::cases::{Bm25, Cases, Options},
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Cell, Mark, Plot, Table, row, thousands},
 };
 
 const PAPERS_GAMES: usize = 350;
@@ -26,14 +26,14 @@ pub(super) fn frequencies(inputs: &Inputs<'_>, report: &mut Report) -> Result<()
     let library = Cases::learn_games(&games, None, every_chunk, None, &())?;
     let frequencies: Vec<u32> = library.commonest(usize::MAX)?.iter().rev().map(|found| found.frequency).collect();
     let count = |holds: &dyn Fn(u32) -> bool| frequencies.iter().filter(|&&frequency| holds(frequency)).count();
-    let mut table = Table::new(&["chunks", "ours", "% of ours", "the paper's", "% of the paper's"]);
+    let mut table = Table::new("chunks | ours | % of ours | the paper's | % of the paper's");
     for (name, ours, papers) in [
-        ("candidates", frequencies.len(), 43_592),
+        ("candidates", frequencies.len(), 43_592_usize),
         ("seen once", count(&|frequency| frequency == 1), 16_352),
         ("base: seen 11 to 499 times", count(&|frequency| PAPERS_BAND.contains(&frequency)), 4_533),
     ] {
-        let share = |part: usize, whole: usize| Cell::tenths(100.0 * part as f64 / whole as f64);
-        table.push([name.into(), ours.into(), share(ours, frequencies.len()), papers.into(), share(papers, 43_592)]);
+        let share = |part: usize, whole: usize| Cell::from(100.0 * part as f64 / whole as f64);
+        table.push(row![name, ours, share(ours, frequencies.len()), papers, share(papers, 43_592)]);
     }
     report.table("counts", "Chunks beside section 5 of the paper", table);
 
@@ -48,15 +48,15 @@ pub(super) fn frequencies(inputs: &Inputs<'_>, report: &mut Report) -> Result<()
         "distribution",
         &plot.with("base chunks", Mark::Dots, 0, points(true)).with("pruned", Mark::Dots, 1, points(false)),
     )?;
-    let mut table = Table::new(&["frequency", "chunks"]);
-    classes.iter().for_each(|&(frequency, chunks)| table.push([Cell::Count(frequency.into()), chunks.into()]));
+    let mut table = Table::new("frequency | chunks");
+    classes.iter().for_each(|&(frequency, chunks)| table.push(row![frequency, chunks]));
     report.data("distribution", "the number of chunks at each frequency", table);
     Ok(())
 }
 
 pub(super) fn retrieval(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let library = inputs.cases(report)?;
-    let trials = inputs.trials(&Selection { first_ply: 20, ..Selection::default() }, 1000, report)?;
+    let trials = inputs.trials(&Selection::after_opening(), 1000, report)?;
     recovery(&library, trials.len(), report)?;
 
     let (baseline, mut ranks) = (Bm25::new(&library), [const { Vec::new() }; 3]);
@@ -68,7 +68,7 @@ pub(super) fn retrieval(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> 
         ranks[1..].iter_mut().zip(rankings).for_each(|(ranks, ranking)| ranks.push(rank_of(&ranking, &trial.played)));
         inputs.progress.advance(1);
     }
-    let mut table = Table::new(&["cases and moves", "top-1, %", "top-4, %", "our lead in top-4", "low", "high"]);
+    let mut table = Table::new("cases and moves | top-1, % | top-4, % | our lead in top-4 | low | high");
     let mut plot = Plot::new("The played move among the candidates", "candidates", "percent");
     let names = [
         ("ours", "ours"),
@@ -80,8 +80,8 @@ pub(super) fn retrieval(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> 
         let lead = Mean::from_iter(
             ranks[0].iter().zip(own).map(|(&ours, &rank)| 100.0 * (f64::from(ours <= 4) - f64::from(rank <= 4))),
         );
-        let leads = [lead.value(), lead.interval()[0], lead.interval()[1]].into_iter().filter(|_| colour > 0);
-        table.push([name.into()].into_iter().chain([top(1), top(4)].into_iter().chain(leads).map(Cell::tenths)));
+        let leads = lead.with_interval().into_iter().filter(|_| colour > 0);
+        table.push(row![name, top(1), top(4), ..leads]);
         plot = plot.with(short, Mark::Line, colour, (1..=PLACES).map(|places| (places as f64, top(places))));
     }
     report.table("candidates", "Candidates beside BM25 over pieces on squares", table);
@@ -103,14 +103,10 @@ fn recovery(library: &Cases, tries: usize, report: &mut Report) -> Result<()> {
     };
     let places: Vec<Option<usize>> =
         (0..tries).into_par_iter().filter_map(|seed| place(seed).transpose()).collect::<Result<_>>()?;
-    let mut table = Table::new(&["its own game is", "%", "low", "high"]);
+    let mut table = Table::new("its own game is | % | low | high");
     for (name, most) in [("first", 1), ("in the first three", 3)] {
         let (hits, all) = (places.iter().flatten().filter(|&&place| place < most).count() as f64, places.len() as f64);
-        table.push(
-            [name.into()]
-                .into_iter()
-                .chain([100.0 * hits / all].into_iter().chain(wilson(hits, all)).map(Cell::tenths)),
-        );
+        table.push(row![name, 100.0 * hits / all, ..wilson(hits, all)]);
     }
     let heading = format!(
         "{} positions from plies 30 to 69 of one game only, with one piece moved",

@@ -10,7 +10,7 @@ use crate::{
     Error, Result,
     advisor::{Advisor, Question},
     games::{Game, Reader, Task, parse_move},
-    render::{Cell, Mark, Plot, Table},
+    render::{Mark, Plot, Table, row},
     search::{Engine, Limits, Searcher, Searchers},
 };
 
@@ -29,7 +29,7 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let guided = || Engine::guided(Some(Arc::new(&*model)), Default::default());
     let outside = inputs.engine.map(|path| Searchers::new(Some(path))).transpose()?;
     report.say(format!("Each search takes {} ms on one thread.", inputs.think.as_millis()));
-    let mut table = Table::new(&["suite", "solver", "positions", "solved", "points, %"]);
+    let mut table = Table::new("suite | solver | positions | solved | points, %");
     let (names, mut points) = (["intuition", "our engine", "the other engine"], [const { Vec::new() }; 3]);
     for (number, source) in (1..).zip(inputs.test) {
         let (mut tests, summary) = Reader::new(std::slice::from_ref(source), inputs.progress).collect()?;
@@ -52,14 +52,13 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
                 marked.iter().fold((0, 0), |sum, marks| (sum.0 + marks[solver].0, sum.1 + marks[solver].1));
             let share = 10.0 * f64::from(earned) / tests.len() as f64;
             let suite = format!("{number}. {}", source.name().rsplit(['/', '\\']).next().unwrap_or_default());
-            table.push([suite.into(), names[solver].into(), tests.len().into(), solved.into(), Cell::tenths(share)]);
+            table.push(row![suite, names[solver], tests.len(), solved, share]);
             points[solver].push((f64::from(number), share));
         }
     }
     points[0].first().ok_or_else(missing)?;
     report.table("suites", "Results", table);
-    let named = names.into_iter().zip(points).enumerate().filter(|(_, (_, points))| !points.is_empty());
+    let named = names.into_iter().zip(points).filter(|(_, points)| !points.is_empty());
     let plot = Plot::new("Points by suite", "suite, as numbered in the table", "percent");
-    report
-        .plot("suites", &named.fold(plot, |plot, (colour, (name, points))| plot.with(name, Mark::Dots, colour, points)))
+    report.plot("suites", &plot.with_each(Mark::Dots, named))
 }

@@ -11,7 +11,7 @@ use crate::{
         preference::{Alternative, fit},
         stats::Mean,
     },
-    render::{Cell, Mark, Plot, Table, thousands},
+    render::{Cell, Mark, Plot, Table, row, thousands},
     search::{
         Signals,
         mate::{Choice, Guide, Heuristics, Ordering, Problem, Solver},
@@ -23,7 +23,7 @@ const MOST_NODES: u64 = 3_000_000;
 const LAMBDAS: [f32; 6] = [0.0, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// The lambda of the rows with favoured moves.
 const FAVOURED: usize = 3;
-const SAVING_COLUMNS: [&str; 6] = ["nodes saved, %", "low", "high", "time saved, %", "time low", "time high"];
+const SAVING_COLUMNS: &str = "nodes saved, % | low | high | time saved, % | time low | time high";
 
 /// The nodes and seconds of each problem.
 type Costs = Vec<[f64; 2]>;
@@ -80,19 +80,18 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
         "Weights are fitted on every second problem, and searches are measured on the others, to the first mate or to {} nodes. Means are geometric. A saving is against standard ordering without favoured moves, with a 95% interval. Walls reports 10% of the nodes and 15% of the time saved, and 33% and 25% with favoured moves for both orderings.",
         thousands(MOST_NODES)
     ));
-    let mut weights = Table::new(&[&["ordering"][..], &Heuristics::TRAITS].concat());
+    let mut weights = Table::new(format!("ordering | {}", Heuristics::TRAITS.join(" | ")));
     for (name, heuristics) in [("standard", standard), ("beauty", beauty), ("beauty, all pieces", all_pieces)] {
-        weights.push([name.into()].into_iter().chain(heuristics.0.map(|weight| Cell::Number(weight.into(), 2))));
+        weights.push(row![name, ..heuristics.0.map(|weight| Cell::Number(weight.into(), 2))]);
     }
     report.table("weights", "The fitted weights", weights);
 
     let plain = |heuristics, favour| costs(&tested, Guide::Walls(heuristics), favour, true, inputs);
     let sweep = |heuristics| LAMBDAS.into_iter().map(|lambda| plain(heuristics, lambda)).collect::<Result<Vec<_>>>();
     let sweeps = [sweep(standard)?, sweep(beauty)?];
-    let mut table = Table::new(
-        &[&["search", "length", "ordering", "problems", "stopped", "nodes", "microseconds"][..], &SAVING_COLUMNS]
-            .concat(),
-    );
+    let mut table = Table::new(format!(
+        "search | length | ordering | problems | stopped | nodes | microseconds | {SAVING_COLUMNS}"
+    ));
     let guides = [
         ("none", Guide::None),
         ("standard", Guide::Walls(standard)),
@@ -132,41 +131,37 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
                     )
                 };
                 let stopped = own.iter().filter(|cost| cost[0] >= MOST_NODES as f64).count();
-                let labels = [
-                    (*search).into(),
-                    length.map_or("all".into(), |length| length.to_string()).into(),
-                    name.into(),
-                    own.len().into(),
-                    stopped.into(),
-                ];
-                table.push(
-                    labels
-                        .into_iter()
-                        .chain([typical(0, 1.0), typical(1, 1e6)])
-                        .chain(savings(&own, &part(&rows[1].1)).filter(|_| name != "standard")),
-                );
+                let (length, saved) =
+                    (length.map_or("all".into(), |length| length.to_string()), savings(&own, &part(&rows[1].1)));
+                table.push(row![
+                    *search,
+                    length,
+                    name,
+                    own.len(),
+                    stopped,
+                    typical(0, 1.0),
+                    typical(1, 1e6),
+                    ..saved.filter(|_| name != "standard")
+                ]);
             }
         }
     }
     report.table("orderings", "Nodes and time by length and ordering", table);
 
-    let mut table = Table::new(&[&["added to standard ordering"][..], &SAVING_COLUMNS].concat());
+    let mut table = Table::new(format!("added to standard ordering | {SAVING_COLUMNS}"));
     for (number, name) in Heuristics::TRAITS.into_iter().enumerate().skip(4) {
-        table
-            .push([name.into()].into_iter().chain(savings(&plain(fitted(&examples, &[number])?, 0.0)?, &sweeps[0][0])));
+        table.push(row![name, ..savings(&plain(fitted(&examples, &[number])?, 0.0)?, &sweeps[0][0])]);
     }
-    table.push(["the four, and all pieces".into()].into_iter().chain(savings(&plain(all_pieces, 0.0)?, &sweeps[0][0])));
+    table.push(row!["the four, and all pieces", ..savings(&plain(all_pieces, 0.0)?, &sweeps[0][0])]);
     let favoured = format!("the four, with lambda {} for both", LAMBDAS[FAVOURED]);
-    table.push([favoured.into()].into_iter().chain(savings(&sweeps[1][FAVOURED], &sweeps[0][FAVOURED])));
+    table.push(row![favoured, ..savings(&sweeps[1][FAVOURED], &sweeps[0][FAVOURED])]);
     report.table("principles", "Each principle on its own, in the plain search", table);
 
-    let mut table = Table::new(&[&["ordering", "lambda"][..], &SAVING_COLUMNS].concat());
+    let mut table = Table::new(format!("ordering | lambda | {SAVING_COLUMNS}"));
     let mut plot = Plot::new("Favoured moves in the plain search, with 95% intervals", "lambda", "nodes saved, %");
     for (colour, (name, sweep)) in ["standard", "beauty"].into_iter().zip(&sweeps).enumerate() {
         let rows = || LAMBDAS.into_iter().map(f64::from).zip(sweep);
-        rows().for_each(|(lambda, own)| {
-            table.push([name.into(), Cell::tenths(lambda)].into_iter().chain(savings(own, &sweeps[0][0])))
-        });
+        rows().for_each(|(lambda, own)| table.push(row![name, lambda, ..savings(own, &sweeps[0][0])]));
         for (end, (name, mark)) in [(name, Mark::Line), ("", Mark::Dashes), ("", Mark::Dashes)].into_iter().enumerate()
         {
             plot.add(name, mark, colour, rows().map(|(lambda, own)| (lambda, saving(own, &sweeps[0][0], 0)[end])));

@@ -128,12 +128,12 @@ impl AdviceCache {
     }
 
     pub fn ask(&mut self, advisor: &dyn Advisor, position: &Chess, recent: &[Ply], key: u64) -> Result<Option<Advice>> {
-        // The engine wants the moves of the strongest players that the advisor knows.
-        advisor.rank(Question::new(position).after(recent).rated(2800), &mut self.ranking)?;
         let legal = position.legal_moves().len();
         if !(2..=MOST_MOVES).contains(&legal) {
             return Ok(None);
         }
+        // The engine wants the moves of the strongest players that the advisor knows.
+        advisor.rank(Question::new(position).after(recent).rated(2800), &mut self.ranking)?;
         let mut advice = Advice { key: 0, moves: [PackedMove::NONE; _], likelihoods: [NOT_PROPOSED; _] };
         self.pages.resize(REMEMBERED, advice);
         let proposed = self.ranking.candidates.iter().filter(|candidate| candidate.chunks > 0);
