@@ -1,7 +1,7 @@
 //! Takes the outlines of the chess pieces from the DejaVu font, so that pictures need no font to be installed, and
 //! indexes the names of openings, so that no run has to.
 
-use std::{collections::BTreeMap, env, error::Error, fmt::Write, fs, path::Path};
+use std::{collections::BTreeMap, env, error::Error, fmt::Write, fs, io, path::Path};
 
 use shakmaty::{Chess, EnPassantMode, Position, san::SanPlus, zobrist::Zobrist64};
 
@@ -40,7 +40,8 @@ impl ttf_parser::OutlineBuilder for Outline {
 
 /// Each named position's Polyglot key, ECO code and name, in the order of the keys.
 fn openings() -> Result<String, Box<dyn Error>> {
-    let (list, mut named) = (fs::read_to_string("assets/openings.tsv")?, BTreeMap::new());
+    let list = io::read_to_string(flate2::read::GzDecoder::new(fs::File::open("assets/openings.tsv.gz")?))?;
+    let mut named = BTreeMap::new();
     for line in list.lines().skip(1) {
         let [eco, name, moves] = Vec::from_iter(line.split('\t'))[..] else { return Err(line.into()) };
         let mut position = Chess::new();
@@ -70,6 +71,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(Path::new(&env::var("OUT_DIR")?).join("pieces.rs"), table + "]")?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("openings.rs"), openings()?)?;
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=assets/openings.tsv");
+    println!("cargo::rerun-if-changed=assets/openings.tsv.gz");
     Ok(())
 }

@@ -71,7 +71,7 @@ fn of_positions(feature: &str, games: &[Game], knowledge: &Knowledge) -> Result<
         ("rank", _) => ask(knowledge, false),
         ("reasons", _) => ask(knowledge, true),
         ("points", _) => each(games, |game| degroot::answers::Suggestion::new(knowledge, game, None, usize::MAX)),
-        ("think", _) => ask(&Thinker::new(knowledge, Budget::Time(std::time::Duration::from_millis(20))), false),
+        ("think", _) => ask(&Thinker::new(knowledge, Budget::AUTO), false),
         ("similar", Knowledge::Cases(library)) => each(games, |game| library.similar(&game.end(), 10)),
         ("recall", _) => each(games, |game| knowledge.recall(game.end().board(), Showing::default())),
         ("mate", _) => {

@@ -28,7 +28,7 @@ def board(test: Path) -> str:
         boards.append(chess.Board())
         for move in history.removeprefix("startpos").split():
             boards[-1].push_uci(move)
-    one = best_time(lambda: [degroot.suggest(board, reasons=False)[0] for board in boards]) / len(boards)
+    one = best_time(lambda: [degroot.suggest(board, reasons=False, think=0)[0] for board in boards]) / len(boards)
     return f"suggest on a python-chess board: {1e6 * one:.0f} microseconds"
 
 
@@ -67,11 +67,11 @@ def clients(degroot: str, test: Path) -> str:
         return f"{len(times):,} requests, median {statistics.median(times):.1f} ms, most {max(times):.0f}; {memory} MB"
 
     with server(degroot) as (running, address):
-        rows = [f"alone: {describe(client(3, 'suggest', points=0))}"]
+        rows = [f"alone: {describe(client(3, 'suggest', points=0, think=0))}"]
         for _ in range(2):
             with ThreadPoolExecutor(8) as pool:
                 searching = pool.submit(client, 30, "evaluate", think=1000)
-                others = [pool.submit(client, 30, "suggest", points=0) for _ in range(7)]
+                others = [pool.submit(client, 30, "suggest", points=0, think=0) for _ in range(7)]
             searching.result()
             rows.append(f"eight clients: {describe([taken for other in others for taken in other.result()])}")
     return "\n".join(rows)

@@ -1,4 +1,4 @@
-# A bot that plays like a person rated 1600. Save this as lichess-bot's config.yml, with your bot account's token.
+# A bot that plays like a person rated 1600 on Lichess. Save this as lichess-bot's config.yml, with your bot account's token.
 token: "xxxxxxxxxxxxxxxx"
 url: "https://lichess.org/"
 
@@ -10,6 +10,7 @@ engine:
   uci_options:
     UCI_LimitStrength: true
     UCI_Elo: 1600
+    RatingScale: lichess
     HumanTime: true
     Move Overhead: 200
 

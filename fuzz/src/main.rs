@@ -42,6 +42,7 @@ fn pgn(bytes: &[u8]) {
     for game in Reader::new(&sources, &()).collect().unwrap_or_default().0 {
         let again = games::parse(game.to_string()).unwrap();
         assert!(again.len() == 1 && again[0].moves == game.moves, "{game}");
+        game.for_each_turn(None, |turn| assert!(turn.seconds.is_none_or(|seconds| seconds >= 0.0)));
         let _ = (game.stipulation(), game.title(), ask("trees", Given::Games(vec![game.clone()]), &[], None));
     }
 }

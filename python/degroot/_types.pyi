@@ -14,6 +14,9 @@ class Suggestion(Record):
     opening: OpeningName | None
     structure: str | None
     plans: SidesPlans
+    think: str
+    chances: Chances | None
+    thinking_time: float | None
     moves: list[Ranked]
 class Confidence(Record):
     top4: float
@@ -29,6 +32,10 @@ class Plan(Record):
     moves: list[str]
     share: float
     games: int
+class Chances(Record):
+    win: float
+    draw: float
+    loss: float
 class Ranked(Record):
     uci: str
     san: str
@@ -60,6 +67,7 @@ class ScoreAnswer(Record):
     against: AccuracyAnswer | None
     difference: Estimates | None
     skipped_games: int | None
+    think: str
 class AccuracyAnswer(Record):
     intervals: Record
     positions: int
@@ -218,10 +226,13 @@ class ReviewAnswer(Record):
     black: str | None
     result: str
     fen: str
+    scale: Scale
+    think: str
     summary: Summaries
     labels: Labels
     chart: str
     moves: list[ReviewedMove]
+Scale: TypeAlias = Literal["fide"] | Literal["fide-2024"] | Literal["lichess"] | Literal["lichess-bullet"] | Literal["lichess-blitz"] | Literal["lichess-rapid"] | Literal["lichess-classical"] | Literal["chesscom"] | Literal["chesscom-bullet"] | Literal["chesscom-blitz"] | Literal["chesscom-rapid"] | Literal["chesscom-classical"] | Literal["online"]
 class Summaries(Record):
     white: Record
     black: Record
@@ -320,13 +331,20 @@ class Opening(Record):
 class ServerInfo(Record):
     version: str
     elo: int | None
+    scale: Scale | None
+    scales: list[ScaleInfo]
     knowledge: list[Loaded]
+class ScaleInfo(Record):
+    name: Scale
+    label: str
+    range: list[int]
 class Loaded(Record):
     name: str
     method: str
     games: int
     player: list[str] | None
     elo: int | None
+    scale: Scale
 class BoardPosition(Record):
     fen: str
     check: bool
@@ -380,6 +398,9 @@ class Explained(Record):
     opening: OpeningName | None
     structure: str | None
     plans: SidesPlans
+    think: str
+    chances: Chances | None
+    thinking_time: float | None
 class SuggestOptions(TypedDict, total=False):
     top: float | None
     move: str | None
@@ -387,7 +408,7 @@ class SuggestOptions(TypedDict, total=False):
     plans: File | None
     model: Model | File | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -398,6 +419,10 @@ class SuggestOptions(TypedDict, total=False):
     direction: str | None
     cascade: bool | None
     rareness: bool | None
+    opponent_elo: float | None
+    time_control: str | None
+    clock: float | str | None
+    opponent_clock: float | str | None
 class ExplainOptions(TypedDict, total=False):
     svg: File | None
     plans: File | None
@@ -405,7 +430,7 @@ class ExplainOptions(TypedDict, total=False):
     model: Model | File | None
     elo: float | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -416,6 +441,10 @@ class ExplainOptions(TypedDict, total=False):
     direction: str | None
     cascade: bool | None
     rareness: bool | None
+    opponent_elo: float | None
+    time_control: str | None
+    clock: float | str | None
+    opponent_clock: float | str | None
 class ExplainResult(Explained, Result): ...
 class ScoreOptions(TypedDict, total=False):
     against: Model | File | None
@@ -426,7 +455,7 @@ class ScoreOptions(TypedDict, total=False):
     model: Model | File | None
     elo: float | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -492,7 +521,7 @@ class ReviewOptions(TypedDict, total=False):
     model: Model | File | None
     elo: float | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -513,7 +542,7 @@ class ProfileOptions(TypedDict, total=False):
     model: Model | File | None
     elo: float | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -531,7 +560,7 @@ class TableOptions(TypedDict, total=False):
     model: Model | File | None
     elo: float | None
     scale: str | None
-    think: float | None
+    think: float | str | None
     engine: File | None
     engine_option: str | list[str] | None
     blend: File | None
@@ -568,4 +597,4 @@ class LearnOptions(TypedDict, total=False):
     network: File | None
     positions: float | None
     depth: float | None
-    think: float | None
+    think: float | str | None

@@ -86,8 +86,8 @@ struct IntuitionOptions {
     /// The size of the largest steps [default: by the number of games]
     #[arg(long, value_name = "RATE", value_parser = positive(1e9))]
     learning_rate: Option<f64>,
-    /// The scale that ratings are on: fide, fide-2024, online, or lichess or chesscom, alone or with -bullet, -blitz, -rapid or -classical [default: a game's own, or else fide]
-    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    /// The scale that ratings are on [default: a game's own, or else fide]
+    #[arg(long, ignore_case = true)]
     scale: Option<Scale>,
     /// Leave out themes of chunks, to see what they are worth
     #[arg(long, value_name = "THEME", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]

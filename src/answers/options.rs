@@ -153,8 +153,8 @@ pub(crate) struct AdvisorOptions {
     /// The mover's rating, on --scale [default: the game's, or else 2200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=i64::from(MAX_RATING)))]
     pub elo: Option<u16>,
-    /// The scale that ratings are on: fide, fide-2024, online, or lichess or chesscom, alone or with -bullet, -blitz, -rapid or -classical [default: a game's own, or else fide]
-    #[arg(long, ignore_case = true, hide_possible_values = true)]
+    /// The scale that ratings are on [default: a game's own, or else fide]
+    #[arg(long, ignore_case = true)]
     pub scale: Option<Scale>,
     /// Search too: auto, or for this many milliseconds a position on one thread, or 0 [default: auto for one position or game, 0 for many, 200 with --engine]
     #[arg(long, value_name = "MS", value_parser = budget)]

@@ -138,7 +138,11 @@ fn a_batch_keeps_its_lines_aligned() {
             && lines[498]["line_number"] == 499
             && lines[498]["error"].is_string()
     );
-    assert_eq!(lines[0]["moves"][0]["score"], json(Path::new("."), "suggest e4 --elo 1500")["moves"][0]["score"]);
+    // A batch has no search unless asked, and one position has one unless told not to.
+    let [plain, searched] =
+        [" --think 0", ""].map(|more| json(Path::new("."), &format!("suggest e4 --elo 1500{more}")));
+    assert_eq!([&lines[0]["think"], &plain["think"], &searched["think"]], ["0", "0", "auto"]);
+    assert!(lines[0]["moves"][0]["score"] == plain["moves"][0]["score"] && plain["chances"] != searched["chances"]);
 }
 
 #[test]
@@ -188,6 +192,7 @@ fn a_problem_is_called_sound_or_cooked() {
 fn the_engine_announces_what_its_arguments_set() {
     let output = degroot(Path::new("."), "uci --elo 1600 --scale online").write_stdin("uci\nquit\n").output().unwrap();
     let greeting = String::from_utf8(output.stdout).unwrap();
-    assert!(greeting.contains("LimitStrength type check default true") && greeting.contains("spin default 1510 "));
+    assert!(greeting.contains("LimitStrength type check default true") && greeting.contains("spin default 1600 "));
+    assert!(greeting.contains("RatingScale type combo default online var fide "));
     degroot(Path::new("."), "uci --with missing").assert().code(1);
 }

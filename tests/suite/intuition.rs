@@ -74,7 +74,7 @@ fn the_rating_changes_the_choice() {
         ranked.iter().find(|candidate| games::san(&position, candidate.step) == "Bb5").unwrap().probability
     };
     assert!(spanish(2600) > spanish(1200) + 0.15);
-    assert_eq!((spanish(0), spanish(2800)), (spanish(1000), spanish(4000)));
+    assert_eq!((spanish(0), spanish(2800)), (spanish(400), spanish(4000)));
 }
 
 proptest! {

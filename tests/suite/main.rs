@@ -6,6 +6,7 @@ mod cases;
 mod clamp;
 #[cfg(feature = "cli")]
 mod cli;
+mod conditions;
 mod connectivity;
 mod engine;
 #[cfg(all(feature = "cli", unix))]

@@ -177,14 +177,14 @@ fn tsv_saved_by_a_spreadsheet_is_not_taken_for_pgn() {
 }
 
 #[test]
-fn online_ratings_are_converted_by_site() {
+fn relayed_games_keep_their_fide_ratings() {
     let rating = |site| {
         games::parse(format!("[Site \"{site}\"]\n[WhiteElo \"2000\"]\n*")).unwrap()[0].rating(Color::White, None)
     };
     assert_eq!(
         ["https://lichess.org/abc", "Chess.com", "chess.com INT", "Oslo", "https://lichess.org/broadcast/a/b"]
             .map(rating),
-        [1850, 1850, 2000, 2000, 2000].map(Some)
+        [1848, 1940, 2000, 2000, 2000].map(Some)
     );
 }
 

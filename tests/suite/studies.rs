@@ -14,7 +14,7 @@ fn every_study_writes_a_report_a_plot_and_its_data() {
     for study in json(at, "study --list")["studies"].as_array().unwrap() {
         let name = study["name"].as_str().unwrap();
         let inputs = match name {
-            "accuracy" | "families" | "reasons" => "--test rated.tsv",
+            "accuracy" | "forecasts" | "families" | "reasons" => "--test rated.tsv",
             "adaptation" => "--train games.pgn --player Anand",
             "opponent" => "--test rated.tsv --games 1",
             "suites" => "--test tests.epd --think 1",

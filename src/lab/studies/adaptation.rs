@@ -1,13 +1,13 @@
 use super::{Inputs, Report};
 use crate::{
     Error, Result,
-    games::{Player, Reader},
+    games::{Player, Reader, latest_first},
     lab::{Score, Selection},
     memory::intuition::{Intuition, Options},
     render::{Cell, Mark, Plot, Table, row},
 };
 
-const SIZES: [usize; 4] = [20, 100, 500, 1000];
+const SIZES: [usize; 5] = [20, 100, 300, 500, 1000];
 /// The fewest games to measure on.
 const MIN_OTHERS: usize = 20;
 
@@ -17,9 +17,9 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
     let (model, (player, mut games, _)) =
         (inputs.intuition()?, Player::find(name, &Reader::new(inputs.train, inputs.progress))?);
     // Collections often hold a game twice, and a copy must not be on both sides of the split.
-    games.sort_by_cached_key(|game| game.uci());
-    games.dedup_by(|a, b| a.moves == b.moves);
-    fastrand::Rng::with_seed(0).shuffle(&mut games);
+    let mut seen = std::collections::HashSet::new();
+    games.retain(|game| seen.insert(game.uci()));
+    let games = Vec::from_iter(latest_first(&games, usize::MAX)?.into_iter().cloned());
     if games.len() < SIZES[0] + MIN_OTHERS {
         return Err(Error::Invalid(format!(
             "too few games: at least {} are needed, and the player has {}",
@@ -27,13 +27,16 @@ pub(super) fn run(inputs: &Inputs<'_>, report: &mut Report) -> Result<()> {
             games.len()
         )));
     }
-    report.say(format!("The model is adapted on some of the player's {} games, picked at random, and measured on that player's moves in the others.", games.len()));
+    let (others, earlier) = games.split_at((games.len() / 4).max(MIN_OTHERS));
+    report.say(format!("The model is measured on the player's moves in the latest {} of their {} games, and adapted on the games before those.", others.len(), games.len()));
     let mut table = Table::new(
         "games | from ply | positions | top-1 before | top-1 after | gain | low | high | change in log loss",
     );
     let mut curves = [Vec::new(), Vec::new()];
-    for size in SIZES.into_iter().filter(|size| size + MIN_OTHERS <= games.len()) {
-        let (known, others) = games.split_at(size);
+    let mut sizes = SIZES.map(|size| size.min(earlier.len())).to_vec();
+    sizes.dedup();
+    for size in sizes {
+        let known = &earlier[..size];
         let adapted = Intuition::learn_player(&player, known, Some(&model), &Options::default(), inputs.progress)?;
         for (first_ply, curve) in [0, 20].into_iter().zip(&mut curves) {
             let selection = Selection { first_ply, player: Some(player.clone()), ..Selection::default() };

@@ -8,6 +8,7 @@ mod chump;
 mod connectivity;
 mod contender;
 mod families;
+mod forecasts;
 mod guidance;
 mod inputs;
 mod libraries;
@@ -60,6 +61,7 @@ pub const STUDIES: &[Study] = studies! {
     "bratko-kopec" => suite::run, "The Bratko-Kopec test, given as an EPD file (Cook, section 7.8)";
     "small-collections" => small_collections::run, "Whether CLAMP's unfilled collections score like full ones";
     "accuracy" => accuracy::run, "Intuition's accuracy by rating and phase, and its calibration";
+    "forecasts" => forecasts::run, "The calibration of moves and results at each rating, thinking times, and what a search adds";
     "families" => families::run, "What each theme and family of intuition's chunks contributes";
     "reasons" => reasons::run, "Whether intuition's reasons are what moves its scores";
     "adaptation" => adaptation::run, "What adapting intuition to one player gains";
