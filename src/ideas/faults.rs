@@ -7,7 +7,7 @@ use super::{
     merits::{Prospect, baseline},
     motifs::Combination,
     tactics,
-    threats::Threat,
+    threats::{Threat, mate_with},
 };
 use crate::{
     Result,
@@ -201,6 +201,14 @@ pub(super) fn shown(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect
 pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prospect) -> Result<Option<Claim>> {
     let line = own.line();
     let Some(reply) = line.get(1).filter(|reply| best.reply.moves.first() != Some(&reply.mv)) else { return Ok(None) };
+    let held = |claim: Claim| {
+        let clause =
+            format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
+        Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
+    };
+    if let Some(claim) = blow(reply) {
+        return Ok(Some(held(claim)));
+    }
     let game = Game {
         start: analysis.game.start.clone(),
         moves: [&analysis.game.moves[..], &[Some(own.played.mv)]].concat(),
@@ -217,12 +225,7 @@ pub(super) fn conceded(analysis: &mut Analysis<'_>, own: &Prospect, best: &Prosp
                 Recapture | Escape | Defence | Castling | Theory | Development | Exchange | Simplification
             )
     };
-    let held = |claim: Claim| {
-        let clause =
-            format!("allows {}, which {}", reply.san(), claim.clause.split(", which").next().unwrap_or_default());
-        Claim { line: vec![own.played.mv, reply.mv], detail: None, ..against(claim, clause) }
-    };
-    Ok(blow(reply).or_else(|| merits.into_iter().find(is_telling)).map(held))
+    Ok(merits.into_iter().find(is_telling).map(held))
 }
 
 /// The best move's combination, if the move wins less.
@@ -250,8 +253,7 @@ pub(super) fn passed_over(better: &Played, claim: Claim) -> Claim {
 pub(super) fn slower_mate(own: &Prospect, best: &Line) -> Option<Claim> {
     let (quick, slow) = (best.value.mate().filter(|moves| (1..=3).contains(moves))?, 1 - own.reply.value.mate()?);
     let first = Played::new(&own.played.before, *best.moves.first().filter(|_| slow >= quick + 2)?);
-    let how = if quick == 1 { first.spoken() } else { format!("mate in {quick} with {}", first.san()) };
-    let claim = Claim::new(Mate, 28, first.to, format!("misses {how}"));
+    let claim = Claim::new(Mate, 28, first.to, format!("misses {}", mate_with(&first, quick as usize)));
     Some(Claim { against: true, line: best.moves.clone(), ..claim.in_tense(Failure) })
 }
 

@@ -31,9 +31,12 @@ fn won(gain: &Gain) -> String {
 }
 
 /// "Qxf7 mate", or "mate in 2 with Qg8+".
+pub(super) fn mate_with(first: &Played, moves: usize) -> String {
+    if moves == 1 { first.spoken() } else { format!("mate in {moves} with {}", first.spoken()) }
+}
+
 fn mate(gain: &Gain) -> String {
-    let first = gain.line[0].spoken();
-    if gain.line.len() == 1 { first } else { format!("mate in {} with {first}", gain.line.len().div_ceil(2)) }
+    mate_with(&gain.line[0], gain.line.len().div_ceil(2))
 }
 
 pub(super) fn squares(played: &Played) -> Bitboard {

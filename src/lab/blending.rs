@@ -75,7 +75,9 @@ fn instructive<'a>(trials: &'a [Trial], advisor: &dyn Advisor, most: usize) -> R
     let (searchers, mut random) = (Searchers::sized_for(Budget::Nodes(GLANCE_NODES)), fastrand::Rng::with_seed(0));
     let interest = |trial: &Trial| {
         let (calculation, _) = calculate(&searchers, advisor, trial.question(), &Limits::nodes(GLANCE_NODES))?;
-        Ok(calculation.doubt().clamp(0.1, 0.4) + 10.0 * calculation.surprise().min(0.3))
+        // The first moves repeat from game to game.
+        Ok(calculation.doubt().clamp(0.1, if trial.ply < 12 { 0.1 } else { 0.4 })
+            + 10.0 * calculation.surprise().min(0.3))
     };
     let interests = trials.par_iter().map(interest).collect::<Result<Vec<f64>>>()?;
     // The smallest of exponential lots, each divided by its weight, are a weighted draw.
