@@ -96,6 +96,16 @@ impl Game {
     }
 }
 
+/// The games, each with how many were played after it. Of those with the same date and time, half count as later.
+pub(crate) fn with_ages(games: &[Game]) -> Result<Vec<(&Game, usize)>> {
+    let (latest, mut aged) = (latest_first(games, usize::MAX)?, Vec::new());
+    for same in latest.chunk_by(|a, b| a.moment() == b.moment()) {
+        let age = aged.len() + same.len() / 2;
+        aged.extend(same.iter().map(|&game| (game, age)));
+    }
+    Ok(aged)
+}
+
 /// The `most` latest games, latest first: by date and time, then by round, and then the last in the file first.
 ///
 /// # Errors

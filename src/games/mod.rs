@@ -49,7 +49,7 @@ pub use self::{
 pub(crate) use self::{
     clock::{parse_clock, real_clock},
     conditions::Setting,
-    date::latest_first,
+    date::{latest_first, with_ages},
     diagram::ASSUMED_CASTLING,
     game::{Annotation, Turn, after, play, polyglot_key},
     notation::MoveNames,

@@ -176,6 +176,27 @@ fn a_players_rare_opening_is_known_from_a_dozen_games_and_given_as_a_reason() {
 }
 
 #[test]
+fn a_player_who_has_changed_their_opening_is_expected_to_keep_the_new_one() {
+    let game = |day: u32| {
+        let (date, first) =
+            (format!("2025.{:02}.{:02}", 1 + day / 28, 1 + day % 28), if day < 50 { "f4" } else { "b3" });
+        format!("[White \"Bird, Henry\"]\n[Black \"Other {day}\"]\n[Date \"{date}\"]\n1. {first} d5 *\n\n")
+    };
+    // The order in the file says nothing.
+    let text: String = (0..80).map(|place| game(place * 37 % 80)).collect();
+    let (player, games, _) = Player::find("henry bird", &Reader::new(&source(text), &())).unwrap();
+    let learned = Intuition::learn_player(&player, &games, Some(Intuition::built_in()), &Options::default(), &());
+    let (folder, start) = (tempfile::tempdir().unwrap(), Chess::new());
+    learned.unwrap().save(folder.path().join("bird")).unwrap();
+    let model = Intuition::load(&KnowledgeFile::open(folder.path().join("bird")).unwrap()).unwrap();
+    let moves = Vec::from_iter(model.ranked(Question::new(&start)).unwrap()[..2].iter().map(|own| own.step));
+    assert_eq!([0, 1].map(|place| games::san(&start, moves[place])), ["b3", "f4"]);
+    let explained = model.explain(Question::new(&start), &moves).unwrap();
+    assert_eq!(explained[0].reasons[0].text, "the player chose this in 30 of 80 games, and more often of late");
+    assert_eq!(explained[1].reasons[0].text, "the player chose this in 50 of 80 games, but less often of late");
+}
+
+#[test]
 fn a_players_opening_is_learned_and_named_as_a_habit() {
     let game = |number| format!("[White \"Bird, Henry\"]\n[Black \"Other {number}\"]\n1. f4 d5 2. Nf3 *\n\n");
     let text = (0..200).map(game).collect::<String>() + &sample_pgn(0..20);

@@ -110,13 +110,16 @@ impl Intuition {
     ///
     /// If the file is of another method, is damaged, or has chunk families that this release does not know.
     pub fn load(file: &KnowledgeFile) -> Result<Self> {
-        let has_repertoire = file.section_names().any(|name| name == repertoire::SECTION);
-        let repertoire = if has_repertoire { file.section(repertoire::SECTION)? } else { &[] };
+        let [entries, weights] = repertoire::SECTIONS
+            .map(|own| if file.section_names().any(|name| name == own) { file.section(own) } else { Ok(&[][..]) });
         Ok(Self {
-            repertoire: Repertoire::from_section(repertoire)
+            repertoire: Repertoire::from_sections([entries?, weights?])
                 .ok_or_else(|| file.damaged("its repertoire is malformed"))?,
             details: file.details(Method::Intuition)?,
-            network: network::from_sections(file, file.section_names().filter(|&name| name != repertoire::SECTION))?,
+            network: network::from_sections(
+                file,
+                file.section_names().filter(|name| !repertoire::SECTIONS.contains(name)),
+            )?,
         })
     }
 
@@ -126,7 +129,7 @@ impl Intuition {
     ///
     /// If writing fails. An earlier file at `path` is then untouched.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let sections = Vec::from_iter(network::to_sections(&self.network).chain(self.repertoire.to_section()));
+        let sections = Vec::from_iter(network::to_sections(&self.network).chain(self.repertoire.to_sections()));
         store::write(path.as_ref(), &self.header(), &sections)
     }
 

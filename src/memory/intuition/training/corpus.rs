@@ -55,6 +55,7 @@ pub(super) struct Corpus {
 #[repr(C)]
 struct Head {
     time_control: [f32; 2],
+    recency: f32,
     /// The ratings to learn with, which are 0 for a side not to learn from, and those that the game gives.
     learned: [u16; 2],
     ratings: [u16; 2],
@@ -79,7 +80,14 @@ pub(super) struct Packed {
 
 impl Packed {
     /// Adds a game, to learn from one player's moves or else from every person's.
-    pub fn push(&mut self, game: &Game, player: Option<&Player>, scale: Option<Scale>, default_rating: u16) {
+    pub fn push(
+        &mut self,
+        game: &Game,
+        player: Option<&Player>,
+        scale: Option<Scale>,
+        default_rating: u16,
+        recency: f32,
+    ) {
         let movers = game.movers(player);
         let sides = [movers.white, movers.black];
         if game.start != Chess::new() || game.start.castles().mode() != CastlingMode::Standard {
@@ -106,6 +114,7 @@ impl Packed {
         self.intake.annotated[1] += u64::from(has_clocks);
         let head = Head {
             time_control: shared.time_control.map_or([0.0; 2], |control| [control.base, control.increment]),
+            recency,
             learned: [0, 1].map(|side| if sides[side] { known[side].unwrap_or(default_rating) } else { 0 }),
             ratings: known.map(|rating| rating.unwrap_or(0)),
             first: first as u16,
@@ -212,7 +221,7 @@ impl Corpus {
                 Outcome::ALL[usize::from(head.outcome)],
             )
             .into_iter()
-            .for_each(&mut visit);
+            .for_each(|example| visit(Example { recency: head.recency, ..example }));
         }
         Ok(())
     }

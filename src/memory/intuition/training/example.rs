@@ -30,6 +30,8 @@ pub(super) struct Example {
     pub seconds: Option<f32>,
     pub result: Option<usize>,
     pub in_opening: bool,
+    /// How much its game counts, up to 1. That is less only for one player's earlier games.
+    pub recency: f32,
 }
 
 impl Example {
@@ -71,7 +73,17 @@ impl Example {
             let (mover, in_opening) = (before.turn(), index < OPENING_PLIES);
             let result = outcome.place_for(mover);
             let (conditions, seconds) = (setting.at(index, mover), setting.spent(index));
-            examples.push(Self { position: before, recent, rating, conditions, played, seconds, result, in_opening });
+            examples.push(Self {
+                position: before,
+                recent,
+                rating,
+                conditions,
+                played,
+                seconds,
+                result,
+                in_opening,
+                recency: 1.0,
+            });
         }
         examples
     }

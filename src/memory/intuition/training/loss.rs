@@ -150,6 +150,7 @@ mod tests {
             seconds: None,
             result: None,
             in_opening: true,
+            recency: 1.0,
         };
         let layers = Shape::new(&[192, 96, 32, 32]).unwrap().layers();
         Trainer::<PolicyLoss>::check_gradient(&layers, ..CONDITIONS, &example);

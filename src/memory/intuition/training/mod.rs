@@ -19,10 +19,10 @@ use self::{
     corpus::{Corpus, Packed, Packer},
     run::TrainingRun,
 };
-use super::{DEFAULT_RATING, Intuition, Theme};
+use super::{DEFAULT_RATING, Intuition, Theme, repertoire::recency};
 use crate::{
     Error, Progress, Result,
-    games::{Game, Player, Reader, Scale, Summary},
+    games::{Game, Player, Reader, Scale, Summary, with_ages},
 };
 
 /// The fewest games to adapt a model with, and to learn one from nothing.
@@ -67,7 +67,7 @@ impl Intuition {
     /// If the games cannot be read or are too few, if the checkpoint does not fit them, or if training diverges.
     pub fn learn(reader: &Reader<'_>, start: Option<&Self>, options: &Options) -> Result<(Self, Summary)> {
         let mut packer = Packer::new()?;
-        let pack = |packed: &mut Packed, game: Game| packed.push(&game, None, options.scale, DEFAULT_RATING);
+        let pack = |packed: &mut Packed, game: Game| packed.push(&game, None, options.scale, DEFAULT_RATING, 1.0);
         let summary = reader.read(pack, |packed| packer.append(packed))?;
         let (model, _) = train(packer.finish()?, start, DEFAULT_RATING, options, reader.progress())?;
         Ok((model, summary))
@@ -94,8 +94,8 @@ impl Intuition {
         let usual =
             ratings.iter().sum::<u64>().checked_div(ratings.len() as u64).map_or(DEFAULT_RATING, |mean| mean as u16);
         let (mut packer, mut packed) = (Packer::new()?, Packed::default());
-        for game in games {
-            packed.push(game, Some(player), options.scale, usual);
+        for (game, age) in with_ages(games)? {
+            packed.push(game, Some(player), options.scale, usual, recency(age));
         }
         packer.append(packed)?;
         let (mut model, mut run) = train(packer.finish()?, start, usual, options, progress)?;

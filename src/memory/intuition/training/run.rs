@@ -156,7 +156,7 @@ impl TrainingRun {
     /// Gives a model the very moves of the games. Those that were held out join once it has been measured on them.
     pub fn add_repertoire(&mut self, model: &mut Intuition) -> Result<()> {
         let (mut entries, entry) =
-            (Vec::new(), |example: &Example| Repertoire::entry(&example.position, example.played));
+            (Vec::new(), |example: &Example| Repertoire::entry(&example.position, example.played, example.recency));
         for page in &self.pages {
             self.corpus.replay(page, |example| entries.extend(entry(&example)))?;
         }
