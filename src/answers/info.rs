@@ -93,7 +93,7 @@ pub(super) fn describe(
 fn field((name, value): (&String, &Value)) -> Option<String> {
     let shown = match value {
         Value::String(text) => printable(text),
-        Value::Array(names) if !names.is_empty() => {
+        Value::Array(names) if names.first().is_some_and(Value::is_string) => {
             printable(&Vec::from_iter(names.iter().filter_map(Value::as_str)).join("; "))
         }
         _ => value.as_u64().map(thousands).or(value.as_f64().map(|number| format!("{number:.3}")))?,
