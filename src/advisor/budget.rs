@@ -19,8 +19,8 @@ pub enum Budget {
 }
 
 impl Budget {
-    /// The search that answers for one position by default. It takes about 25 ms.
-    pub const AUTO: Self = Self::Nodes(52_000);
+    /// The search that answers for one position by default. It takes under 30 ms.
+    pub const AUTO: Self = Self::Nodes(40_000);
 }
 
 /// As `--think` takes it.

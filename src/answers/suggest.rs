@@ -192,7 +192,13 @@ impl Suggestion {
 
     fn showing(advisor: &dyn Advisor, game: &Game, question: Question<'_>, detail: &Detail) -> Result<Self> {
         let &Detail { reasons: top, shown, .. } = detail;
-        let (position, ranking) = (question.position.clone(), advisor.ranking(question)?);
+        let (position, explainer) = (question.position.clone(), Explainer::new(game));
+        let ranking = rayon::in_place_scope(|scope| {
+            if top.min(detail.points) > 0 && !position.legal_moves().is_empty() {
+                scope.spawn(|_| explainer.prepare());
+            }
+            advisor.ranking(question)
+        })?;
         let (ranked, forecast) = (&ranking.candidates, Forecast::new(advisor, &ranking));
         let wanted =
             ranked.iter().enumerate().filter(|&(place, candidate)| place < top || Some(candidate.step) == shown);
@@ -201,8 +207,7 @@ impl Suggestion {
         let others = ranked.iter().take(top.min(detail.points)).map(|candidate| candidate.step);
         let pointed = Vec::from_iter(shown.into_iter().chain(others.filter(|&mv| Some(mv) != shown)));
         let closely = CLOSELY + usize::from(ranked.iter().skip(CLOSELY).any(|candidate| Some(candidate.step) == shown));
-        let mut points =
-            if pointed.is_empty() { Vec::new() } else { Explainer::new(game).explain_all(&pointed, closely)? };
+        let mut points = if pointed.is_empty() { Vec::new() } else { explainer.explain_all(&pointed, closely)? };
         let mut explanations = wanted.iter().zip(explanations).peekable();
         let moves = ranked.iter().map(|candidate| Ranked {
             mv: candidate.step,

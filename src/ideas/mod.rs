@@ -85,6 +85,8 @@ pub struct Point {
 pub enum Effort {
     /// A doubtful move is searched more deeply.
     Full,
+    /// For a move that is shown beside the one in question. It is faulted only for a serious loss.
+    Moderate,
     /// For a move that is one of many. It is faulted only for what is plain.
     Brief,
 }
@@ -128,7 +130,7 @@ impl<'a> Explainer<'a> {
                 engine,
                 game,
                 position: game.end(),
-                nodes: if effort == Effort::Full { 5000 } else { 600 },
+                nodes: if effort == Effort::Brief { 600 } else { 5000 },
             })
         })
     }
@@ -159,33 +161,54 @@ impl<'a> Explainer<'a> {
         let gap = |best: &Line, reply: &Line| {
             if best.moves.first() == Some(&mv) { 0 } else { best.value.centipawns() + reply.value.centipawns() }
         };
-        let mut is_doubtful = played.net() < 0
-            || played.after.is_check()
-            || gap(best, &reply) >= DOUBT
-            || loss(best, &reply) > Loss::None;
-        for depth in (1..DEPTHS.len()).filter(|_| effort == Effort::Full) {
-            if is_doubtful {
-                (best, reply) = (self.best(depth)?, search(depth)?);
-                is_doubtful = loss(best, &reply) > Loss::None
-                    || gap(best, &reply) >= DOUBT && best.value.centipawns().abs() < 400;
+        for depth in 1..DEPTHS.len() {
+            let (loss, is_behind, is_first) = (loss(best, &reply), gap(best, &reply) >= DOUBT, depth == 1);
+            let is_doubtful = match effort {
+                Effort::Full if is_first => {
+                    loss > Loss::None || is_behind || played.net() < 0 || played.after.is_check()
+                }
+                Effort::Full => loss > Loss::None || is_behind && best.value.centipawns().abs() < 400,
+                Effort::Moderate if is_first => loss > Loss::None,
+                // A sacrifice may be sound after all.
+                Effort::Moderate => loss == Loss::Serious && played.net() < 0,
+                Effort::Brief => false,
+            };
+            if !is_doubtful {
+                break;
             }
+            let (deeper, answer) = rayon::join(|| self.best(depth), || search(depth));
+            (best, reply) = (deeper?, answer?);
         }
-        let loss = if effort == Effort::Full || gap(best, &reply) >= 200 { loss(best, &reply) } else { Loss::None };
+        let loss = match (effort, loss(best, &reply)) {
+            (Effort::Full, loss) | (Effort::Moderate, loss @ Loss::Serious) => loss,
+            (_, loss) if gap(best, &reply) >= 200 => loss,
+            _ => Loss::None,
+        };
         self.point((played, reply), best, loss, effort)
+    }
+
+    /// Makes the searches that every move needs, before the moves are known. An error is kept for whoever asks.
+    pub(crate) fn prepare(&self) {
+        drop((self.best(0), self.shared(&self.standing, threats::standing)));
     }
 
     fn best(&self, depth: usize) -> Result<&Line> {
         self.shared(&self.best[depth], |analysis| analysis.search(&[], DEPTHS[depth]))
     }
 
-    /// The points of several legal moves, on all threads. The first `closely` of them get the full effort.
+    /// The points of several legal moves, on all threads. Of the first `closely`, one gets the full effort and the others
+    /// a moderate one.
     ///
     /// # Errors
     ///
     /// Only if the program is broken.
     pub fn explain_all(&self, moves: &[Move], closely: usize) -> Result<Vec<Point>> {
-        let explain =
-            |(place, &mv): (usize, &Move)| self.explain(mv, if place < closely { Effort::Full } else { Effort::Brief });
+        let effort = |place: usize| match place {
+            _ if place >= closely => Effort::Brief,
+            0 => Effort::Full,
+            _ => Effort::Moderate,
+        };
+        let explain = |(place, &mv): (usize, &Move)| self.explain(mv, effort(place));
         moves.par_iter().enumerate().with_max_len(1).map(explain).collect()
     }
 
@@ -255,7 +278,7 @@ impl<'a> Explainer<'a> {
         let is_missed_first =
             missed.first().map(|claim| claim.worth + 1000) > allowed.first().map(|claim| claim.worth + 30);
         faults.extend(if is_missed_first { [missed, allowed] } else { [allowed, missed] }.concat());
-        if faults.is_empty() && effort == Effort::Full {
+        if faults.is_empty() && effort != Effort::Brief {
             let shown = faults::shown(analysis, &own, &best)?.filter(|claim| {
                 claim.line.len() <= 4
                     || loss == Loss::Serious

@@ -27,8 +27,8 @@ fn mate_for_mover(value: Value) -> Option<i32> {
 }
 
 impl Calculation {
-    /// The words for one move, and the squares that they are about.
-    pub(super) fn remark(&self, position: &Chess, index: usize) -> (String, Bitboard) {
+    /// The words for one move, and the squares that they are about. `has_gained` is whether calculation made it likelier.
+    pub(super) fn remark(&self, position: &Chess, index: usize, has_gained: bool) -> (String, Bitboard) {
         let (found, candidate) = (&self.findings[index], self.intuition[index]);
         let squares = |mv: Move| Bitboard::from(mv.to()) | Bitboard::from_iter(mv.from());
         let depth = self.depth.max(1);
@@ -61,7 +61,12 @@ impl Calculation {
                 reply,
             ),
         };
-        let temptation = if candidate.probability >= 0.1 { "looks natural, but " } else { "" };
+        let worse = self.findings.iter().filter(|other| other.at(depth).is_some_and(|other| other < own)).count();
+        let temptation = match () {
+            _ if has_gained && 2 * worse > self.findings.len() => "is better than most moves, but ",
+            _ if candidate.probability >= 0.1 => "looks natural, but ",
+            _ => "",
+        };
         (format!("{temptation}{verdict}"), squares(about.unwrap_or(candidate.step)))
     }
 }

@@ -106,9 +106,10 @@ impl Advisor for Thinker<'_> {
             let Some(index) = ranked.iter().position(|candidate| candidate.step == *mv) else { return explanation };
             explanation.reasons.truncate(MAX_REASONS - 1);
             explanation.reasons.iter_mut().for_each(|reason| reason.weight *= scale);
-            let of_intuition = trust * (calculation.intuition[index].probability * ranked.len() as f64).ln();
-            let (text, squares) = calculation.remark(question.position, index);
-            explanation.reasons.push(Reason { squares, text, weight: ranked[index].score - of_intuition });
+            // What calculation does to the move's odds against the others, as for any other reason.
+            let weight = log_odds(&ranked, index, 1.0) - log_odds(&calculation.intuition, index, trust);
+            let (text, squares) = calculation.remark(question.position, index, weight > 0.0);
+            explanation.reasons.push(Reason { squares, text, weight });
             let habit = explanation.reasons[0].text.starts_with(HABIT).then(|| explanation.reasons.remove(0));
             let mut explanation = Explanation::of(
                 ranked[index].score - habit.as_ref().map_or(0.0, |habit| habit.weight),
@@ -143,6 +144,13 @@ impl Advisor for Thinker<'_> {
         };
         ratings.iter().map(rank).collect()
     }
+}
+
+/// The log-odds of one move, once every probability is raised to a power.
+fn log_odds(candidates: &[Candidate], index: usize, power: f64) -> f64 {
+    let share = |at: usize| candidates[at].probability.max(1e-30).powf(power);
+    let others: f64 = (0..candidates.len()).filter(|&at| at != index).map(share).sum();
+    if others > 0.0 { (share(index) / others).ln() } else { 0.0 }
 }
 
 /// A game that ends in the position, and starts as far back as that could have stood on the board before.

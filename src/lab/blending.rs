@@ -10,7 +10,10 @@ use crate::{
     advisor::{Advisor, Budget, Question},
     games::{Conditions, Reader, Summary},
     judgement::{Blend, Calculation, Example, rewound},
-    search::{Limits, NODES_A_MILLISECOND, Searchers},
+    search::{
+        Limits, NODES_A_MILLISECOND, Searchers, Signals,
+        mate::{Problem, Solver},
+    },
 };
 
 /// Most searches are short, since those teach nearly as much for far less.
@@ -19,6 +22,8 @@ const SHARES_OF_TIME: [f64; 16] =
 /// This many positions get a glance for each one that is searched.
 const OFFERED: usize = 4;
 const GLANCE_NODES: u64 = 1500;
+/// This many more are tried for a hidden mate, which is too rare to come up otherwise.
+const TRIED_FOR_MATES: usize = 30;
 
 impl Teacher {
     /// Learns a blend from positions spread over the games. Each is searched for between a hundredth of `longest` and
@@ -32,9 +37,10 @@ impl Teacher {
             None => Searchers::sized_for(Budget::Time(longest / 3)),
             engine => Searchers::new(engine.as_ref())?,
         };
-        let (trials, summary) = Trial::sample(reader, &Selection::default(), self.positions.saturating_mul(OFFERED))?;
+        let sizes = [OFFERED, TRIED_FOR_MATES].map(|times| self.positions.saturating_mul(times));
+        let ([trials, others], summary) = Trial::samples(reader, &Selection::default(), sizes)?;
         require_enough(trials.len().min(self.positions))?;
-        let trials = instructive(&trials, advisor, self.positions)?;
+        let trials = [instructive(&trials, advisor, self.positions)?, hidden_mates(&others, advisor)?].concat();
         reader.progress().start("Searching positions", Some(trials.len() as u64));
         let example = |(number, trial): (usize, &&Trial)| {
             let time = longest.mul_f64(SHARES_OF_TIME[number % SHARES_OF_TIME.len()]);
@@ -87,4 +93,19 @@ fn instructive<'a>(trials: &'a [Trial], advisor: &dyn Advisor, most: usize) -> R
     let mut drawn = Vec::from_iter(lots.into_iter().take(most).map(|(_, trial)| trial));
     random.shuffle(&mut drawn);
     Ok(drawn)
+}
+
+/// The trials with a mate in one or two that intuition's favourite misses.
+fn hidden_mates<'a>(trials: &'a [Trial], advisor: &dyn Advisor) -> Result<Vec<&'a Trial>> {
+    let search = |trials: &'a [Trial]| {
+        let (mut solver, signals, mut found) = (Solver::new(1)?, Signals::default(), Vec::new());
+        for trial in trials {
+            let keys = solver.start(None, &signals).solve(&Problem::new(&trial.position, Some(2))).keys;
+            if !keys.is_empty() && !keys.contains(&advisor.ranked(trial.question())?[0].step) {
+                found.push(trial);
+            }
+        }
+        Ok(found)
+    };
+    Ok(trials.par_chunks(4096).map(search).collect::<Result<Vec<_>>>()?.concat())
 }

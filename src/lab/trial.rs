@@ -9,6 +9,7 @@ use crate::{
     games::{Conditions, Game, Ply, Reader, Summary},
 };
 
+#[derive(Clone)]
 pub(super) struct Trial {
     pub position: Chess,
     recent: Vec<Ply>,
@@ -28,20 +29,29 @@ impl Trial {
 
     /// At most `most` of the selected turns, each with the same chance.
     pub fn sample(reader: &Reader<'_>, selection: &Selection, most: usize) -> Result<(Vec<Self>, Summary)> {
-        let mut reservoir = Reservoir::new(most);
+        Self::samples(reader, selection, [most]).map(|([kept], summary)| (kept, summary))
+    }
+
+    /// A sample of each size, from one reading.
+    pub fn samples<const N: usize>(
+        reader: &Reader<'_>,
+        selection: &Selection,
+        sizes: [usize; N],
+    ) -> Result<([Vec<Self>; N], Summary)> {
+        let mut reservoirs = sizes.map(Reservoir::new);
         let gather = |trials: &mut Vec<Self>, game: Game| trials.extend(Self::all_of(&game, selection));
         let summary = reader.read(gather, |trials| {
-            trials.into_iter().for_each(|trial| reservoir.offer(trial));
+            reservoirs.iter_mut().for_each(|reservoir| trials.iter().for_each(|trial| reservoir.offer(trial)));
             Ok(())
         })?;
-        Ok((reservoir.kept, summary))
+        Ok((reservoirs.map(|reservoir| reservoir.kept), summary))
     }
 
     /// The same, from games in memory.
     #[cfg(feature = "cli")]
     pub fn sample_of(games: &[Game], selection: &Selection, most: usize) -> Vec<Self> {
         let mut reservoir = Reservoir::new(most);
-        games.iter().flat_map(|game| Self::all_of(game, selection)).for_each(|trial| reservoir.offer(trial));
+        games.iter().flat_map(|game| Self::all_of(game, selection)).for_each(|trial| reservoir.offer(&trial));
         reservoir.kept
     }
 
@@ -75,12 +85,12 @@ impl Reservoir {
         Self { kept: Vec::new(), most, seen: 0, random: fastrand::Rng::with_seed(0) }
     }
 
-    fn offer(&mut self, trial: Trial) {
+    fn offer(&mut self, trial: &Trial) {
         self.seen += 1;
         if self.kept.len() < self.most {
-            self.kept.push(trial);
+            self.kept.push(trial.clone());
         } else if let Some(place) = self.kept.get_mut(self.random.usize(..self.seen)) {
-            *place = trial;
+            place.clone_from(trial);
         }
     }
 }
