@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Chess, Move, Position};
 
-use super::Calculation;
+use super::calculation::{Calculation, Finding};
 use crate::{
     games::san,
     perception::{Played, is_noisy, material},
@@ -38,9 +38,15 @@ impl Calculation {
         let (best_move, loss) = (self.intuition[best_index].step, best.pawns() - own.pawns());
         let better = san(position, best_move);
         if loss < SLIGHT {
+            let is_close = |other: &&Finding| {
+                other.is_candidate && other.at(depth).is_some_and(|other| best.pawns() - other.pawns() < SLIGHT)
+            };
             let verdict = match mate_for_mover(own) {
                 Some(1) => "is checkmate".into(),
                 Some(moves) => format!("forces mate in {moves}"),
+                None if index == best_index && !has_gained && self.findings.iter().filter(is_close).count() > 1 => {
+                    format!("is best by calculation ({own}), but not by much")
+                }
                 None if index == best_index => format!("is best by calculation ({own})"),
                 None if found.is_candidate => format!("is about as good as {better} by calculation ({own})"),
                 None => format!("looks playable at a glance ({own})"),
