@@ -34,7 +34,7 @@ const MAX_VALIDATION_GAMES: u64 = 1000;
 const FORECAST_GAMES: u64 = 10_000;
 /// How many times a long run reports on the held-out games.
 const REPORTS: u64 = 10;
-/// A log loss above chance's by this factor is not slow learning, but divergence.
+/// A log loss above both chance's and the first model's by this factor is not slow learning, but divergence.
 const DIVERGED: f64 = 1.5;
 
 /// How a model does on games that it has not learned from.
@@ -87,8 +87,11 @@ impl TrainingRun {
             None => Shape::new(&options.widths)?.random(seed),
         };
         let mut trainer = Trainer::new(&Shape::of(&weights).layers(), weights, schedule);
+        // A player with odd openings can surprise a model more than they would a guesser.
+        let validation_before = start.map(|start| self.validate(start));
+        let limit = DIVERGED * validation_before.map_or(self.chance, |before| before.log_loss.max(self.chance));
         // The losses of the screen and the forecast add about half.
-        trainer.max_loss = 1.5 * DIVERGED * self.chance;
+        trainer.max_loss = 1.5 * limit;
         for (layer, rows) in options.without.iter().flat_map(|theme| theme.families()).map(network::embeddings) {
             rows.clone().for_each(|row| trainer.weights[layer].row_mut(row).fill(0.0));
             trainer.frozen.push((layer, rows));
@@ -108,7 +111,7 @@ impl TrainingRun {
             default_rating,
             scale: Scale::Fide,
             validation: Validation::default(),
-            validation_before: start.map(|start| self.validate(start)),
+            validation_before,
             player: Vec::new(),
             habits: Vec::new(),
             forecasts: [0, 1].map(|kind| {
@@ -149,7 +152,7 @@ impl TrainingRun {
         }
         let mut model = model_of(&trainer);
         model.details.validation = self.validate(&model);
-        trainer.max_loss = DIVERGED * self.chance;
+        trainer.max_loss = limit;
         trainer.check(model.details.validation.log_loss).map(|()| model)
     }
 
