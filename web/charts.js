@@ -18,9 +18,9 @@ export function ratingChart({ ratings, moves }, chosen) {
     svg("path", { class: "grid", d: `M34 ${y(level)}H250` }),
     svg("text", { x: 29, y: y(level) + 3.5, "text-anchor": "end" }, `${Math.round(100 * level)}%`),
   ]);
-  const ticks = ratings.filter((_, place) => place % 6 === 0).map((rating) =>
-    svg("text", { x: x(rating), y: 133, "text-anchor": "middle" }, String(rating)),
-  );
+  const ticks = ratings
+    .filter((_, place) => place % 6 === 0)
+    .map((rating) => svg("text", { x: x(rating), y: 133, "text-anchor": "middle" }, String(rating)));
   const ends = moves
     .map((move, index) => ({ move, index, height: y(move.probabilities.at(-1) ?? 0) }))
     .sort((a, b) => b.height - a.height);

@@ -63,7 +63,11 @@ export const explore = {
     field("elo").disabled = byId("ratings-panel").hidden = !heedsRatings;
     await suggest();
     const chart = async () => {
-      const curves = await ask("ratings", { position: text, elo: field("elo").value, scale: scale(), with: knowledge() }, { signal });
+      const curves = await ask(
+        "ratings",
+        { position: text, elo: field("elo").value, scale: scale(), with: knowledge() },
+        { signal },
+      );
       Object.assign(own, { curves });
       byId("ratings").replaceChildren(ratingChart(curves, Number(field("elo").value)));
     };

@@ -47,7 +47,11 @@ export const playing = {
     if (isOver || !isLive || isOwnTurn(position.fen)) return;
 
     const pause = new Promise((resume) => setTimeout(resume, SHORTEST_MILLISECONDS));
-    const { uci } = await ask("play", { position: this.tree.position(), elo: game.elo, scale: game.scale, with: game.with }, { signal });
+    const { uci } = await ask(
+      "play",
+      { position: this.tree.position(), elo: game.elo, scale: game.scale, with: game.with },
+      { signal },
+    );
     await pause;
     signal.throwIfAborted();
     const move = position.moves.find((legal) => legal.uci === uci);
@@ -73,8 +77,19 @@ function pgn() {
 /** Lights the chunk behind a good move, and names neither the move nor the chunk. */
 async function hint() {
   const [asked, position] = [playing.tree.current, playing.tree.position()];
-  const { moves } = await ask("suggest", { position, elo: 2800, scale: "fide", think: 200, top: 1, points: 0, with: "built-in" });
-  const [own, plain] = [moves[0], await ask("suggest", { position, elo: 2800, scale: "fide", think: 0, points: 0, with: "built-in" })];
+  const { moves } = await ask("suggest", {
+    position,
+    elo: 2800,
+    scale: "fide",
+    think: 200,
+    top: 1,
+    points: 0,
+    with: "built-in",
+  });
+  const [own, plain] = [
+    moves[0],
+    await ask("suggest", { position, elo: 2800, scale: "fide", think: 0, points: 0, with: "built-in" }),
+  ];
   if (asked !== playing.tree.current || document.body.dataset.view !== "play") return;
   const reasons = plain.moves.find(({ uci }) => uci === own.uci)?.reasons ?? [];
   const pieces = piecesOf(asked.move.fen);

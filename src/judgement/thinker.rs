@@ -108,6 +108,7 @@ impl Advisor for Thinker<'_> {
             explanation.reasons.iter_mut().for_each(|reason| reason.weight *= scale);
             // What calculation does to the move's odds against the others, as for any other reason.
             let weight = log_odds(&ranked, index, 1.0) - log_odds(&calculation.intuition, index, trust);
+            let weight = if weight.abs() < 0.05 { 0.0 } else { weight };
             let (text, squares) = calculation.remark(question.position, index, weight > 0.0);
             explanation.reasons.push(Reason { squares, text, weight });
             let habit = explanation.reasons[0].text.starts_with(HABIT).then(|| explanation.reasons.remove(0));

@@ -15,13 +15,15 @@ pub(crate) const HABIT: &str = "the player";
 const LAST_MOVE: u32 = 20;
 /// A game counts half as much as the latest once this many have followed it.
 const HALVED_AFTER: f32 = 16.0;
+/// A long career is not reduced to its last years.
+const LEAST_WEIGHT: f32 = 0.1;
 /// What each game counts for in a file without weights.
 const EVEN_WEIGHT: f32 = 1.0 / 3.0;
 const ENTRY_BYTES: usize = 14;
 
 /// What a game counts for after `age` later ones, beside the network's opinion as 1. People change their openings.
 pub(super) fn recency(age: usize) -> f32 {
-    1.0 / (1.0 + age as f32 / HALVED_AFTER)
+    (1.0 / (1.0 + age as f32 / HALVED_AFTER)).max(LEAST_WEIGHT)
 }
 
 #[derive(Clone, Copy)]
