@@ -43,7 +43,7 @@ pub struct Question<'a> {
     pub position: &'a Chess,
     /// The moves that led to it, oldest first, as far as they are known.
     pub recent: &'a [Ply],
-    /// The mover's rating on FIDE's scale before March 2024, if known. [`Scale`](crate::games::Scale) converts others.
+    /// The mover's rating on FIDE's scale before March 2024, if known. [`Scale`] converts others.
     pub rating: Option<u16>,
     /// The kind of play, the opponent and the clocks.
     pub conditions: Conditions,

@@ -27,12 +27,7 @@ impl Trial {
         Question { position: &self.position, recent: &self.recent, rating: self.rating, conditions: self.conditions }
     }
 
-    /// At most `most` of the selected turns, each with the same chance.
-    pub fn sample(reader: &Reader<'_>, selection: &Selection, most: usize) -> Result<(Vec<Self>, Summary)> {
-        Self::samples(reader, selection, [most]).map(|([kept], summary)| (kept, summary))
-    }
-
-    /// A sample of each size, from one reading.
+    /// For each size, at most so many of the selected turns, each with the same chance.
     pub fn samples<const N: usize>(
         reader: &Reader<'_>,
         selection: &Selection,
@@ -47,7 +42,7 @@ impl Trial {
         Ok((reservoirs.map(|reservoir| reservoir.kept), summary))
     }
 
-    /// The same, from games in memory.
+    /// One such sample, from games in memory.
     #[cfg(feature = "cli")]
     pub fn sample_of(games: &[Game], selection: &Selection, most: usize) -> Vec<Self> {
         let mut reservoir = Reservoir::new(most);

@@ -138,7 +138,7 @@ impl Inputs<'_> {
         let kept = if self.test.is_empty() {
             Trial::sample_of(&sample(true)?, selection, most)
         } else {
-            let (kept, summary) = Trial::sample(&Reader::new(self.test, self.progress), selection, most)?;
+            let ([kept], summary) = Trial::samples(&Reader::new(self.test, self.progress), selection, [most])?;
             report.skips(&summary);
             kept
         };
