@@ -73,7 +73,7 @@ fn quiet_moves_and_checks_say_what_they_are_for() {
         &[
             ("d4 Nf6 c4", "g6", OpenDiagonal, "fianchetto the bishop on g7"),
             ("e4 e5 Nf3 Nc6 Bb5", "a6", Threat, "Drives the bishop away from b5"),
-            ("e4 c5 Nf3 e6 d4 cxd4 Nxd4", "a6", Prophylaxis, "b5"),
+            ("e4 c5 Nf3 e6 d4 cxd4 Nxd4", "a6", Prophylaxis, "Keeps White's pieces out of b5"),
             ("r3rbk1/p1pb1ppp/1p6/3q4/8/P2BP3/1PQB1PPP/2KR3R b - -", "g6", KingSafety, "hields h7"),
             ("8/8/r7/3K1p2/5k2/8/8/6R1 w - -", "Rf1+", Check, "from the front"),
             ("K7/5p2/4p3/4P3/3P4/5kp1/8/8 w - -", "Kb7", Theory, "Cannot stop the pawn on g3"),
